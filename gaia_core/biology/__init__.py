@@ -1,0 +1,1 @@
+"""BiologyBench: direction tests and their gene audits."""

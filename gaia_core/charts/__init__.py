@@ -1,0 +1,1 @@
+"""Frame in, figure out. Shared by the pages and the report."""

@@ -1,0 +1,1 @@
+"""The ledger: reported figure, recomputed value, rows and sources."""

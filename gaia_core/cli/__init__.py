@@ -1,0 +1,56 @@
+"""The command line: one module a command. Each imports the core only when it runs, so that `--help` is quick."""
+
+import sys
+from importlib import import_module
+
+import typer
+
+from gaia_core.errors import InputError
+
+COMMANDS = (
+    "serve",
+    "fetch",
+    "verify",
+    "export",
+    "trace",
+    "stress",
+    "report",
+    "run",
+    "compare",
+    "prior",
+    "probe",
+    "board",
+)
+
+
+def build() -> typer.Typer:
+    """The app. A module offers either a `command` function or a `group` of subcommands."""
+    app = typer.Typer(
+        help="Recompute Gaia's benchmark figures, trace them to their rows, and score your own model the same way. "
+        "With no command, opens the dashboard.",
+        add_completion=False,
+        pretty_exceptions_enable=False,
+    )
+    for name in COMMANDS:
+        try:
+            module = import_module(f"gaia_core.cli.{name}")
+        except ModuleNotFoundError:  # TEMPORARY
+            continue
+        if hasattr(module, "group"):
+            app.add_typer(module.group, name=name)
+        else:
+            app.command(name)(module.command)
+    app.callback()(lambda: None)
+    return app
+
+
+def main(args: list[str] | None = None) -> None:
+    """Run a command. Bad input exits with 2 and a message, never a traceback."""
+    args = sys.argv[1:] if args is None else args
+    if not args or (args[0].startswith("-") and args[0] != "--help"):
+        args = ["serve", *args]
+    try:
+        build()(args, prog_name="gaia-explorer")
+    except (InputError, OSError) as error:
+        print(error, file=sys.stderr)
+        raise SystemExit(2) from None

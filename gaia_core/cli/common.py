@@ -1,0 +1,74 @@
+"""Options and output that the commands share."""
+
+import json
+import math
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Annotated, Any
+
+import typer
+from rich.console import Console
+from rich.progress import Progress
+from rich.table import Table
+from rich.text import Text
+
+_RELEASE = "published, published-earlier, example, a folder, a .zip or one table file."
+ReleaseArgument = Annotated[str, typer.Argument(metavar="RELEASE", help=_RELEASE)]
+ReleaseOption = Annotated[str, typer.Option("--release", help=_RELEASE)]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print only JSON, with numbers unrounded.")]
+JobsOption = Annotated[int, typer.Option(min=1, help="Processes to work in.")]
+SchedulerOption = Annotated[str | None, typer.Option(metavar="ADDRESS", help="An existing Dask cluster to work on.")]
+
+
+def _plain(text: object) -> Text:
+    """Text that can be neither Rich markup nor a terminal control sequence."""
+    return Text(re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "", str(text)))
+
+
+def say(text: str = "", *, error: bool = False) -> None:
+    """Print a line, to standard error if it is no part of the result."""
+    Console(stderr=error, soft_wrap=True).print(_plain(text))
+
+
+def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]], title: str = "") -> None:
+    """Print rows under headers."""
+    table = Table(title=_plain(title) if title else None, title_justify="left", box=None, pad_edge=False)
+    for header in headers:
+        table.add_column(_plain(header), overflow="fold")
+    for row in rows:
+        table.add_row(*map(_plain, row))
+    console = Console()
+    (console if console.is_terminal else Console(width=160)).print(table)
+
+
+def print_json(value: object) -> None:
+    """Print strict JSON: a number that is not finite becomes null."""
+    print(json.dumps(_jsonable(value), indent=2, allow_nan=False))
+
+
+def _jsonable(value: Any) -> Any:
+    value = value.tolist() if hasattr(value, "tolist") else value
+    if isinstance(value, dict):
+        return {key: _jsonable(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_jsonable(item) for item in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+@contextmanager
+def progress(description: str) -> Iterator[Callable[[int, int], None]]:
+    """A progress bar on standard error. Yields the `(done, total)` callback that the core's long jobs take."""
+    bar = Progress(console=Console(stderr=True), redirect_stdout=False)
+
+    def update(done: int, total: int) -> None:
+        if not bar.task_ids:
+            bar.add_task(description)
+            bar.start()
+        bar.update(bar.task_ids[0], completed=done, total=total)
+
+    try:
+        yield update
+    finally:
+        if bar.task_ids:
+            bar.stop()

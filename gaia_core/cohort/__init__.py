@@ -1,0 +1,1 @@
+"""The cohort benchmark: predicted against observed response rates."""

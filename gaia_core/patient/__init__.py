@@ -1,0 +1,1 @@
+"""The patient benchmarks: scores, module alignment and sample lineage."""

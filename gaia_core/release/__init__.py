@@ -1,0 +1,1 @@
+"""Table schemas, the one file reader, and the Release."""

@@ -1,0 +1,76 @@
+"""Sample headers of a GEO series matrix or SOFT file. Expression values are never read."""
+
+import csv
+import io
+from collections.abc import Iterator
+
+import pandas as pd
+
+from gaia_core.release.reader import TableData, read_frame
+from gaia_core.release.source import Source
+from gaia_core.release.tables import GEO_SAMPLES
+
+_STARTS = (b"!Series_", b"!Sample_", b"^DATABASE", b"^SERIES", b"^SAMPLE")
+_VALUES = "!series_matrix_table_begin"
+
+Fields = list[tuple[str, str]]
+
+
+def is_geo(source: Source) -> bool:
+    """Whether this is a GEO file, by its name or its first words."""
+    named = source.suffix == ".soft" or "series_matrix" in source.name.lower()
+    return named or any(start in source.unpacked(until=b"\n")[:20] for start in _STARTS)
+
+
+def read_geo(source: Source) -> TableData:
+    """Each GSM with its series, title and characteristics."""
+    series = ""
+    samples: list[Fields] = []
+    matrix: list[tuple[int, str, list[str]]] = []
+    for line, text in _header_lines(source):
+        key, is_soft, value = (part.strip() for part in text.partition("="))
+        if not is_soft or "\t" in key:
+            key, *values = next(csv.reader([text], delimiter="\t"))
+            value = "".join(values[:1])
+            if key.startswith("!Sample_"):
+                matrix.append((line, key, values))
+        elif key == "^SAMPLE":
+            samples.append([("!Sample_geo_accession", value)])
+        elif samples:
+            samples[-1].append((key, value))
+        if key in ("^SERIES", "!Series_geo_accession"):
+            series = value
+    samples += _matrix_samples(source, matrix)
+    if not samples:
+        raise source.error("holds no GEO sample headers. Use a series matrix or a family SOFT file.")
+    return read_frame(pd.DataFrame([_row(fields, series) for fields in samples]), GEO_SAMPLES, source.name)
+
+
+def _row(fields: Fields, series: str) -> dict[str, str]:
+    single = dict(fields)
+    traits = [value for key, value in fields if key.startswith("!Sample_characteristics") and value]
+    return {
+        "gsm": single.get("!Sample_geo_accession", ""),
+        "series": series or single.get("!Sample_series_id", ""),
+        "title": single.get("!Sample_title", ""),
+        "characteristics": "; ".join(traits),
+    }
+
+
+def _matrix_samples(source: Source, matrix: list[tuple[int, str, list[str]]]) -> list[Fields]:
+    """A series matrix has a line a field and a column a sample."""
+    width = max((sum(map(bool, values)) for _, key, values in matrix if key == "!Sample_geo_accession"), default=0)
+    for line, key, values in matrix:
+        if len(values) < width:
+            raise source.error(f"has {len(values)} values for {width} samples. The file may be cut short.", line, key)
+    return [[(key, values[index]) for _, key, values in matrix] for index in range(width)]
+
+
+def _header_lines(source: Source) -> Iterator[tuple[int, str]]:
+    """The numbered header lines. A gzipped matrix is unpacked only up to its values, so any size will do."""
+    text = source.text(until=_VALUES.encode())
+    for line, content in enumerate(io.StringIO(text, newline=None), start=1):
+        if content.startswith(_VALUES):
+            return
+        if content.lstrip('" ').startswith(("!", "^")):
+            yield line, content.strip(" \n")

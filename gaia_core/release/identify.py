@@ -1,0 +1,72 @@
+"""Which table a file is, by its name or else its columns."""
+
+from collections.abc import Mapping
+
+from gaia_core import words
+from gaia_core.errors import InputError
+from gaia_core.release import cosmx, geo
+from gaia_core.release.grid import Grid, read_grid
+from gaia_core.release.reader import TableData, match_columns, missing_columns, parse_grid
+from gaia_core.release.schema import Table, fold
+from gaia_core.release.source import Source
+from gaia_core.release.tables import COSMX, CRC, CSCC, FOV_POSITIONS, MODULES, PROVENANCE, TABLES
+
+_CANDIDATES = (*TABLES.values(), COSMX)
+ALL_SPELLINGS = frozenset(name for table in _CANDIDATES for name in table.spellings)
+
+Mappings = Mapping[str, Mapping[str, str]]  # by table: our name -> the file's name
+
+
+class Unrecognised(InputError):
+    """A readable file that is not plainly any one table."""
+
+
+def table_named(stem: str) -> Table | None:
+    """The table that a file name stands for."""
+    return TABLES.get(fold(stem))
+
+
+def read_any(source: Source, mappings: Mappings | None = None, table: Table | None = None) -> TableData:
+    """Read a table file, a GEO file or a CosMx position file, whichever it is."""
+    mappings = mappings or {}
+    table = table or table_named(source.stem)
+    if table is None and geo.is_geo(source):
+        return geo.read_geo(source)
+    mapped = {fold(name) for mapping in mappings.values() for name in mapping.values()}
+    grid = read_grid(source, (table.spellings if table else ALL_SPELLINGS) | mapped)
+    table = table or _by_columns(source, grid, mappings)
+    data = parse_grid(grid, table, mappings.get(table.name))
+    return cosmx.as_positions(data, source.stem) if table is COSMX else data
+
+
+def nearest_table(grid: Grid) -> Table:
+    """The table that has most of a grid's columns."""
+    headers = list(grid.cells.columns)
+    return max(TABLES.values(), key=lambda table: len(match_columns(headers, table)))
+
+
+def _fits(headers: list[str], table: Table, mappings: Mappings) -> bool:
+    matched = match_columns(headers, table, mappings.get(table.name))
+    own = set(matched) - {"simulated", "replay"}
+    needs_more = table in (MODULES, PROVENANCE) and all(table.named[name].required for name in own)
+    return not missing_columns(matched, table) and not needs_more
+
+
+def _by_columns(source: Source, grid: Grid, mappings: Mappings) -> Table:
+    headers = list(grid.cells.columns)
+    fitting = [table for table in _CANDIDATES if _fits(headers, table, mappings)]
+    if not fitting:
+        nearest = nearest_table(grid)
+        lacks = words.listing(missing_columns(match_columns(headers, nearest), nearest)) or "more columns"
+        message = f"is not a table of a release. As {nearest.file} it would need {lacks}."
+        raise Unrecognised(source.error(message, grid.header_line).problems)
+    if CRC in fitting:
+        cohorts = [cell for header in headers if fold(header) == "cohort" for cell in grid.cells[header].unique()]
+        hints = set(fold(" ".join(cohorts) or source.stem).split("_")) & {"crc", "cscc"}
+        if len(hints) != 1:
+            message = 'could be CRC or cSCC patients. Put "crc" or "cscc" in its name, or in a cohort column.'
+            raise Unrecognised(source.error(message).problems)
+        return CRC if "crc" in hints else CSCC
+    if FOV_POSITIONS in fitting:
+        return FOV_POSITIONS
+    return max(fitting, key=lambda table: sum(column.required for column in table.columns))

@@ -1,0 +1,80 @@
+"""The Release: typed tables, and what is known of where they came from."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+
+from gaia_core.release.manifest import Inference, Manifest, Origin
+from gaia_core.release.reader import TableData
+from gaia_core.release.schema import Table
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Release:
+    """One set of benchmark results. Get one from `open_release`; only `name`, `simulated` and `tables` are public."""
+
+    manifest: Manifest
+    data: Mapping[str, TableData] = field(default_factory=dict)
+    notices: tuple[str, ...] = ()  # files that were passed over or could not be had, and doubts about values
+
+    def __repr__(self) -> str:
+        return f"<Release {self.name!r}: {', '.join(self.data)}>"
+
+    @property
+    def name(self) -> str:
+        return self.manifest.name
+
+    @property
+    def simulated(self) -> bool:
+        """Whether the rows are made up."""
+        return self.manifest.simulated
+
+    @property
+    def tables(self) -> dict[str, pd.DataFrame]:
+        """The tables that are present, by name, under our column names. Missing text is "", a missing number NaN."""
+        return {name: data.frame for name, data in self.data.items()}
+
+    @property
+    def model(self) -> str:
+        """What to call the model whose predictions these are."""
+        return self.manifest.model or ("Gaia" if self.manifest.reported_from and not self.simulated else "Model")
+
+    @property
+    def replay(self) -> bool:
+        """Whether any rows are stored outputs played back, not fresh inference."""
+        return any(is_marked(data.frame, "replay") for data in self.data.values())
+
+    def has(self, table: Table, column: str = "") -> bool:
+        """Whether the table, or that column of it, is present."""
+        return table.name in self.data and (not column or column in self.data[table.name].frame)
+
+    def rows(self, table: Table) -> pd.DataFrame:
+        """The table with every declared column: absent columns are empty, and an absent table has no rows."""
+        frame = self.data[table.name].frame if self.has(table) else pd.DataFrame()
+        absent = {
+            name: np.full(len(frame), np.nan) if column.is_float else np.full(len(frame), "", dtype=object)
+            for name, column in table.named.items()
+            if name not in frame
+        }
+        return pd.concat([frame, pd.DataFrame(absent, frame.index)], axis=1)
+
+    def origins(self, table: Table) -> list[Origin]:
+        return [origin for origin in self.manifest.origins if origin.table == table.name]
+
+    def inferences(self, table: Table) -> list[Inference]:
+        return [inference for inference in self.manifest.inferences if inference.table == table.name]
+
+    def note(self, table: Table) -> str:
+        return self.manifest.notes.get(table.name, "")
+
+    def tolerance(self, table: Table, column: str) -> pd.Series:
+        """How far each stored score may be from the recomputed one: the digits given, and 1e-6 at the finest."""
+        decimals = self.data[table.name].decimals[column].clip(lower=0)
+        return np.maximum(0.5 * 10.0**-decimals, 1e-6) + 1e-12
+
+
+def is_marked(frame: pd.DataFrame, mark: str) -> bool:
+    """Whether any row carries the `simulated` or `replay` mark."""
+    return mark in frame and bool((frame[mark] == 1).any())

@@ -1,0 +1,69 @@
+"""Numbers as people write them: decimal commas, grouped thousands, percent signs."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Iterable
+from typing import Literal
+
+Mark = Literal[".", ",", ""]  # the file's decimal mark; empty when its cells do not settle it
+
+_PLAIN = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
+_EITHER = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")  # 1,234: a decimal, or a grouped thousand
+_GROUPED = {
+    ".": re.compile(r"[+-]?[1-9]\d{0,2}([, ']\d{3})+(\.\d*)?"),
+    ",": re.compile(r"[+-]?[1-9]\d{0,2}([. ']\d{3})+(,\d*)?"),
+}
+
+
+def tidy(cell: str) -> str:
+    """The cell with ASCII digits and minus signs."""
+    return cell if cell.isascii() else unicodedata.normalize("NFKC", cell).replace("−", "-").replace("’", "'")
+
+
+def decimal_mark(cells: Iterable[str], separator: str) -> Mark:
+    """The decimal mark that a file's number cells show. Failing that, semicolons suggest a comma."""
+    seen: set[Mark] = set()
+    for cell in cells:
+        cell = cell.rstrip("% ")
+        if "," in cell:
+            if "." in cell:
+                seen.add("," if cell.rindex(",") > cell.rindex(".") else ".")
+            elif cell.count(",") == 1 and not _EITHER.fullmatch(cell) and _PLAIN.fullmatch(cell.replace(",", ".")):
+                seen.add(",")
+        elif "." not in seen and "." in cell and not _EITHER.fullmatch(cell) and _PLAIN.fullmatch(cell):
+            seen.add(".")
+    if len(seen) == 1:
+        return seen.pop()
+    return "," if not seen and separator == ";" and any("," in cell for cell in cells) else ""
+
+
+def plain(cell: str, mark: Mark, *, whole: bool = False, small: bool = False) -> str:
+    """The number in a cell, spelled as Python reads it. Raises ValueError with the cause if there is none.
+
+    A `whole` number has no decimals, so 1,234 is a thousand and more; a `small` one has no thousands.
+    """
+    if _EITHER.fullmatch(cell):
+        written = cell[-4]
+        if small or written == mark or (written == "." and not mark and not whole):
+            return cell.replace(",", ".")
+        if whole and (mark or not cell.endswith("000")):
+            return cell.replace(written, "")
+        if written == "," and mark == ".":
+            return cell.replace(",", "")
+        raise ValueError(
+            f"{cell} could be {cell.replace(written, '')} or {float(cell.replace(',', '.')):g}. "
+            "Use one decimal mark in the file, and no thousands separators."
+        )
+    if _PLAIN.fullmatch(text := cell.replace(",", ".")) and math.isfinite(float(text)):
+        return text
+    for decimal, pattern in _GROUPED.items():
+        if pattern.fullmatch(cell):
+            return re.sub(rf"[^\d+\-{decimal}]", "", cell).replace(",", ".")
+    raise ValueError(f"{cell[:40]} is not a number.")
+
+
+def decimals(text: str) -> int:
+    """How many decimal places a plain number is given to: 3 for 0.500, 6 for 1.2e-5."""
+    digits, _, exponent = text.lower().partition("e")
+    return len(digits.partition(".")[2]) - int(exponent or 0)

@@ -1,0 +1,99 @@
+"""What a table declaration is made of."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Literal
+
+Kind = Literal[
+    "id",  # text that stays as written
+    "text",
+    "group",  # text whose spellings that differ only in case are one value
+    "list",  # ;-separated text
+    "gene",
+    "genes",
+    "fovs",
+    "choice",
+    "number",
+    "fraction",  # 0 to 1
+    "percent",  # 0 to 100
+    "count",
+    "flag",  # yes or no, held as 1 or 0
+]
+NUMERIC: frozenset[Kind] = frozenset({"number", "fraction", "percent", "count"})
+
+Role = Literal["input", "outcome", "prediction"]
+
+
+def fold(name: str) -> str:
+    """A header or label without its case, spacing and punctuation: "Target ID" becomes "target_id"."""
+    return re.sub(r"[\W_]+", "_", unicodedata.normalize("NFKC", name).casefold().replace("%", " pct")).strip("_")
+
+
+@dataclass(frozen=True)
+class Column:
+    """One column. A name such as `*_risk` declares every column with that ending.
+
+    `required` columns must be in the header. Their text cells must be filled too, while a missing number only
+    leaves its row out of a metric. `role` keeps outcomes and stored predictions away from a user's model.
+    The digits of a `stored` score are kept, since they set how closely it must match the recomputed one.
+    """
+
+    name: str
+    label: str
+    kind: Kind
+    help: str = ""
+    required: bool = False
+    aliases: tuple[str, ...] = ()
+    choices: Mapping[str, str] = field(default_factory=dict)  # folded spelling -> value
+    role: Role = "input"
+    stored: bool = False
+
+    @property
+    def is_float(self) -> bool:
+        return self.kind in NUMERIC or self.kind == "flag"
+
+    @property
+    def is_pattern(self) -> bool:
+        return self.name.startswith("*")
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """One table: its file is `<name>.csv`, and no two rows share the values of `key`."""
+
+    name: str
+    title: str
+    key: tuple[str, ...]
+    columns: tuple[Column, ...]
+    help: str = ""
+
+    @property
+    def file(self) -> str:
+        return f"{self.name}.csv"
+
+    @cached_property
+    def named(self) -> dict[str, Column]:
+        """The columns that have a fixed name."""
+        return {column.name: column for column in self.columns if not column.is_pattern}
+
+    @cached_property
+    def spellings(self) -> frozenset[str]:
+        """Every folded header that this table knows by name."""
+        return frozenset(name for column in self.named.values() for name in (column.name, *column.aliases))
+
+    def column(self, name: str) -> Column | None:
+        """The declaration that covers a column, by name or by ending."""
+        if name in self.named:
+            return self.named[name]
+        for pattern in self.columns:
+            if pattern.is_pattern and name.endswith(pattern.name[1:]):
+                stem = name.removesuffix(pattern.name[1:]).replace("_", " ")
+                return replace(pattern, name=name, label=f"{pattern.label}: {stem}")
+        return None
+
+    def matching(self, pattern: str, names: Iterable[str]) -> list[str]:
+        """Those of `names` that a pattern such as `*_risk` declares."""
+        return [name for name in names if name.endswith(pattern[1:]) and name not in self.named]

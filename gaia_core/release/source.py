@@ -1,0 +1,85 @@
+"""An input file's name and bytes, within the size limit."""
+
+import gzip
+import hashlib
+import io
+import zlib
+from dataclasses import dataclass, field
+from pathlib import Path, PurePosixPath
+
+import charset_normalizer
+
+from gaia_core.errors import InputError, Problem
+
+MB = 1_000_000
+MAX_BYTES = 200 * MB
+
+
+def check_size(name: str, size: int, limit: int = MAX_BYTES) -> None:
+    """Refuse a file, or what it unpacks to, past the limit."""
+    if size > limit:
+        raise InputError(Problem(f"is over the limit of {limit // MB:,} MB, counted unpacked.", name))
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file from disk, a zip or an upload. `name` is only ever shown, never opened."""
+
+    name: str
+    data: bytes = field(repr=False)
+
+    @classmethod
+    def from_path(cls, path: Path, limit: int = MAX_BYTES) -> "Source":
+        try:
+            check_size(path.name, path.stat().st_size, limit)
+            return cls(path.name, path.read_bytes())
+        except OSError as error:
+            raise InputError(Problem(f"cannot be read: {error.strerror}.", str(path))) from error
+
+    @property
+    def _unzipped_name(self) -> PurePosixPath:
+        return PurePosixPath(self.name[:-3] if self.name.lower().endswith(".gz") else self.name)
+
+    @property
+    def suffix(self) -> str:
+        """The lower-case ending that names the format, ignoring `.gz`."""
+        return self._unzipped_name.suffix.lower()
+
+    @property
+    def stem(self) -> str:
+        return self._unzipped_name.stem
+
+    @property
+    def sha256(self) -> str:
+        return hashlib.sha256(self.data).hexdigest()
+
+    def error(self, message: str, line: int | None = None, column: str = "") -> InputError:
+        return InputError(Problem(message, self.name, line, column))
+
+    def unpacked(self, limit: int = MAX_BYTES, until: bytes = b"") -> bytes:
+        """The bytes, gunzipped if the name ends in `.gz`. Unpacking stops at `until`, if that is given and found."""
+        check_size(self.name, len(self.data), limit)
+        if not self.name.lower().endswith(".gz"):
+            return self.data
+        stream, data = gzip.GzipFile(fileobj=io.BytesIO(self.data)), bytearray()
+        try:
+            while block := stream.read(MB):
+                data += block
+                check_size(self.name, len(data), limit)
+                if until and (end := data.find(until, -len(block) - len(until))) >= 0:
+                    return bytes(data[:end])
+        except (OSError, EOFError, zlib.error) as error:
+            raise self.error("is not a whole gzip file. It may have been cut short.") from error
+        return bytes(data)
+
+    def text(self, limit: int = MAX_BYTES, until: bytes = b"") -> str:
+        """The file as text, in any of the encodings that spreadsheets save."""
+        match = charset_normalizer.from_bytes(
+            self.unpacked(limit, until),
+            cp_isolation=["utf_8", "utf_16", "cp1252"],
+            threshold=10,  # tables of ids and numbers look like noise to it
+            preemptive_behaviour=False,
+        ).best()
+        if match is None:
+            raise self.error("is not text that can be read. Save it as CSV in UTF-8.")
+        return str(match)

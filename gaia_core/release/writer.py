@@ -1,0 +1,66 @@
+"""Writing a release as a plain folder or zip that reads back the same."""
+
+import io
+import zipfile
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+
+import pandas as pd
+
+from gaia_core.atomic import atomic_path
+from gaia_core.errors import InputError, Problem
+from gaia_core.release.manifest import FILE, manifest_bytes
+from gaia_core.release.model import Release
+from gaia_core.release.reader import TableData
+from gaia_core.release.schema import Table
+from gaia_core.release.spreadsheet import to_csv
+from gaia_core.release.tables import MARKS, TABLES
+
+
+def release_files(release: Release) -> dict[str, bytes]:
+    """The contents of each file of the release, by name."""
+    files = {data.table.file: _table_bytes(data, release.simulated) for data in release.data.values()}
+    origins = tuple(dict.fromkeys(release.manifest.origins))
+    return {**files, FILE: manifest_bytes(replace(release.manifest, origins=origins))}
+
+
+def write_folder(files: Mapping[str, bytes], folder: Path) -> None:
+    """Write files as a new folder, whole or not at all."""
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise InputError(Problem("is already there and is not an empty folder. Choose another place.", str(folder)))
+    with atomic_path(folder) as draft:
+        draft.mkdir()
+        for name, data in files.items():
+            (draft / name).write_bytes(data)
+
+
+def zip_bytes(files: Mapping[str, bytes]) -> bytes:
+    """Files as a zip."""
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, data in files.items():
+            archive.writestr(name, data)
+    return buffer.getvalue()
+
+
+def template(table: Table) -> bytes:
+    """An empty table with every column that has a fixed name."""
+    return to_csv(pd.DataFrame(columns=[name for name, column in table.named.items() if column not in MARKS]))
+
+
+def templates() -> dict[str, bytes]:
+    """A template of each table, by file name."""
+    return {table.file: template(table) for table in TABLES.values()}
+
+
+def _table_bytes(data: TableData, simulated: bool) -> bytes:
+    """Stored scores keep the digits that they were given to, since those decide whether they match."""
+    stored = {
+        name: [
+            "" if pd.isna(value) else f"{value:.{max(int(places), 0)}f}" if places < 15 else repr(value)
+            for value, places in zip(data.frame[name], decimals, strict=True)
+        ]
+        for name, decimals in data.decimals.items()
+    }
+    return to_csv(data.frame.assign(**stored, **({"simulated": "yes"} if simulated else {})))

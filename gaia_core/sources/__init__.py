@@ -1,0 +1,1 @@
+"""The built-in releases: download, upstream import and the example generator."""

@@ -1,0 +1,1 @@
+"""Metrics and resampling on arrays. Knows no biology."""

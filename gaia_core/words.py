@@ -1,0 +1,46 @@
+"""Numbers and lists as they read in a sentence."""
+
+import math
+from collections.abc import Iterable
+
+MISSING = "not reported"
+
+
+def number(value: float | None, digits: int = 3, *, sign: bool = False) -> str:
+    """A fixed-point number with a true minus sign, or "not reported"."""
+    if value is None or math.isnan(value):
+        return MISSING
+    return f"{value:{'+' if sign else ''}z,.{digits}f}".replace("-", "−")
+
+
+def precise(value: float) -> str:
+    """Three decimals, or two significant digits where those would round a small value to zero."""
+    return f"{value:.1e}".replace("-", "−") if 0 < abs(value) < 0.001 else number(value)
+
+
+def percent(share: float | None, digits: int = 1) -> str:
+    """A fraction as a percentage."""
+    return MISSING if share is None or math.isnan(share) else f"{number(100 * share, digits)}%"
+
+
+def count(n: float, noun: str, plural: str = "") -> str:
+    """For example "1 row" or "1,200 rows"."""
+    return f"{n:,.0f} {noun if n == 1 else plural or noun + 's'}"
+
+
+def listing(items: Iterable[object], most: int = 6, joiner: str = "and") -> str:
+    """For example "a, b and c", or "a, b and 7 more"."""
+    names = [str(item) for item in items]
+    if len(names) > most:
+        names = [*names[:most], f"{len(names) - most:,} more"]
+    return f"{', '.join(names[:-1])} {joiner} {names[-1]}" if len(names) > 1 else "".join(names)
+
+
+def capital(text: str) -> str:
+    """The text with its first letter raised and the rest, such as "ORR", left alone."""
+    return text[:1].upper() + text[1:]
+
+
+def label(name: str) -> str:
+    """A column or category name as words."""
+    return capital(name.replace("_", " "))

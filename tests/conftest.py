@@ -1,0 +1,71 @@
+"""Fixtures for every test. No test reaches outside this machine or touches the user's cache."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from tests.support import SHARED, need
+
+settings.register_profile("quick", max_examples=40, derandomize=True, deadline=None, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def isolated(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("GAIA_OFFLINE", "1")
+        patch.setenv("GAIA_CACHE", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("XDG_DATA_HOME", str(tmp_path_factory.mktemp("data")))
+        yield
+
+
+@pytest.fixture(scope="session")
+def shared() -> Path:
+    """The folder of real data, which is read in place."""
+    need(SHARED.is_dir(), "the real data is not in ../shared beside the checkout")
+    return SHARED
+
+
+@pytest.fixture(scope="session")
+def mirror() -> Path:
+    folder = Path(os.environ.get("GAIA_MIRROR") or SHARED / "gaia-upstream")
+    need(folder.is_dir(), "there is no mirror of Gaia's files: set GAIA_MIRROR to a folder that holds them")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def published(mirror):
+    from gaia_core import open_release
+
+    return open_release("published")
+
+
+@pytest.fixture(scope="session")
+def example():
+    from gaia_core import open_release
+
+    return open_release("example")
+
+
+@dataclass
+class Ran:
+    code: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def cli(capsys):
+    """Run `gaia-explorer ARGS...` in this process."""
+    from gaia_core.cli import main
+
+    def run(*args):
+        capsys.readouterr()
+        with pytest.raises(SystemExit) as stopped:
+            main([str(arg) for arg in args])
+        return Ran(stopped.value.code or 0, *capsys.readouterr())
+
+    return run
