@@ -20,6 +20,7 @@ COMMANDS = (
     "prior",
     "probe",
     "board",
+    "suite",
 )
 
 

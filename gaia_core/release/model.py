@@ -46,6 +46,12 @@ class Release:
         """Whether any rows are stored outputs played back, not fresh inference."""
         return any(is_marked(data.frame, "replay") for data in self.data.values())
 
+    @property
+    def label(self) -> str:
+        """The name with its marks, such as "example (simulated)"."""
+        marks = ["simulated"] * self.simulated + ["a replay of stored outputs"] * self.replay
+        return f"{self.name} ({'; '.join(marks)})" if marks else self.name
+
     def has(self, table: Table, column: str = "") -> bool:
         """Whether the table, or that column of it, is present."""
         return table.name in self.data and (not column or column in self.data[table.name].frame)

@@ -1,0 +1,22 @@
+"""`export`: write a release as a plain folder."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from gaia_core import words
+from gaia_core.cli.common import ReleaseArgument, say
+from gaia_core.cli.releases import opened
+
+
+def command(
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="A new or empty folder.")],
+    release: ReleaseArgument = "published",
+) -> None:
+    """Write a release as a folder of CSV files that verifies the same."""
+    from gaia_core.release.writer import release_files, write_folder
+
+    loaded = opened(release)
+    write_folder(release_files(loaded), output)
+    say(f"Wrote {words.count(len(loaded.tables), 'table')} of {loaded.label} to {output}.")

@@ -1,0 +1,24 @@
+"""Opening a release for a command, and saying which it is."""
+
+from typing import TYPE_CHECKING
+
+from gaia_core.cli.common import progress, say
+
+if TYPE_CHECKING:
+    from gaia_core.release.model import Release
+
+
+def opened(name: str) -> "Release":
+    """The release, with download progress and its notices on standard error."""
+    from gaia_core.sources.opening import open_release
+
+    with progress("Downloading") as update:
+        release = open_release(name, progress=update)
+    for notice in release.notices:
+        say(notice, error=True)
+    return release
+
+
+def facts(release: "Release") -> dict[str, object]:
+    """The keys that every JSON result about a release starts with."""
+    return {"release": release.name, "simulated": release.simulated, "replay": release.replay}

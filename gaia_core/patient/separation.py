@@ -1,0 +1,91 @@
+"""How a score separates responders, and why a cohort's scores lie where they do."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from gaia_core import words
+from gaia_core.patient.cohorts import GATE_LABELS
+from gaia_core.stats import metrics, weighted
+from gaia_core.stats.exact import AucNull, auc_null
+from gaia_core.stats.intervals import newcombe
+
+NEAR_ZERO = 0.05
+MOST_PAIRS = 1000
+
+
+@dataclass(frozen=True, eq=False)
+class Separation:
+    """The AUC of one score, with what lies behind it."""
+
+    auc: float
+    interval: tuple[float, float]
+    null: AucNull
+    responders: int
+    others: int
+    roc: pd.DataFrame
+    wrong_pairs: pd.DataFrame  # at most MOST_PAIRS, starting from the lowest-scoring responder
+    wrong: int
+    tied: int
+
+    @property
+    def n(self) -> int:
+        return self.responders + self.others
+
+    @property
+    def sentence(self) -> str:
+        pairs = self.responders * self.others
+        ties = f", {self.tied:,} tied" if self.tied else ""
+        return (
+            f"Of the {pairs:,} pairs of a responder and a non-responder, {pairs - self.wrong - self.tied:,} are "
+            f"ranked the right way{ties} and {self.wrong:,} the wrong way."
+        )
+
+
+def separation(rows: pd.DataFrame, column: str) -> Separation:
+    """How well a column ranks responders above non-responders. Raises `Undefined` without both."""
+    rows = rows.dropna(subset=[column, "responder"]).sort_values(column, kind="stable")
+    score, labels, ids = (rows[name].to_numpy() for name in (column, "responder", "patient_id"))
+    auc = metrics.value(weighted.auc, score, labels)
+    yes, no = np.flatnonzero(labels == 1), np.flatnonzero(labels == 0)
+    level, above = (np.searchsorted(score[no], score[yes], side) for side in ("left", "right"))
+    pairs: list[tuple[str, float, str, float]] = []
+    for first, start in zip(yes, level, strict=True):
+        pairs += [
+            (ids[first], score[first], ids[other], score[other]) for other in no[start:][: MOST_PAIRS - len(pairs)]
+        ]
+    false, true, threshold = metrics.roc_curve(score, labels)
+    return Separation(
+        auc,
+        newcombe(auc, len(yes), len(no)),
+        auc_null(score, labels),
+        len(yes),
+        len(no),
+        pd.DataFrame({"false": false, "true": true, "threshold": threshold}),
+        pd.DataFrame(pairs, columns=["responder_id", "responder_score", "non_responder_id", "non_responder_score"]),
+        int(np.sum(len(no) - above)),
+        int(np.sum(above - level)),
+    )
+
+
+def scale_sentence(rows: pd.DataFrame) -> str:
+    """Why the pretreatment scores take the values that they do."""
+    rows = rows[rows["limiting"] != ""]
+    if rows.empty:
+        return ""
+    low = rows[rows["score"] < NEAR_ZERO]
+    if len(low):
+        gate = low["limiting"].mode()[0]
+        held = low[low["limiting"] == gate]
+        return (
+            f"{len(low):,} of {words.count(len(rows), 'score')} are below {NEAR_ZERO}. The gates are multiplied, so one "
+            f"that is nearly shut takes the score with it: for {len(held):,} of those it is "
+            f"{GATE_LABELS[gate].lower()}, with a median of {words.precise(held[gate].median())}."
+        )
+    factors = rows[["coverage_support", "conversion", "resistant_tail_control"]].median()
+    return (
+        f"The scores run from {words.number(rows['score'].min())} to {words.number(rows['score'].max())}. No gate is "
+        f"shut, and the three factors have medians of {words.listing(words.number(value, 2) for value in factors)}, "
+        f"whose product is {words.number(factors.prod(), 2)}."
+    )

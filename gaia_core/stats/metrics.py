@@ -1,0 +1,79 @@
+"""Statistics of one set of rows. One that has no value raises `Undefined`, which says why."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from gaia_core import words
+from gaia_core.errors import Undefined
+from gaia_core.stats import weighted
+from gaia_core.stats.weighted import Array, Codes
+
+Weighted = Callable[..., Array]  # (*columns, counts) -> one value a resample
+
+_NEEDS_SPREAD = (weighted.pearson, weighted.spearman, weighted.slope)
+
+
+def value(statistic: Weighted, *columns: Array) -> float:
+    """One of the statistics in `weighted`, with each row counted once."""
+    n, fewest = len(columns[0]), 3 if statistic in _NEEDS_SPREAD else 1
+    if n < fewest:
+        raise Undefined(f"It needs at least {words.count(fewest, 'row')} with values, and has {n}.")
+    if statistic is weighted.auc:
+        require_both_classes(columns[1])
+    result = float(statistic(*columns, np.ones((1, n)))[0])
+    if np.isnan(result):
+        raise Undefined(f"The {'predicted' if np.ptp(columns[0]) == 0 else 'observed'} values are all the same.")
+    return result
+
+
+def require_both_classes(labels: Array) -> None:
+    if not 0 < labels.sum() < len(labels):
+        raise Undefined(f"It needs both outcomes, and there is no {'non-' if labels.any() else ''}responder.")
+
+
+def ranks(values: Array) -> Array:
+    """Ranks from 1, with ties given their average."""
+    ordered = np.sort(values)
+    return (np.searchsorted(ordered, values, "left") + np.searchsorted(ordered, values, "right") + 1) / 2
+
+
+def cosine(a: Array, b: Array) -> Array:
+    """The cosine along the last axis, over the entries that both have. A zero vector has none: NaN."""
+    both = ~(np.isnan(a) | np.isnan(b))
+    a, b = np.where(both, a, 0), np.where(both, b, 0)
+    aa, bb, ab = (np.einsum("...i,...i", *pair) for pair in ((a, a), (b, b), (a, b)))
+    return np.clip(weighted.ratio(ab, np.sqrt(aa) * np.sqrt(bb)), -1, 1)
+
+
+def roc_curve(scores: Array, labels: Array) -> tuple[Array, Array, Array]:
+    """False and true positive rates from (0, 0), and the score at or above which each calls a positive."""
+    require_both_classes(labels)
+    thresholds, group = np.unique(-scores, return_inverse=True)
+    false, true = (np.bincount(group, weights).cumsum() / weights.sum() for weights in (1 - labels, labels))
+    return np.r_[0, false], np.r_[0, true], np.r_[np.inf, -thresholds]
+
+
+def others_mean(values: Array, groups: Codes) -> Array:
+    """For each row, the mean of the other rows of its group: NaN for a row that is alone."""
+    return weighted.ratio(np.bincount(groups, values)[groups] - values, np.bincount(groups)[groups] - 1.0)
+
+
+def others_median(values: Array) -> Array:
+    """For each row, the median of all the other rows."""
+    if len(values) < 2:
+        return np.full(len(values), np.nan)
+    ordered, place = np.sort(values), values.argsort().argsort()
+    middle = ((len(values) - 2) // 2, (len(values) - 1) // 2)
+    return np.mean([ordered[index + (place <= index)] for index in middle], axis=0)
+
+
+def noise_ceiling(rates: Array, sizes: Array) -> float:
+    """The Pearson r expected between observed proportions and their true values, given binomial noise.
+
+    sqrt(1 − mean(p(1 − p) / (n − 1)) / var(p)), with p each proportion and n its denominator.
+    """
+    if len(rates) < 3 or np.ptp(rates) == 0:
+        raise Undefined("It needs three rows with a denominator, whose rates differ.")
+    noise = np.mean(rates * (1 - rates) / (sizes - 1))
+    return float(np.sqrt(max(0, 1 - noise / rates.var(ddof=1))))
