@@ -2,13 +2,15 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from gaia_core.release.model import Release
+if TYPE_CHECKING:
+    from gaia_core.release.model import Release
 
 
 @dataclass(frozen=True)
 class Settings:
-    releases: tuple[Release | str, ...] = ()  # to offer first: the host's own, or the names of built-in ones
+    releases: "tuple[Release | str, ...]" = ()  # to offer first: the host's own, or the names of built-in ones
     suite: Path | None = None
     tasks: Path | None = None
     results: Path | None = None

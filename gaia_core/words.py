@@ -13,6 +13,11 @@ def number(value: float | None, digits: int = 3, *, sign: bool = False) -> str:
     return f"{value:{'+' if sign else ''}z,.{digits}f}".replace("-", "−")
 
 
+def defined(value: float, digits: int = 3) -> str:
+    """A computed number, which is "undefined" rather than "not reported" where it has no value."""
+    return "undefined" if math.isnan(value) else number(value, digits)
+
+
 def precise(value: float) -> str:
     """Three decimals, or two significant digits where those would round a small value to zero."""
     return f"{value:.1e}".replace("-", "−") if 0 < abs(value) < 0.001 else number(value)

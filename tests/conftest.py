@@ -69,3 +69,28 @@ def cli(capsys):
         return Ran(stopped.value.code or 0, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture(scope="session")
+def browser():
+    from benchmarks.browser import CHROMIUM, chromium
+
+    need(CHROMIUM, "Chromium is not installed")
+    with chromium() as launched:
+        yield launched
+
+
+@pytest.fixture
+def page(browser):
+    """A fresh browser profile at desktop size."""
+    with browser.new_context(viewport={"width": 1280, "height": 900}) as context:
+        yield context.new_page()
+
+
+@pytest.fixture(scope="session")
+def dashboard(browser):
+    """The address of a dashboard with the default settings. `benchmarks.browser.server` starts others."""
+    from benchmarks.browser import SERVE, server
+
+    with server(SERVE) as address:
+        yield address

@@ -49,8 +49,9 @@ def targets(release: Release) -> pd.DataFrame:
     pooled = weighted_orrs(release).reindex(rows["target_id"]).set_axis(rows.index)
     n = rows["evaluable_n"].fillna(pooled["n"])
     low, high = wilson(rows[OBSERVED] / 100, n)
+    name = rows["drug"] + " in " + rows["disease"]
     return rows.assign(
-        name=rows["drug"] + " in " + rows["disease"],
+        name=name.mask(name.duplicated(keep=False), name + " (" + rows["target_id"] + ")"),
         evaluable_n=n,
         orr_low=100 * low,
         orr_high=100 * high,
@@ -86,4 +87,6 @@ def score(rows: pd.DataFrame, predictor: Predictor) -> dict[str, float]:
 def score_by(rows: pd.DataFrame, predictor: Predictor, group: str) -> pd.DataFrame:
     """`score` for each value of a column."""
     parts = rows[[group, predictor.column, OBSERVED]].groupby(group)
-    return pd.DataFrame([{group: name, **score(part, predictor)} for name, part in parts])
+    return pd.DataFrame(
+        [{group: name, **score(part, predictor)} for name, part in parts], columns=None if len(rows) else [group]
+    )

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -18,6 +19,7 @@ class Release:
     manifest: Manifest
     data: Mapping[str, TableData] = field(default_factory=dict)
     notices: tuple[str, ...] = ()  # files that were passed over or could not be had, and doubts about values
+    _filled: dict[str, pd.DataFrame] = field(default_factory=dict, init=False)
 
     def __repr__(self) -> str:
         return f"<Release {self.name!r}: {', '.join(self.data)}>"
@@ -33,31 +35,43 @@ class Release:
 
     @property
     def tables(self) -> dict[str, pd.DataFrame]:
-        """The tables that are present, by name, under our column names. Missing text is "", a missing number NaN."""
-        return {name: data.frame for name, data in self.data.items()}
+        """A copy of each table, by name, under our column names. Missing text is "", a missing number NaN."""
+        return {name: data.frame.copy() for name, data in self.data.items()}
 
     @property
     def model(self) -> str:
         """What to call the model whose predictions these are."""
         return self.manifest.model or ("Gaia" if self.manifest.reported_from and not self.simulated else "Model")
 
-    @property
+    @cached_property
     def replay(self) -> bool:
         """Whether any rows are stored outputs played back, not fresh inference."""
         return any(is_marked(data.frame, "replay") for data in self.data.values())
 
+    @cached_property
+    def mark(self) -> str:
+        """What must be said wherever its numbers are shown: "simulated", "replay", both or nothing."""
+        return ", ".join(["simulated"] * self.simulated + ["replay"] * self.replay)
+
     @property
     def label(self) -> str:
-        """The name with its marks, such as "example (simulated)"."""
-        marks = ["simulated"] * self.simulated + ["a replay of stored outputs"] * self.replay
-        return f"{self.name} ({'; '.join(marks)})" if marks else self.name
+        """The name with its mark, such as "example (simulated)"."""
+        return f"{self.name} ({self.mark})" if self.mark else self.name
 
     def has(self, table: Table, column: str = "") -> bool:
         """Whether the table, or that column of it, is present."""
         return table.name in self.data and (not column or column in self.data[table.name].frame)
 
     def rows(self, table: Table) -> pd.DataFrame:
-        """The table with every declared column: absent columns are empty, and an absent table has no rows."""
+        """The table with every declared column: absent columns are empty, and an absent table has no rows.
+
+        The frame is shared between callers, and so is never changed in place.
+        """
+        if table.name not in self._filled:
+            self._filled[table.name] = self._fill(table)
+        return self._filled[table.name]
+
+    def _fill(self, table: Table) -> pd.DataFrame:
         frame = self.data[table.name].frame if self.has(table) else pd.DataFrame()
         absent = {
             name: np.full(len(frame), np.nan) if column.is_float else np.full(len(frame), "", dtype=object)

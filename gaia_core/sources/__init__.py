@@ -1,1 +1,3 @@
-"""The built-in releases: download, upstream import and the example generator."""
+"""The built-in releases: download, import of Gaia's public files, and the simulated example."""
+
+BUILT_IN = ("published", "published-earlier", "example")

@@ -10,9 +10,8 @@ from gaia_core.errors import InputError, Problem
 from gaia_core.paths import DATA
 from gaia_core.release.folder import read_path
 from gaia_core.release.model import Release
+from gaia_core.sources import BUILT_IN
 from gaia_core.sources.published import published, published_earlier
-
-BUILT_IN = ("published", "published-earlier", "example")
 
 
 def open_release(

@@ -1,0 +1,71 @@
+"""One colour for each meaning, and what every Plotly figure shares. The colours hold on light and dark grounds."""
+
+import html
+from collections.abc import Sequence
+from typing import Any
+
+import plotly.graph_objects as go
+
+YES = "#1f8fc0"  # a responder, a pass
+NO = "#e0702a"  # a non-responder, a fail
+MODEL = "#7c6be0"  # the model under test
+MEASURED = "#23a07a"
+BASELINE = "#8a919c"  # a baseline, a null, a gap
+CHOSEN = "#e0409a"  # what the reader picked, and the real value on a null
+MARK = "#c98a00"  # simulated or replayed
+GUIDE = "rgba(138,145,156,0.6)"
+
+CATEGORIES = ("#7c6be0", "#23a07a", "#c9a227", "#c75b7a", "#5c7f99", "#9a6b4a", "#7fae3a", "#b865cf", "#3cb6b6")
+SYMBOLS = ("circle", "square", "diamond", "triangle-up", "cross", "triangle-down", "x", "pentagon", "star")
+RESPONSES = {  # colour and symbol, so that neither has to be seen alone
+    "Responder": (YES, "circle"),
+    "Non-responder": (NO, "diamond"),
+    "Outcome not reported": (BASELINE, "square"),
+}
+MOST_POINTS = 1500  # past this a plot is drawn with WebGL
+
+Trace = dict[str, Any]
+
+
+def plain(text: object) -> str:
+    """Text for a Plotly label, which would otherwise read it as HTML."""
+    return html.escape(str(text), quote=False)
+
+
+def axis(title: str = "", **options: Any) -> dict[str, Any]:
+    return {"title": {"text": plain(title)}, "zeroline": False, "fixedrange": True, "automargin": True, **options}
+
+
+def guide(x0: float, y0: float, x1: float, y1: float, **options: Any) -> dict[str, Any]:
+    """A dashed reference line, as a layout shape."""
+    line = {"color": GUIDE, "width": 1, "dash": "dash"}
+    return {"type": "line", "x0": x0, "y0": y0, "x1": x1, "y1": y1, "line": line, "layer": "below", **options}
+
+
+def ring(x: Sequence[Any], y: Sequence[Any]) -> Trace:
+    """The trace that circles the chosen point."""
+    marker = {"symbol": "circle-open", "size": 22, "color": CHOSEN, "line": {"width": 2.5}}
+    return points(x, y, marker=marker, hoverinfo="skip", showlegend=False)
+
+
+def points(x: Sequence[Any], y: Sequence[Any], **options: Any) -> Trace:
+    """A scatter trace. One that is to be clicked has `customdata`, a list of ids; `text` is what hovering shows."""
+    kind = "scattergl" if len(x) > MOST_POINTS else "scatter"
+    return {"type": kind, "mode": "markers", "x": list(x), "y": list(y), "hoverinfo": "text", **options}
+
+
+def figure(traces: list[Trace], mark: str = "", **layout: Any) -> go.Figure:
+    """A figure from plain dicts, with `mark` (such as "Simulated") written inside it.
+
+    Plotly's validation takes longer than all the rest of a click, so it is left to the tests.
+    """
+    corner = {"xref": "paper", "yref": "paper", "x": 0.01, "y": 0.99, "xanchor": "left", "yanchor": "top"}
+    marks = [{**corner, "text": plain(mark.upper()), "showarrow": False, "font": {"color": MARK, "size": 12}}]
+    shared = {
+        "height": 380,
+        "margin": {"l": 8, "r": 8, "t": 28, "b": 8},
+        "legend": {"orientation": "h", "yref": "container", "y": 0, "yanchor": "bottom", "x": 0},
+        "hovermode": "closest",
+        "annotations": [*layout.pop("annotations", []), *(marks if mark else [])],
+    }
+    return go.Figure({"data": traces, "layout": shared | layout}, _validate=False)

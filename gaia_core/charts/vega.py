@@ -1,0 +1,24 @@
+"""What every Altair chart shares. Importing Altair is slow, so only the pages that draw with it import this."""
+
+from typing import Any
+
+import altair as alt
+import pandas as pd
+
+from gaia_core.charts.theme import MARK
+
+Spec = dict[str, Any]
+
+alt.utils.schemapi.disable_debug_mode()  # it would validate each object as it is made; the tests validate whole charts
+
+
+def rows(frame: pd.DataFrame) -> dict[str, Any]:
+    """A frame as a chart's inline data."""
+    return {"values": frame.astype(object).where(frame.notna(), None).to_dict("records")}
+
+
+def spec(chart: Any, frame: pd.DataFrame, mark: str = "") -> Spec:
+    """A chart that was built without data, as Vega-Lite on this frame, with `mark` (such as "Simulated") above it."""
+    title = {"text": mark.upper(), "color": MARK, "fontSize": 12, "fontWeight": "normal", "anchor": "start"}
+    built = chart.properties(data=alt.NamedData("rows")).to_dict(validate=False)
+    return built | {"data": rows(frame)} | ({"title": title} if mark else {})

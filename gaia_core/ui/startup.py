@@ -1,0 +1,28 @@
+"""Work that starts with the server, so that it runs while the browser is still loading."""
+
+import threading
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+
+def _warm_up() -> None:
+    from gaia_core.charts import theme
+    from gaia_core.ui import releases, shell  # noqa: F401
+
+    theme.figure([]).to_json()
+    releases.start_loading(releases.default_key())
+
+
+_thread = threading.Thread(target=_warm_up, daemon=True)
+
+
+@asynccontextmanager
+async def lifespan(_: object) -> AsyncIterator[None]:
+    _thread.start()
+    yield
+
+
+def wait() -> None:
+    """A page waits for the imports to end: Plotly would take a half-imported pandas for a whole one."""
+    if _thread.is_alive():
+        _thread.join()

@@ -1,0 +1,82 @@
+"""Rows of data on a page: labelled in words, clickable, and downloadable as they are filtered."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from gaia_core import labels, words
+from gaia_core.release.spreadsheet import to_csv
+from gaia_core.ui import show
+
+MOST_ROWS = 500  # on screen, so that a click costs the same however large the release is; a download has all
+
+
+def table(
+    rows: pd.DataFrame,
+    name: str,
+    mark: str = "",
+    *,
+    columns: Sequence[str] | None = None,
+    titles: Mapping[str, str] | None = None,
+    on_click: Callable[[pd.Series], None] | None = None,
+) -> None:
+    """Show rows, or some of their columns. `name` names the download; `on_click` gets the row that was clicked."""
+    head = rows.head(MOST_ROWS)
+    shown = {column: _readable(head[column]) for column in (rows.columns if columns is None else columns)}
+    key = f"table_{name}"
+
+    def clicked() -> None:
+        if on_click and (cells := st.session_state[key]["selection"]["cells"]) and cells[0][0] < len(head):
+            on_click(head.iloc[cells[0][0]])
+
+    selection: dict[str, Any] = {"on_select": clicked, "selection_mode": "single-cell"} if on_click else {}
+    st.dataframe(
+        pd.DataFrame(shown),
+        hide_index=True,
+        column_config={column: _config(head[column], (titles or {}).get(column)) for column in shown},
+        placeholder=words.MISSING,
+        key=key,
+        **selection,
+    )
+    if len(rows) > len(head):
+        show.note(f"The first {len(head):,} of {len(rows):,} rows are shown. Filter them, or download them all.")
+    download(rows, name, mark)
+
+
+def download(rows: pd.DataFrame, name: str, mark: str = "") -> None:
+    """A button for rows as CSV. The mark of a release goes in the file's name, and in a column of its own."""
+    marks = re.findall(r"\w+", mark.lower())
+    st.download_button(
+        f"Download {words.count(len(rows), 'row')}",
+        lambda: to_csv(rows.assign(**dict.fromkeys(marks, "yes"))),
+        "_".join([*marks, name]) + ".csv",
+        "text/csv",
+        key=f"download_{name}",
+        on_click="ignore",
+        type="tertiary",
+        icon=":material/download:",
+    )
+
+
+def _readable(values: pd.Series) -> pd.Series:
+    if values.dtype == bool or (values.dtype == float and labels.is_flag(str(values.name))):
+        return values.astype(float).map({1: "Yes", 0: "No"}).astype(object)
+    return values.where(values != "", None) if values.dtype == object else values
+
+
+def _config(values: pd.Series, title: str | None) -> Any:
+    name = str(values.name)
+    title, tip = title or labels.label(name), labels.explanation(name) or None
+    if values.dtype != float or labels.is_flag(name):
+        return st.column_config.Column(title, help=tip)
+    known = values.to_numpy()[values.notna().to_numpy()]
+    if name.endswith("_pct") or name in ("error", "orr_low", "orr_high"):
+        pattern = "%.1f"
+    elif (known % 1 == 0).all():
+        pattern = "%d"
+    else:
+        pattern = "%.3g" if (abs(known[known != 0]) < 0.0005).any() else "%.3f"
+    return st.column_config.NumberColumn(title, help=tip, format=pattern)

@@ -1,0 +1,3 @@
+from gaia_core.ui import page
+
+page.start("Overview")

@@ -1,0 +1,86 @@
+"""Predicted against observed ORR, and the trials behind each point."""
+
+import streamlit as st
+
+from gaia_core import labels, words
+from gaia_core.charts import cohort as charts
+from gaia_core.claims.ledger import verify
+from gaia_core.cohort import selection
+from gaia_core.cohort.targets import OBSERVED, predictors
+from gaia_core.release.tables import COHORT
+from gaia_core.ui import page, params, plots, show, tables
+from gaia_core.ui.target import target_detail
+
+MOST_LASSOED = 300  # ids that a URL can safely hold
+CLAIMS = {"model": "cohort.pearson", "prior": "prior.pearson", "cell_line": "cell_line.pearson"}
+
+
+def lassoed(ids: list[str]) -> None:
+    if len(ids) > MOST_LASSOED:
+        st.toast(f"A lasso holds up to {MOST_LASSOED} targets. Use the filters for more.")
+    else:
+        params.put(subset=ids)
+
+
+view = page.start("Trial response rates")
+if page.lacks(view, "cohort", COHORT):
+    st.stop()
+
+known, options = view.get(predictors), view.get(selection.options)
+headline = st.container(gap="xsmall")
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    which = params.segments("Predictor", "predictor", {key: item.name for key, item in known.items()})
+    filters = tuple(
+        (group, tuple(params.multi(labels.label(group), group, {v: words.label(v) for v in values}, width=190)))
+        for group, values in options.items()
+    )
+predictor, lasso = known[which], tuple(params.get_all("subset"))
+every, shown = view.get(selection.selection, predictor), view.get(selection.selection, predictor, filters, lasso)
+params.unknown("target", set(lasso) - set(every.rows["target_id"]))
+
+with headline:
+    n = words.count(shown.metrics["n"], "target")
+    scope = f"subset: {n} of {len(every.rows):,}" if shown.is_subset else n
+    show.figures(
+        *(
+            (labels.label(name), words.defined(value, 2 if name in ("mae", "rmse") else 3), scope)
+            for name, value in shown.metrics.items()
+            if name != "n"
+        )
+    )
+    show.note(
+        "A subset, not the reported figure." if shown.is_subset else "",
+        shown.remark,
+        view.get(verify)[CLAIMS[which]].qualification,
+    )
+
+left, right = st.columns([11, 9], gap="medium")
+with right:
+    names = view.get(selection.names, filters, params.get("target"))
+    target = params.select("Target", "target", names, placeholder="Click a point or a row, or choose here")
+    if target:
+        target_detail(view, every.rows[every.rows["target_id"] == target].iloc[0])
+    else:
+        show.say("Each point is one drug in one disease. Choose one to see the trials behind its observed ORR.")
+        show.note("To score a subset, pick the lasso above the plot and draw round it, or list it under the plot.")
+with left:
+    views = {"scatter": "Predicted against observed"} | ({"residuals": "Residuals"} if predictor.is_orr else {})
+    kind = params.segments("Plot", "view", views, label_visibility="collapsed")
+    draw = charts.scatter if kind == "scatter" else charts.residuals
+    figure = draw(shown.rows, predictor, options["disease"], [*lasso, target or ""], view.mark)
+    plots.plot(figure, "orr", views[kind], lambda id: params.put(target=id), lassoed)
+    params.multi("Score only these targets", "subset", view.get(selection.names, filters, *lasso))
+    page.link("claim", "How much can this figure bear?", icon="balance", claim=CLAIMS[which])
+
+show.heading("By disease")
+tables.table(shown.by_disease, "metrics_by_disease", view.mark, on_click=lambda row: params.put(disease=row["disease"]))
+show.heading("Targets")
+columns = ["drug", "disease", "mechanism", OBSERVED, predictor.column, *["error"] * predictor.is_orr, "evaluable_n"]
+extra = [name for name in view.release.data[COHORT.name].frame if not COHORT.column(name)]
+tables.table(
+    shown.scored,
+    "cohort_targets",
+    view.mark,
+    columns=list(dict.fromkeys([*columns, "records", *extra])),
+    on_click=lambda row: params.put(target=row["target_id"]),
+)

@@ -1,0 +1,38 @@
+"""Running a page without a browser."""
+
+import html
+import re
+
+from streamlit.testing.v1 import AppTest
+
+
+def _script(name):
+    import streamlit as st
+
+    from gaia_core.ui import page
+
+    st.navigation(
+        [
+            st.Page(page.script(n), url_path=n, default=n == name)
+            for n in page.PAGES
+            if __import__("os").path.exists(page.script(n))
+        ]
+    ).run()
+
+
+def open_page(name, uploads=None, **query):
+    """A page as a deep link opens it. `uploads` are the visitor's own releases, by id."""
+    from gaia_core.ui.releases import View
+
+    app = AppTest.from_function(_script, args=(name,), default_timeout=120)
+    app.query_params.update(query)
+    app.session_state["uploads"] = {key: View(key, release) for key, release in (uploads or {}).items()}
+    app.run()
+    assert not app.exception, app.exception[0].stack_trace
+    return app
+
+
+def text(app):
+    """What a reader sees of the page's prose, figures and small tables."""
+    body = re.sub(r"</?(abbr|b|a|span|code)\b[^>]*>", "", " ".join(element.proto.body for element in app.get("html")))
+    return " ".join(html.unescape(re.sub(r"<[^>]+>", " ", body)).split())

@@ -1,0 +1,82 @@
+"""Driving the dashboard as a user does."""
+
+from urllib.parse import parse_qs, urlparse
+
+from playwright.sync_api import expect
+
+from benchmarks.browser import settle
+
+expect.set_options(timeout=30_000)
+
+DESKTOP, PHONE = {"width": 1280, "height": 900}, {"width": 390, "height": 844}
+
+
+def visit(page, url):
+    page.goto(url)
+    settle(page)
+    expect(page.get_by_test_id("stException")).to_have_count(0)
+
+
+def main(page):
+    return page.get_by_test_id("stMain")
+
+
+def query(page):
+    return {
+        name: values[0] if len(values) == 1 else values for name, values in parse_qs(urlparse(page.url).query).items()
+    }
+
+
+def follow(page, name):
+    """Click a link in the page's body."""
+    main(page).get_by_role("link", name=name).first.click()
+    settle(page)
+
+
+def choose(page, label, option):
+    """Pick from a drop-down list by keyboard."""
+    box = page.get_by_role("combobox", name=label).first
+    box.click()
+    box.fill(option)
+    page.get_by_role("option", name=option).first.wait_for()
+    page.get_by_role("option", name=option).first.click()
+    page.keyboard.press("Escape")
+    settle(page)
+
+
+def point_position(page, key, id):
+    """Where on screen the Plotly chart of that key draws the point of that id."""
+    plot = page.locator(f".st-key-{key} .js-plotly-plot")
+    plot.locator(".point").first.wait_for(state="attached")
+    plot.evaluate("plot => plot.scrollIntoView({block: 'center'})")
+    return plot.evaluate(
+        """(plot, id) => {
+            const box = [...plot.querySelectorAll('.point')].find(p => p.__data__.data === id).getBoundingClientRect();
+            return [box.x + box.width / 2, box.y + box.height / 2];
+        }""",
+        id,
+    )
+
+
+def click_point(page, key, id):
+    x, y = point_position(page, key, id)
+    page.mouse.move(x, y)
+    page.wait_for_timeout(150)
+    page.mouse.click(x, y)
+    settle(page)
+
+
+def click_row(page, name, row):
+    """Click a row of the table with that download name, counting from 0."""
+    grid = page.locator(f".st-key-table_{name} [data-testid=stDataFrame]")
+    grid.locator("canvas").first.wait_for()
+    grid.scroll_into_view_if_needed()
+    grid.click(position={"x": 60, "y": 33 * (row + 1) + 16}, delay=50)
+    settle(page)
+
+
+def download(page, name):
+    """The text of the table download of that name."""
+    with page.expect_download() as started:
+        page.locator(f".st-key-download_{name} button").click()
+    return started.value.path().read_text()
