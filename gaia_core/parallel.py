@@ -1,7 +1,10 @@
 """Independent pieces of work, done in this process, in several, or on a Dask cluster."""
 
+import os
 from collections.abc import Callable, Generator, Iterable
+from concurrent.futures import BrokenExecutor, CancelledError
 from itertools import islice
+from pathlib import Path
 from typing import Any, TypeVar
 
 from gaia_core.errors import InputError
@@ -28,15 +31,29 @@ def run_all(
     if jobs < 1:
         raise InputError(f"The number of jobs must be at least 1, not {jobs}.")
     if scheduler is not None:
-        with _connect(scheduler) as client:
-            yield from _on_cluster(client, function, items, ordered)
+        yield from _on_cluster(scheduler, function, items, ordered)
     elif jobs == 1:
         yield from map(function, items)
     else:
-        from joblib import Parallel, delayed
+        yield from _in_processes(jobs, function, items, ordered)
 
-        pool = Parallel(n_jobs=jobs, batch_size=1, return_as="generator" if ordered else "generator_unordered")
+
+def _in_processes(
+    jobs: int, function: Callable[[Item], Result], items: Iterable[Item], ordered: bool
+) -> Generator[Result, None, None]:
+    from joblib import Parallel, delayed
+
+    pool = Parallel(
+        n_jobs=jobs,
+        batch_size=1,
+        return_as="generator" if ordered else "generator_unordered",
+        initializer=os.chdir,  # joblib reuses its processes, which would stay in an earlier working directory
+        initargs=(Path.cwd(),),
+    )
+    try:
         yield from pool(delayed(function)(item) for item in items)
+    except BrokenExecutor as error:
+        raise InputError("A worker process crashed or ran out of memory. Try fewer jobs.") from error
 
 
 def _connect(address: str) -> Any:
@@ -60,6 +77,22 @@ def _connect(address: str) -> Any:
 
 
 def _on_cluster(
+    address: str, function: Callable[[Item], Result], items: Iterable[Item], ordered: bool
+) -> Generator[Result, None, None]:
+    with _connect(address) as client:
+        from distributed import KilledWorker
+
+        try:
+            yield from _submitted(client, function, items, ordered)
+        except KilledWorker as error:
+            raise InputError("One piece of work crashed the cluster's workers, or ran them out of memory.") from error
+        except Exception as error:
+            if client.status == "running" and not isinstance(error, CancelledError):
+                raise
+            raise InputError(f"The Dask scheduler at {address} was lost before the work was done.") from error
+
+
+def _submitted(
     client: Any, function: Callable[[Item], Result], items: Iterable[Item], ordered: bool
 ) -> Generator[Result, None, None]:
     """Keep two items a worker thread under way, so that results do not pile up in the cluster's memory."""

@@ -1,0 +1,70 @@
+"""`prior`: build drug priors from cells."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from gaia_core import words
+from gaia_core.cli.common import JobsOption, SchedulerOption, progress, say
+
+
+def command(
+    files: Annotated[list[Path], typer.Argument(metavar="FILE.h5ad...", help="Treated and vehicle cells.")],
+    output: Annotated[Path, typer.Option(metavar="FILE", help="The priors, as .csv, .csv.gz or .parquet.")],
+    drug_column: Annotated[str, typer.Option(help="The obs column of drugs.")] = "drug",
+    cell_line_column: Annotated[str, typer.Option(help="The obs column of cell lines.")] = "cell_line",
+    plate_column: Annotated[str, typer.Option(help="The obs column of plates.")] = "plate",
+    dose_column: Annotated[str | None, typer.Option(help="An obs column of doses, to keep them apart.")] = None,
+    gene_column: Annotated[str | None, typer.Option(help="A var column of gene names, in place of the index.")] = None,
+    vehicle: Annotated[str, typer.Option(help="The drug label of control cells.")] = "DMSO_TF",
+    layer: Annotated[str | None, typer.Option(help="A layer to read, in place of X.")] = None,
+    target_sum: Annotated[float, typer.Option(help="Counts are taken to log1p of counts per this many.")] = 10_000,
+    scale: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Use the values as they are, and record this as their scale.")
+    ] = None,
+    only: Annotated[list[str] | None, typer.Option(metavar="DRUG", help="Build only this drug. Repeatable.")] = None,
+    min_cells: Annotated[int, typer.Option(min=1, help="Fewest treated, and vehicle, cells that a group needs.")] = 1,
+    groups: Annotated[
+        Path | None, typer.Option(metavar="FILE.csv", help="Also list every group, with its cells and status.")
+    ] = None,
+    jobs: JobsOption = 1,
+    scheduler: SchedulerOption = None,
+) -> None:
+    """Build drug priors: each gene's shift from vehicle to treated cells, matched by line and plate."""
+    from gaia_core.atomic import write_bytes
+    from gaia_core.models.outputs import check_output
+    from gaia_core.models.priors.build import build_priors
+    from gaia_core.models.priors.result import SUFFIXES
+    from gaia_core.release.spreadsheet import to_csv
+
+    check_output(output, SUFFIXES)
+    if groups:
+        check_output(groups, (".csv",), taken=[output])
+    with progress("Cells") as update:
+        priors = build_priors(
+            files,
+            drug_column=drug_column,
+            cell_line_column=cell_line_column,
+            plate_column=plate_column,
+            dose_column=dose_column,
+            gene_column=gene_column,
+            vehicle=vehicle,
+            layer=layer,
+            target_sum=target_sum,
+            scale=scale,
+            only=only or (),
+            min_cells=min_cells,
+            jobs=jobs,
+            scheduler=scheduler,
+            progress=update,
+        )
+    priors.write(output)
+    if groups:
+        write_bytes(groups, to_csv(priors.groups.assign(**({"simulated": "yes"} if priors.simulated else {}))))
+    for notice in priors.notices:
+        say(notice, error=True)
+    made, genes = priors.deltas.shape
+    say(f"Wrote {words.count(made, 'prior')} of {words.count(genes, 'gene')} to {output}, on the scale {priors.scale}.")
+    if priors.simulated:
+        say("Simulated: the cells are made up, and so are these priors.")

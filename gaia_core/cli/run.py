@@ -1,0 +1,102 @@
+"""`run`: score a model on one level, through its adapter."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import typer
+
+from gaia_core import words
+from gaia_core.cli.common import JobsOption, SchedulerOption, progress, say
+from gaia_core.errors import MOST_SHOWN
+
+group = typer.Typer(
+    help="Score your own model. Exits with 1 if any case failed; the same command again goes on where it stopped.",
+    no_args_is_help=True,
+)
+
+Adapter = Annotated[str, typer.Option(metavar="MODULE:FACTORY", help="What makes your model, or released-replay.")]
+Cases = Annotated[Path, typer.Option(metavar="FILE", help="CSV or JSONL, such as a table of an exported release.")]
+Output = Annotated[Path, typer.Option(metavar="FILE.csv", help="The level's table, with your model's results.")]
+Withhold = Annotated[list[str] | None, typer.Option(metavar="COLUMN", help="Keep this from the adapter. Repeatable.")]
+Allow = Annotated[
+    list[str] | None, typer.Option(metavar="COLUMN", help="Pass on a column that only looks like an outcome.")
+]
+Restart = Annotated[bool, typer.Option("--restart", help="Discard the finished cases of an earlier run.")]
+
+
+@group.command()
+def cohort(
+    adapter: Adapter,
+    cases: Cases,
+    output: Output,
+    withhold: Withhold = None,
+    allow: Allow = None,
+    restart: Restart = False,
+    jobs: JobsOption = 1,
+    scheduler: SchedulerOption = None,
+) -> None:
+    """Predict an objective response rate for each drug and disease."""
+    _run("cohort", **locals())
+
+
+@group.command()
+def patient(
+    adapter: Adapter,
+    cases: Cases,
+    output: Output,
+    cohort: Annotated[
+        Literal["crc", "cscc"] | None, typer.Option(help="Needed if neither the cases nor the file names say.")
+    ] = None,
+    withhold: Withhold = None,
+    allow: Allow = None,
+    restart: Restart = False,
+    jobs: JobsOption = 1,
+    scheduler: SchedulerOption = None,
+) -> None:
+    """Predict each patient's gates or module changes."""
+    _run("patient", **locals())
+
+
+@group.command()
+def biology(
+    adapter: Adapter,
+    cases: Cases,
+    output: Output,
+    weights: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Weights for per-gene deltas, if not those beside the cases.")
+    ] = None,
+    withhold: Withhold = None,
+    allow: Allow = None,
+    restart: Restart = False,
+    jobs: JobsOption = 1,
+    scheduler: SchedulerOption = None,
+) -> None:
+    """Predict each BiologyBench row's change on knock-out and over-expression."""
+    _run("biology", **locals())
+
+
+def _run(level: Literal["cohort", "patient", "biology"], output: Path, **options: Any) -> None:
+    from gaia_core.models.runner import replay
+    from gaia_core.models.runner.cases import ERROR
+    from gaia_core.models.runner.run import run_model
+
+    given = {name: value for name, value in options.items() if value is not None}
+    try:
+        with progress("Cases") as update:
+            run = run_model(level, output=output, progress=update, log=say, **given)
+    except KeyboardInterrupt:
+        say("Stopped. The same command goes on from the finished cases.", error=True)
+        raise typer.Exit(130) from None
+    for notice in run.notices:
+        say(notice)
+    say(f"Wrote {words.count(len(run.table), 'row')} to {output}.")
+    if run.replay:
+        say(replay.NOTICE)
+    if run.simulated:
+        say("Simulated: the cases are made up, and so are these results.")
+    if run.failures:
+        for case, error in list(run.failures.items())[:MOST_SHOWN]:
+            say(f"Failed {case}: {error}", error=True)
+        failed = f"{len(run.failures):,} of {words.count(len(run.table), 'case')} failed"
+        say(f"{failed}; the output's {ERROR} column has each cause. The same command tries them again.", error=True)
+        raise typer.Exit(1)

@@ -1,0 +1,1 @@
+"""Scoring a user's model through an adapter, and drug priors."""

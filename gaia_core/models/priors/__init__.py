@@ -1,0 +1,1 @@
+"""Drug priors: building them from cells, reading them, and adding them to tissue."""

@@ -1,0 +1,115 @@
+"""Adding a prior to chosen cells of measured tissue."""
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from scipy import sparse
+
+from gaia_core import words
+from gaia_core.errors import InputError
+from gaia_core.models.priors.result import DrugPriors, find_drug
+from gaia_core.models.priors.table import PRIOR, complete, dose_text, read_priors
+from gaia_core.release.model import is_marked
+from gaia_core.release.reader import read_frame
+from gaia_core.release.source import Source
+
+if TYPE_CHECKING:
+    from anndata import AnnData
+
+
+def add_prior(
+    tissue: "AnnData",
+    priors: DrugPriors | pd.DataFrame | str | os.PathLike[str],
+    drug: str,
+    *,
+    cells: ArrayLike,
+    scale: str,
+    dose: str | float | None = None,
+) -> "AnnData":
+    """A copy of `tissue` with X[cell, gene] + delta[gene] for the chosen `cells`: a mask, or names from `obs_names`.
+
+    `scale` is the scale of the tissue's X, and has to be the prior's. Genes are matched by name, and those that the
+    prior lacks stay as they are. Nothing is clipped, so a value can fall below zero. The copy records the chosen
+    cells in `obs["prior_added"]`, the shift in `var["prior_delta"]` and the drug in `uns["prior"]`.
+    """
+    prior = _one_prior(priors, drug, dose)
+    if tissue.X is None:
+        raise InputError("The tissue has no X to add the prior to.")
+    chosen = _mask(tissue.obs_names, cells)
+    shift = prior.set_index("gene")["delta"].reindex(tissue.var_names).to_numpy()
+    if np.isnan(shift).all():
+        raise InputError(
+            f"The tissue and the prior share no gene name. The tissue has {words.listing(tissue.var_names, 3)}; "
+            f"the prior has {words.listing(prior['gene'], 3)}."
+        )
+    result = tissue.to_memory(copy=True)
+    _check_scale(result.X, scale, prior["scale"].iloc[0])
+    result.X = _shifted(result.X, chosen, np.nan_to_num(shift))
+    result.obs["prior_added"], result.var["prior_delta"] = chosen, shift
+    result.uns["prior"] = prior[["drug", "dose", "scale"]].iloc[0].to_dict()
+    if is_marked(prior, "simulated"):
+        result.uns["simulated"] = True
+    return result
+
+
+def _one_prior(
+    priors: DrugPriors | pd.DataFrame | str | os.PathLike[str], drug: str, dose: str | float | None
+) -> pd.DataFrame:
+    if isinstance(priors, DrugPriors):
+        rows = priors.table(drug)
+        rows = rows.assign(dose=rows.get("dose", ""), simulated=priors.simulated)
+    elif isinstance(priors, pd.DataFrame):
+        wanted = priors.iloc[find_drug(priors["drug"], drug)] if "drug" in priors else priors.head()
+        rows = complete(read_frame(wanted, PRIOR, "priors"))
+    else:
+        rows = read_priors(Source.from_path(Path(priors)))
+        rows = rows.iloc[find_drug(rows["drug"], drug)]
+    doses = list(rows["dose"].unique())
+    if dose is None and len(doses) == 1:
+        return rows
+    if dose is None or dose_text(dose) not in doses:
+        advice = f"Choose a dose of {words.listing(doses, 12, 'or')}." if any(doses) else "Its prior has no doses."
+        raise InputError(f"{drug} has {'several doses' if dose is None else f'no dose of {dose}'}. {advice}")
+    return rows[rows["dose"] == dose_text(dose)]
+
+
+def _mask(names: pd.Index, cells: ArrayLike) -> np.ndarray:
+    if isinstance(cells, pd.Series) and pd.api.types.is_bool_dtype(cells):
+        if not cells.index.equals(names):
+            raise InputError("The mask's index is not the tissue's obs_names in their order.")
+        cells = cells.fillna(False).to_numpy(bool)
+    picked = np.atleast_1d(cells)
+    if picked.dtype != bool:
+        if len(unknown := pd.Index(picked).difference(names)):
+            raise InputError(f"The tissue has no cell called {words.listing(unknown, joiner='or')}.")
+        picked = names.isin(picked)
+    if picked.shape != names.shape:
+        raise InputError(f"The mask has {picked.size:,} entries for {words.count(len(names), 'cell')}.")
+    if not picked.any():
+        raise InputError("No cell is chosen, so the prior would change nothing.")
+    return picked
+
+
+def _check_scale(matrix: Any, scale: str, recorded: str) -> None:
+    if not recorded:
+        raise InputError("The prior does not record its scale. Add a scale column that names it.")
+    if scale.strip().casefold() != recorded.casefold():
+        raise InputError(f"The prior is on the scale {recorded}, and cannot be added to values on the scale {scale}.")
+    values = matrix.data if sparse.issparse(matrix) else matrix
+    if recorded.casefold().startswith("log1p_cp") and values.max(initial=0) > 1 and (values % 1 == 0).all():
+        raise InputError(f"The tissue's X holds only whole numbers, like raw counts. Take it to {recorded} first.")
+
+
+def _shifted(matrix: Any, chosen: np.ndarray, shift: np.ndarray) -> Any:
+    """Sparse stays sparse, though the chosen cells fill in wherever the shift is not zero."""
+    kind = np.result_type(matrix.dtype, np.float32)
+    if sparse.issparse(matrix):
+        added = sparse.csr_matrix(chosen[:, None], dtype=kind) @ sparse.csr_matrix(shift[None, :], dtype=kind)
+        return type(matrix)(matrix.astype(kind) + added)
+    matrix = matrix.astype(kind, copy=False)
+    matrix[chosen] += shift
+    return matrix

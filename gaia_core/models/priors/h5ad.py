@@ -1,0 +1,137 @@
+"""An .h5ad file's labels and matrix, a slice at a time.
+
+anndata's backed mode loads all of `obs`, and its sparse datasets by default keep a pointer for every cell. Both
+grow with the file, so the elements are opened one by one here.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+import h5py
+import numpy as np
+import pandas as pd
+from anndata.io import read_elem, sparse_dataset
+from scipy import sparse
+
+from gaia_core import words
+from gaia_core.errors import InputError, Problem
+from gaia_core.release.cells import clean
+
+MAX_GENES = 500_000
+BLOCK_VALUES = 500_000  # small enough for the arithmetic on a block to stay in the processor's cache
+
+Labels = tuple[str, ...]  # a cell's value in each of the chosen obs columns; "" where it has none
+
+
+@dataclass(frozen=True)
+class CellFile:
+    """An open file, and the matrix in it that holds expression."""
+
+    name: str
+    root: h5py.File
+    matrix: Any
+
+    def error(self, message: str, column: str = "") -> InputError:
+        return InputError(Problem(message, self.name, column=column))
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        cells, genes = self.matrix.shape
+        return cells, genes
+
+    @property
+    def by_gene(self) -> bool:
+        """Whether it is stored gene by gene (CSC), so that a range of cells cannot be read by itself."""
+        return getattr(self.matrix, "format", "") == "csc"
+
+    @property
+    def simulated(self) -> bool:
+        return "uns/simulated" in self.root and bool(read_elem(self.root["uns/simulated"]))
+
+    def genes(self, column: str | None) -> list[str]:
+        """The gene names, from the index of `var` or from one of its columns."""
+        if self.shape[1] > MAX_GENES:
+            raise self.error(f"has more than the limit of {MAX_GENES:,} genes. Are its cells and genes swapped?")
+        codes, names = self._column("var", column or self.root["var"].attrs["_index"], 0, self.shape[1])
+        genes = [names[code] for code in codes]
+        if faulty := [gene or "an empty name" for gene, times in Counter(genes).items() if times > 1 or not gene]:
+            advice = "Make the names unique, or choose another var column with --gene-column."
+            raise self.error(f"every gene needs a name of its own, unlike {words.listing(faulty)}. {advice}")
+        return genes
+
+    def groups(self, columns: Sequence[str], start: int, stop: int) -> tuple[np.ndarray, list[Labels]]:
+        """The label combinations in a range of cells, and the index of each cell's combination."""
+        codes, names = zip(*(self._column("obs", column, start, stop) for column in columns), strict=True)
+        sizes = [len(labels) for labels in names]
+        index, combined = pd.factorize(np.ravel_multi_index(codes, sizes))
+        picked = (
+            np.array(labels, object)[at] for labels, at in zip(names, np.unravel_index(combined, sizes), strict=True)
+        )
+        return index, list(zip(*picked, strict=True))
+
+    def blocks(self, start: int, stop: int) -> Iterator[tuple[int, sparse.csr_matrix]]:
+        """Cells `start` to `stop` in blocks, each with its first row. For a file `by_gene`, read genes for cells."""
+        if isinstance(self.matrix, h5py.Dataset):
+            ends = np.arange(stop - start + 1) * self.shape[1]
+        else:
+            ends = self.matrix.group["indptr"][start : stop + 1]
+        cuts = np.flatnonzero(np.diff(ends[:-1] // BLOCK_VALUES, prepend=-1)) + start
+        for first, last in pairwise([*cuts.tolist(), stop]):
+            block = sparse.csr_matrix(self.matrix[:, first:last].T if self.by_gene else self.matrix[first:last])
+            block.check_format(full_check=True)
+            yield first, block
+
+    def _column(self, frame: str, name: str, start: int, stop: int) -> tuple[np.ndarray, list[str]]:
+        """Part of a column as codes into a list of text."""
+        if name not in list(self.root[frame]):
+            present = words.listing(self.root[frame].attrs["column-order"], 12) or "none"
+            raise self.error(f"{frame} has no such column. Its columns are: {present}.", name)
+        node = self.root[frame][name]
+        if isinstance(node, h5py.Dataset):
+            codes, values = pd.factorize(node[start:stop])
+        elif "codes" in node:
+            codes, values = node["codes"][start:stop], np.asarray(read_elem(node["categories"]))
+        else:
+            codes, values = pd.factorize(node["values"][start:stop])
+            codes[node["mask"][start:stop]] = -1
+        if len(codes) != stop - start or codes.max(initial=-1) >= len(values):
+            raise self.error(f"does not match the matrix, so {frame} is damaged.", name)
+        return codes.astype(np.intp) + 1, ["", *map(_text, values)]
+
+
+def _text(value: Any) -> str:
+    """Plate 3 is one plate whether a file holds it as 3, 3.0 or "3"; "nan" is what pandas makes of no label."""
+    text = clean(value.decode() if isinstance(value, bytes) else str(value))
+    return "" if text in ("nan", "<NA>") else text.removesuffix(".0") if isinstance(value, np.floating) else text
+
+
+@contextmanager
+def open_cells(path: Path, layer: str | None) -> Iterator[CellFile]:
+    """Open a file. Damage that shows only while it is read is reported as bad input too."""
+    if not path.is_file():
+        raise InputError(Problem("is not a file on this machine.", str(path)))
+    try:
+        with h5py.File(path, "r") as root:
+            yield CellFile(path.name, root, _matrix(root, path.name, layer))
+    except InputError:
+        raise
+    except (OSError, KeyError, ValueError, IndexError, RuntimeError) as error:
+        message = f"is not a whole .h5ad file. It may have been cut short. ({error})"
+        raise InputError(Problem(message, path.name)) from error
+
+
+def _matrix(root: h5py.File, name: str, layer: str | None) -> Any:
+    if not all(part in root and root[part].attrs.get("encoding-version") == "0.2.0" for part in ("obs", "var")):
+        message = "has no obs and var as anndata 0.8 and later write them. Read it with anndata and write it again."
+        raise InputError(Problem(message, name))
+    key = f"layers/{layer}" if layer else "X"
+    if key not in root:
+        layers = words.listing(root.get("layers", ())) or "none"
+        raise InputError(Problem(f"has no {key}. The layers that --layer can choose are: {layers}.", name))
+    node = root[key]
+    return node if isinstance(node, h5py.Dataset) else sparse_dataset(node, should_cache_indptr=False)

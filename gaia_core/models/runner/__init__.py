@@ -1,0 +1,1 @@
+"""Running an adapter over cases, into a table of a release."""
