@@ -1,0 +1,91 @@
+"""A user's expression matrix, turned so that samples are rows and cut down to the samples of a label table."""
+
+from collections import Counter
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from gaia_core import words
+from gaia_core.errors import MOST_SHOWN, InputError, Problem
+from gaia_core.probe import sheet
+from gaia_core.probe.h5ad import Expression, check_finite, read_h5ad
+from gaia_core.release.schema import fold
+from gaia_core.release.source import Source
+
+_FIRST_COLUMNS = {"gene", "gene_id", "geneid", "gene_symbol", "symbol", "id_ref", "sample", "sample_id"}
+
+
+def read_expression(path: Path, samples: set[str]) -> Expression:
+    """Read h5ad or a table. The samples are along whichever side has more of the ids in `samples`."""
+    expression = (_from_h5ad if path.suffix.lower() == ".h5ad" else _from_table)(path, samples)
+    check_finite(expression, path.name)
+    return expression
+
+
+def _from_h5ad(path: Path, samples: set[str]) -> Expression:
+    read = read_h5ad(path)
+    if _samples_are_columns(path.name, samples, read.samples.tolist(), list(read.genes.index)):
+        _check_distinct(path.name, [name for name in read.genes.index if name in samples])
+        values = read.values.T.tocsr() if sparse.issparse(read.values) else read.values.T
+        read = Expression(values, read.genes.index.to_numpy(str), pd.DataFrame(index=read.samples))
+    rows = np.flatnonzero(np.isin(read.samples, list(samples)))
+    return Expression(read.values[rows], read.samples[rows], read.genes)
+
+
+def _from_table(path: Path, samples: set[str]) -> Expression:
+    """The first column holds the row ids. Where samples are columns, all other columns are annotation."""
+    source = Source.from_path(path, sheet.MAX_BYTES)
+    table = sheet.open_sheet(source, _FIRST_COLUMNS | {fold(name) for name in samples if not name.isdigit()})
+    first = _id_column(table.header, parquet=table.header_line is None)
+    named = [index for index, name in enumerate(table.header) if name and index != first]
+    columns = [index for index in named if table.header[index] in samples] or named
+    lines = list(table.lines([first], columns))
+    row_ids, column_ids = [line.ids[0] for line in lines], [table.header[index] for index in columns]
+    by_column = _samples_are_columns(path.name, samples, row_ids, column_ids)
+    if not by_column:
+        if columns != named:  # a gene is called as a sample is, and the other genes were passed over
+            raise source.error(f"{column_ids[0]} names both a sample and a column. Rename one.", table.header_line)
+        lines = [line for line in lines if line.ids[0] in samples]
+        row_ids = [line.ids[0] for line in lines]
+    _check_distinct(path.name, column_ids if by_column else row_ids)
+    if problems := list(islice(filter(None, (_fault(line, column_ids, path.name) for line in lines)), MOST_SHOWN)):
+        raise InputError(problems)
+    values = np.array([line.values for line in lines])
+    if by_column:
+        return Expression(values.T, np.array(column_ids), pd.DataFrame(index=row_ids))
+    return Expression(values, np.array(row_ids), pd.DataFrame(index=column_ids))
+
+
+def _id_column(header: list[str], *, parquet: bool) -> int:
+    """The first column, unless it numbers the rows before a named id column. pandas puts its index last in Parquet."""
+    known = [index for index, name in enumerate(header) if fold(name) in _FIRST_COLUMNS]
+    if known and (parquet or (known[0] == 1 and not header[0])):
+        return known[0]
+    return len(header) - 1 if parquet and not header[-1] else 0
+
+
+def _fault(line: sheet.Line, columns: list[str], file: str) -> Problem | None:
+    gaps = [*np.flatnonzero(~np.isfinite(line.values)), len(line.values)]
+    if line.fault or gaps[0] == len(columns):
+        return line.fault
+    return Problem("is empty, NaN or infinite. Fill it, or drop the gene.", file, line.number, columns[gaps[0]])
+
+
+def _samples_are_columns(file: str, samples: set[str], rows: list[str], columns: list[str]) -> bool:
+    down, across = len(samples.intersection(rows)), len(samples.intersection(columns))
+    if down != across:
+        return across > down
+    if down:
+        raise InputError(Problem("has the sample ids as both row and column names. Rename the genes.", file))
+    seen = f"Its rows are {words.listing(rows, 3)}, and its columns {words.listing(columns, 3)}."
+    raise InputError(
+        Problem(f"has none of the label table's samples ({words.listing(sorted(samples), 3)}). {seen}", file)
+    )
+
+
+def _check_distinct(file: str, samples: list[str]) -> None:
+    if twice := [name for name, times in Counter(samples).items() if times > 1]:
+        raise InputError(Problem(f"has these samples more than once: {words.listing(twice)}.", file))
