@@ -61,3 +61,7 @@ def explanation(column: str) -> str:
 
 def is_flag(column: str) -> bool:
     return column == "all_decreased" or (column in _DECLARED and _DECLARED[column].kind == "flag")
+
+
+def is_category(column: str) -> bool:
+    return column in _DECLARED and _DECLARED[column].kind == "group"

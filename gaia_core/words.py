@@ -33,6 +33,12 @@ def count(n: float, noun: str, plural: str = "") -> str:
     return f"{n:,.0f} {noun if n == 1 else plural or noun + 's'}"
 
 
+def spelled(n: int) -> str:
+    """A count as a word up to ten, and in digits beyond."""
+    names = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+    return names[n] if n < len(names) else f"{n:,}"
+
+
 def listing(items: Iterable[object], most: int = 6, joiner: str = "and") -> str:
     """For example "a, b and c", or "a, b and 7 more"."""
     names = [str(item) for item in items]
@@ -46,6 +52,11 @@ def capital(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
+def spaced(name: str) -> str:
+    """A category such as "bone_marrow" as words, in its own case."""
+    return name.replace("_", " ")
+
+
 def label(name: str) -> str:
-    """A column or category name as words."""
-    return capital(name.replace("_", " "))
+    """A column's name as words."""
+    return capital(spaced(name))

@@ -31,7 +31,7 @@ headline = st.container(gap="xsmall")
 with st.container(horizontal=True, vertical_alignment="bottom"):
     which = params.segments("Predictor", "predictor", {key: item.name for key, item in known.items()})
     filters = tuple(
-        (group, tuple(params.multi(labels.label(group), group, {v: words.label(v) for v in values}, width=190)))
+        (group, tuple(params.multi(labels.label(group), group, {v: words.spaced(v) for v in values}, width=190)))
         for group, values in options.items()
     )
 predictor, lasso = known[which], tuple(params.get_all("subset"))
@@ -54,8 +54,8 @@ with headline:
         view.get(verify)[CLAIMS[which]].qualification,
     )
 
-left, right = st.columns([11, 9], gap="medium")
-with right:
+picture, detail, listing = page.split()
+with detail:
     names = view.get(selection.names, filters, params.get("target"))
     target = params.select("Target", "target", names, placeholder="Click a point or a row, or choose here")
     if target:
@@ -63,7 +63,7 @@ with right:
     else:
         show.say("Each point is one drug in one disease. Choose one to see the trials behind its observed ORR.")
         show.note("To score a subset, pick the lasso above the plot and draw round it, or list it under the plot.")
-with left:
+with picture:
     views = {"scatter": "Predicted against observed"} | ({"residuals": "Residuals"} if predictor.is_orr else {})
     kind = params.segments("Plot", "view", views, label_visibility="collapsed")
     draw = charts.scatter if kind == "scatter" else charts.residuals
@@ -72,15 +72,14 @@ with left:
     params.multi("Score only these targets", "subset", view.get(selection.names, filters, *lasso))
     page.link("claim", "How much can this figure bear?", icon="balance", claim=CLAIMS[which])
 
+with listing:
+    columns = ["drug", "disease", OBSERVED, predictor.column, *["error"] * predictor.is_orr, "evaluable_n", "mechanism"]
+    tables.table(
+        shown.scored,
+        "cohort_targets",
+        view.mark,
+        columns=[*columns, "records", *view.release.unknown_columns(COHORT)],
+        on_click=lambda row: params.put(target=row["target_id"]),
+    )
 show.heading("By disease")
 tables.table(shown.by_disease, "metrics_by_disease", view.mark, on_click=lambda row: params.put(disease=row["disease"]))
-show.heading("Targets")
-columns = ["drug", "disease", "mechanism", OBSERVED, predictor.column, *["error"] * predictor.is_orr, "evaluable_n"]
-extra = [name for name in view.release.data[COHORT.name].frame if not COHORT.column(name)]
-tables.table(
-    shown.scored,
-    "cohort_targets",
-    view.mark,
-    columns=list(dict.fromkeys([*columns, "records", *extra])),
-    on_click=lambda row: params.put(target=row["target_id"]),
-)

@@ -31,7 +31,7 @@ MEANINGS: dict[Status, str] = {
 
 @dataclass(frozen=True, eq=False)
 class Claim:
-    """One figure of a release. Public: `id`, `title`, `value`, `n`, `status`, `detail`, `reported`, `rows`, `left_out`."""
+    """One figure. Public: `id`, `title`, `value`, `n`, `status`, `detail`, `reported`, `rows` and `left_out`."""
 
     id: str
     value: float | None
@@ -117,6 +117,9 @@ class Ledger(Mapping[str, Claim]):
     @cached_property
     def checks(self) -> dict[str, Check]:
         return run_checks(self._release)
+
+    def of_level(self, level: str) -> list[Claim]:
+        return [self[id] for id, declared in declarations().items() if declared.level == level]
 
     def _judge(self, id: str) -> Claim:
         declared = declaration(id)

@@ -35,6 +35,7 @@ class Sample:
     groups: tuple[str, ...] = ()
     caveats: tuple[str, ...] = ()  # inferences and stored scores that the figure rests on
     rivals: tuple[Predictor, ...] = ()
+    owner: str = "this score"  # whose answers `x` holds, as that reads inside a sentence
     is_orr: bool = False
     vectors: Alignment | None = None
 
@@ -92,6 +93,7 @@ def _orr(release: Release, column: str) -> Sample:
         groups=GROUPS,
         caveats=_caveats(release, COHORT, (column, OBSERVED)),
         rivals=rivals,
+        owner=next((item.phrase for item in known if item.column == column), ""),
         is_orr=COHORT.named[column].kind == "percent",
     )
     return sample.drop(

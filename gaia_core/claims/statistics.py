@@ -30,8 +30,15 @@ class Statistic:
     def higher_is_better(self) -> bool:
         return self.family not in ("error", "p")
 
+    @property
+    def label(self) -> str:
+        """The name and unit, for an axis or a header."""
+        return words.capital(self.name.removeprefix("the ")) + (f" ({self.unit})" if self.unit else "")
+
     def value(self, sample: Sample) -> float:
         """The statistic of the sample's own rows. Raises `Undefined` with the reason if it has none."""
+        if self.family == "p" and len(sample.rows):
+            metrics.require_both_classes(sample.columns[1])
         return metrics.value(self.weighted, *sample.columns)
 
     def on(self, sample: Sample) -> Callable[[Array], Array]:
@@ -51,7 +58,8 @@ class Statistic:
 
 
 def _exact_p(scores: Array, labels: Array, counts: Array) -> Array:
-    return np.array([auc_null(scores.repeat(row), labels.repeat(row)).p for row in counts.astype(int)])
+    drawn = ((scores.repeat(row), labels.repeat(row)) for row in counts.astype(int))
+    return np.array([auc_null(x, y).p if 0 < y.sum() < len(y) else np.nan for x, y in drawn])
 
 
 def _best_cosine(cosines: Array, _: Array, counts: Array) -> Array:
@@ -66,9 +74,9 @@ def _best_step(cosines: Array, steps: Array, counts: Array) -> Array:
 STATISTICS = {
     "pearson": Statistic("Pearson", "correlation", weighted.pearson),
     "spearman": Statistic("Spearman", "correlation", weighted.spearman),
-    "mae": Statistic("MAE", "error", weighted.mae, 2, "points"),
-    "rmse": Statistic("RMSE", "error", weighted.rmse, 2, "points"),
-    "auc": Statistic("AUC", "auc", weighted.auc),
+    "mae": Statistic("the MAE", "error", weighted.mae, 2, "points"),
+    "rmse": Statistic("the RMSE", "error", weighted.rmse, 2, "points"),
+    "auc": Statistic("the AUC", "auc", weighted.auc),
     "exact_p": Statistic("p", "p", _exact_p),
     "best_cosine": Statistic("the best mean cosine", "cosine", _best_cosine),
     "best_step": Statistic("the best step", "step", _best_step, 0),

@@ -28,6 +28,12 @@ class Predictor:
     name: str
     is_orr: bool = True
 
+    @property
+    def phrase(self) -> str:
+        """The name as it reads inside a sentence."""
+        is_named = self.column == "predicted_orr_pct" and self.name not in ("Model", "Simulated model")
+        return self.name if is_named else f"the {self.name.lower()}"
+
 
 def predictors(release: Release) -> dict[str, Predictor]:
     """The predictors that have values in this release, by id."""

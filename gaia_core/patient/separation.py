@@ -79,8 +79,8 @@ def scale_sentence(rows: pd.DataFrame) -> str:
         gate = low["limiting"].mode()[0]
         held = low[low["limiting"] == gate]
         return (
-            f"{len(low):,} of {words.count(len(rows), 'score')} are below {NEAR_ZERO}. The gates are multiplied, so one "
-            f"that is nearly shut takes the score with it: for {len(held):,} of those it is "
+            f"{len(low):,} of {words.count(len(rows), 'score')} are below {NEAR_ZERO}. The gates are multiplied, so "
+            f"one that is nearly shut takes the score with it: for {len(held):,} of those it is "
             f"{GATE_LABELS[gate].lower()}, with a median of {words.precise(held[gate].median())}."
         )
     factors = rows[["coverage_support", "conversion", "resistant_tail_control"]].median()

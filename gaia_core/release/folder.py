@@ -24,7 +24,7 @@ MAX_ZIP_BYTES = 1000 * MB
 def read_path(path: Path) -> Release:
     """The release in a folder, a zip or one table file."""
     if not path.is_dir():
-        return read_sources([Source.from_path(path, MAX_ZIP_BYTES if _is_zip(path.name) else MAX_BYTES)], path.stem)
+        return read_sources([Source.from_path(path, MAX_ZIP_BYTES if is_zip(path.name) else MAX_BYTES)], path.stem)
     folders = [folder for folder in (path, path / "data") if folder.is_dir()]
     files = [file for folder in folders for file in sorted(folder.iterdir()) if file.is_file() and _wanted(file.name)]
     return read_sources([Source.from_path(file) for file in files], path.resolve().name, lenient=True)
@@ -44,7 +44,7 @@ def read_sources(
     In a folder or zip (`lenient`), a file that is no table is passed over with a notice.
     """
     sources = list(sources)
-    lenient = lenient or any(_is_zip(source.name) for source in sources)
+    lenient = lenient or any(is_zip(source.name) for source in sources)
     sources = unzipped(sources)
     manifest = next((read_manifest(source) for source in sources if source.name.lower() == FILE), Manifest())
     files = [source for source in sources if source.name.lower() != FILE]
@@ -64,7 +64,7 @@ def read_sources(
 
 def unzipped(sources: Iterable[Source]) -> list[Source]:
     """The sources, with each zip replaced by the files in it."""
-    return [file for source in sources for file in (_members(source) if _is_zip(source.name) else [source])]
+    return [file for source in sources for file in (_members(source) if is_zip(source.name) else [source])]
 
 
 def _read_all(
@@ -94,7 +94,7 @@ def _read_all(
     return read, notices
 
 
-def _is_zip(name: str) -> bool:
+def is_zip(name: str) -> bool:
     return name.lower().endswith(".zip")
 
 

@@ -45,8 +45,9 @@ def nearest_table(grid: Grid) -> Table:
     return max(TABLES.values(), key=lambda table: len(match_columns(headers, table)))
 
 
-def _fits(headers: list[str], table: Table, mappings: Mappings) -> bool:
-    matched = match_columns(headers, table, mappings.get(table.name))
+def fits(headers: list[str], table: Table, mapping: Mapping[str, str] | None = None) -> bool:
+    """Whether a header has all that a table needs, and enough to tell it from the others."""
+    matched = match_columns(headers, table, mapping)
     own = set(matched) - {"simulated", "replay"}
     needs_more = table in (MODULES, PROVENANCE) and all(table.named[name].required for name in own)
     return not missing_columns(matched, table) and not needs_more
@@ -54,7 +55,7 @@ def _fits(headers: list[str], table: Table, mappings: Mappings) -> bool:
 
 def _by_columns(source: Source, grid: Grid, mappings: Mappings) -> Table:
     headers = list(grid.cells.columns)
-    fitting = [table for table in _CANDIDATES if _fits(headers, table, mappings)]
+    fitting = [table for table in _CANDIDATES if fits(headers, table, mappings.get(table.name))]
     if not fitting:
         nearest = nearest_table(grid)
         lacks = words.listing(missing_columns(match_columns(headers, nearest), nearest)) or "more columns"

@@ -80,6 +80,10 @@ class Release:
         }
         return pd.concat([frame, pd.DataFrame(absent, frame.index)], axis=1)
 
+    def unknown_columns(self, table: Table) -> list[str]:
+        """The file's own columns, which are kept and shown."""
+        return [name for name in self.data[table.name].frame if not table.column(name)] if self.has(table) else []
+
     def origins(self, table: Table) -> list[Origin]:
         return [origin for origin in self.manifest.origins if origin.table == table.name]
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import streamlit as st
 from markupsafe import Markup
+from streamlit.delta_generator import DeltaGenerator
 
 from gaia_core import words
 from gaia_core.errors import InputError
@@ -80,6 +81,12 @@ def _resolve() -> View:
                 st.button("Try again", on_click=releases.retry, key=f"retry_{key}")
                 break
     return releases.view("example")
+
+
+def split() -> tuple[DeltaGenerator, DeltaGenerator, DeltaGenerator]:
+    """Places for a picture, for the details of what is clicked, and for a table. A phone stacks them in that order."""
+    with st.container(key="split"):
+        return st.container(), st.container(gap="xsmall"), st.container()
 
 
 def lacks(view: View, name: str, *tables: Table) -> bool:

@@ -64,6 +64,8 @@ def download(rows: pd.DataFrame, name: str, mark: str = "") -> None:
 def _readable(values: pd.Series) -> pd.Series:
     if values.dtype == bool or (values.dtype == float and labels.is_flag(str(values.name))):
         return values.astype(float).map({1: "Yes", 0: "No"}).astype(object)
+    if labels.is_category(str(values.name)):
+        values = values.map(words.spaced).astype(object)
     return values.where(values != "", None) if values.dtype == object else values
 
 

@@ -30,7 +30,7 @@ REGIONAL = {  # sender program: readout, its genes
     "Invasive front": ("Invasion", "LAMC2;MMP7;PLAU;SNAI1;VIM"),
     "Stem niche": ("Proliferation", "CCNA2;CDC20;MKI67;PLK1;TOP2A"),
 }
-CELLS = ("tumour", "fibroblast", "macrophage", "T cell", "endothelial")
+CELLS = ("tumour", "fibroblast", "macrophage", "lymphoid", "endothelial")
 PATHWAY_GENES, BACKGROUND_GENES, DETAILED = 48, 100, 12
 
 

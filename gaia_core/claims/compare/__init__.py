@@ -1,0 +1,1 @@
+"""Two models on the rows that they share."""

@@ -1,0 +1,1 @@
+"""Our own analyses of a claim: how far its figure could move, and what else would reach it."""
