@@ -24,8 +24,8 @@ def link(text: object, url: str) -> Markup:
 
 def badge(status: str, meaning: str = "") -> Markup:
     """A status with a sign as well as a colour."""
-    return Markup('<span class="gx-badge gx-{0}" title="{1}">{2} {0}</span>').format(
-        status, meaning, _ICONS.get(status, "○")
+    return Markup('<span class="gx-badge gx-{3}" title="{1}">{2} {0}</span>').format(
+        status, meaning, _ICONS.get(status, "○"), status.replace(" ", "-")
     )
 
 

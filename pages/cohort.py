@@ -4,7 +4,6 @@ import streamlit as st
 
 from gaia_core import labels, words
 from gaia_core.charts import cohort as charts
-from gaia_core.claims.ledger import verify
 from gaia_core.cohort import selection
 from gaia_core.cohort.targets import OBSERVED, predictors
 from gaia_core.release.tables import COHORT
@@ -51,7 +50,7 @@ with headline:
     show.note(
         "A subset, not the reported figure." if shown.is_subset else "",
         shown.remark,
-        view.get(verify)[CLAIMS[which]].qualification,
+        view.ledger[CLAIMS[which]].qualification,
     )
 
 picture, detail, listing = page.split()

@@ -6,9 +6,9 @@ from gaia_core import words
 from gaia_core.biology.results import EDITS, FROM_GENES, NOT_APPLICABLE, STORED_PASS, STORED_SCORE
 
 
-def items(text: str) -> str:
+def items(text: str, most: int = 30) -> str:
     """A ;-separated list in words."""
-    return words.listing(map(words.spaced, text.split(";")), 12) if text else words.MISSING
+    return words.listing(map(words.spaced, text.split(";")), most) if text else words.MISSING
 
 
 def sentence(row: pd.Series) -> str:

@@ -59,7 +59,7 @@ def figure(traces: list[Trace], mark: str = "", **layout: Any) -> go.Figure:
 
     Plotly's validation takes longer than all the rest of a click, so it is left to the tests.
     """
-    corner = {"xref": "paper", "yref": "paper", "x": 0.01, "y": 0.99, "xanchor": "left", "yanchor": "top"}
+    corner = {"xref": "paper", "yref": "paper", "x": 0, "y": 1, "xanchor": "left", "yanchor": "bottom"}
     marks = [{**corner, "text": plain(mark.upper()), "showarrow": False, "font": {"color": MARK, "size": 12}}]
     shared = {
         "height": 380,
@@ -69,3 +69,15 @@ def figure(traces: list[Trace], mark: str = "", **layout: Any) -> go.Figure:
         "annotations": [*layout.pop("annotations", []), *(marks if mark else [])],
     }
     return go.Figure({"data": traces, "layout": shared | layout}, _validate=False)
+
+
+def stems(start: float, ends: Sequence[float]) -> Trace:
+    """A line from `start` to each end, on the rows of a `named_axis`."""
+    xs, ys = [x for end in ends for x in (start, end, None)], [y for at in range(len(ends)) for y in (at, at, None)]
+    return points(xs, ys, mode="lines", line={"color": GUIDE, "width": 1}, hoverinfo="skip", showlegend=False)
+
+
+def named_axis(names: Sequence[str], most: int = 40) -> dict[str, Any]:
+    """A y axis with a row for each name, from the top down. Past `most` rows the names are left to the tooltips."""
+    shown = [plain(name if len(name) < 36 else f"{name[:34]}…") for name in names] if len(names) <= most else []
+    return axis(tickvals=list(range(len(shown))), ticktext=shown, range=[len(names) - 0.3, -0.7], showgrid=False)

@@ -22,3 +22,15 @@ def spec(chart: Any, frame: pd.DataFrame, mark: str = "") -> Spec:
     title = {"text": mark.upper(), "color": MARK, "fontSize": 12, "fontWeight": "normal", "anchor": "start"}
     built = chart.properties(data=alt.NamedData("rows")).to_dict(validate=False)
     return built | {"data": rows(frame)} | ({"title": title} if mark else {})
+
+
+def pick(*fields: str) -> Any:
+    """The selection through which a click on a mark gives these fields."""
+    return alt.selection_point("pick", fields=list(fields), toggle=False)
+
+
+def top_axis() -> Any:
+    """Column names above a heatmap, a word a line, so that they fit a phone."""
+    return alt.Axis(
+        orient="top", labelAngle=0, labelExpr="split(datum.label, ' ')", labelPadding=16, labelOverlap=False
+    )

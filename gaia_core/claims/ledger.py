@@ -93,6 +93,8 @@ class Claim:
 class Ledger(Mapping[str, Claim]):
     """A release's claims by id, and its `checks` by id. Each is worked out when it is first asked for."""
 
+    __eq__, __hash__ = object.__eq__, object.__hash__
+
     def __init__(self, release: Release) -> None:
         if unknown := [id for id in release.manifest.reported if id not in declarations()]:
             raise InputError(Problem(f"{unknown[0]} is not a claim.", FILE, column="reported"))

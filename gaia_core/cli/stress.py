@@ -6,13 +6,14 @@ import typer
 
 from gaia_core.cli.common import JsonOption, ReleaseOption, print_json, say
 from gaia_core.cli.releases import facts, opened
-from gaia_core.errors import InputError
 
 
 def command(
     claim: Annotated[str, typer.Argument(help="A claim's id, such as cohort.pearson.")],
     release: ReleaseOption = "published",
-    exclude: Annotated[list[str] | None, typer.Option(metavar="ID", help="Leave this row out. Repeatable.")] = None,
+    exclude: Annotated[
+        list[str] | None, typer.Option(metavar="ID", help="A row, or a group such as drug:NAME. Repeatable.")
+    ] = None,
     by: Annotated[str, typer.Option(metavar="COLUMN", help="Resample groups, such as drug, not rows.")] = "",
     json: JsonOption = False,
 ) -> None:
@@ -23,8 +24,6 @@ def command(
 
     loaded = opened(release)
     tests = stress(loaded, claim, exclude=exclude or (), by=by)
-    if strangers := [id for id in exclude or () if id not in tests.claim.left_out.iloc[:, 0].tolist()]:
-        raise InputError(f"{strangers[0]} is not a row of {claim}.")
     if not json:
         say(f"{tests.claim.title}, in {loaded.label}: {tests.claim.value_text} on {tests.claim.n_text}.")
         say(f"{tests.claim.detail}\n\nOur analyses, not reported figures:")

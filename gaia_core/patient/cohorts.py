@@ -16,6 +16,8 @@ NAMES = {"crc": "CRC", "cscc": "cSCC"}
 GATE_LABELS = {gate: CRC.named[gate].label for gate in GATES}
 RESPONSES = {1.0: "Responder", 0.0: "Non-responder"}
 UNLABELLED = "Outcome not reported"
+FORMULA = "coverage × mean(response conversion, terminal efficacy) × resistant-tail control"
+PANEL_FORMULA = "geometric mean of sigmoid(−risk / 0.10) over four risks"
 
 
 @dataclass(frozen=True)
@@ -54,7 +56,7 @@ def patients(release: Release, cohort: str) -> pd.DataFrame:
     opened = np.array([scores.pretreatment(gates.assign(**{gate: 1.0})) for gate in GATES]).T
     best = np.lexsort((gates.to_numpy(), -opened))[:, 0]
     return rows.assign(
-        response=_responses(rows),
+        response=responses(rows),
         score=score.fillna(rows["universal_gene_readout_score"]),
         stored_only=score.isna() & rows["universal_gene_readout_score"].notna(),
         conversion=scores.conversion(rows),
@@ -75,14 +77,14 @@ def panel(release: Release) -> pd.DataFrame:
     rows, risks = release.rows(PANEL), risk_columns(release)
     score = scores.panel_score(rows[risks]) if risks else pd.Series(np.nan, rows.index)
     return rows.assign(
-        response=_responses(rows),
+        response=responses(rows),
         score=score.fillna(rows["panel_score"]),
         stored_only=score.isna() & rows["panel_score"].notna(),
         signed_score=-rows["signed_risk"],
     )
 
 
-def _responses(rows: pd.DataFrame) -> np.ndarray:
+def responses(rows: pd.DataFrame) -> np.ndarray:
     return np.array([RESPONSES.get(label, UNLABELLED) for label in rows["responder"]], dtype=object)
 
 

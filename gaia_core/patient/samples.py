@@ -96,3 +96,8 @@ def patients_holding(release: Release, name: str) -> list[tuple[str, str]]:
     for column in ("sample_id", "slide_id", "gsm"):
         found |= sheet[column].str.lower() == (name.lower() or None)
     return list(sheet.loc[found, ["cohort", "patient_id"]].drop_duplicates().itertuples(index=False, name=None))
+
+
+def problems(release: Release) -> pd.DataFrame:
+    """Every finding about the sample sheet's rows, apart from links that are simply missing."""
+    return gather([shared_fovs(release), unmatched(release)])

@@ -34,6 +34,13 @@ class Separation:
         return self.responders + self.others
 
     @property
+    def texts(self) -> tuple[str, str, str, str]:
+        """The AUC, its interval, its p and n, as they are shown."""
+        p = " = ".join(filter(None, [self.null.fraction, words.precise(self.null.p)]))
+        approximate = "" if self.null.assignments else " (approximate)"
+        return words.number(self.auc), " to ".join(map(words.number, self.interval)), p + approximate, f"{self.n:,}"
+
+    @property
     def sentence(self) -> str:
         pairs = self.responders * self.others
         ties = f", {self.tied:,} tied" if self.tied else ""

@@ -34,7 +34,7 @@ def read_any(source: Source, mappings: Mappings | None = None, table: Table | No
         return geo.read_geo(source)
     mapped = {fold(name) for mapping in mappings.values() for name in mapping.values()}
     grid = read_grid(source, (table.spellings if table else ALL_SPELLINGS) | mapped)
-    table = table or _by_columns(source, grid, mappings)
+    table = table or by_columns(source, grid, mappings)
     data = parse_grid(grid, table, mappings.get(table.name))
     return cosmx.as_positions(data, source.stem) if table is COSMX else data
 
@@ -53,7 +53,7 @@ def fits(headers: list[str], table: Table, mapping: Mapping[str, str] | None = N
     return not missing_columns(matched, table) and not needs_more
 
 
-def _by_columns(source: Source, grid: Grid, mappings: Mappings) -> Table:
+def by_columns(source: Source, grid: Grid, mappings: Mappings) -> Table:
     headers = list(grid.cells.columns)
     fitting = [table for table in _CANDIDATES if fits(headers, table, mappings.get(table.name))]
     if not fitting:

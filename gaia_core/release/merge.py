@@ -12,6 +12,7 @@ from gaia_core.release.reader import TableData
 from gaia_core.release.tables import FOV_POSITIONS, GEO_SAMPLES, PROVENANCE
 
 COMPLETING = (PROVENANCE, GEO_SAMPLES, FOV_POSITIONS)
+_ADDED = " with your files"
 _STUDY = ["study", "study_url", "study_basis", "study_note"]
 
 
@@ -32,6 +33,14 @@ def with_table(release: Release, added: TableData, origins: Iterable[Origin]) ->
         )
     manifest = replace(manifest, origins=(*manifest.origins, *origins))
     return Release(manifest, {**release.data, table.name: added}, (*release.notices, *added.notices))
+
+
+def renamed_after_adding(base: Release, release: Release) -> Release:
+    """A release that a user added files to is no longer the one of that name, nor are its results then that model's."""
+    changed = [data.table for name, data in release.data.items() if data is not base.data.get(name)]
+    model = base.model if all(table in COMPLETING for table in changed) else "Model"
+    name = f"{base.name.removesuffix(_ADDED)}{_ADDED}"
+    return replace(release, manifest=replace(release.manifest, name=name, model=model))
 
 
 def _completed(release: Release, added: TableData) -> TableData:

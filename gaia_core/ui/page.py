@@ -47,7 +47,7 @@ def script(name: str) -> str:
     return str(APP_ROOT / "pages" / f"{name}.py")
 
 
-def link(name: str, label: str = "", *, icon: str | None = None, **query: str | Sequence[str]) -> None:
+def link(name: str, label: str = "", icon: str | None = None, **query: str | Sequence[str]) -> None:
     """A link to a page. A page switch clears the URL, so the link carries the release unless it names another."""
     query = {"release": params.get("release") or releases.default_key(), **query}
     st.page_link(
@@ -58,11 +58,11 @@ def link(name: str, label: str = "", *, icon: str | None = None, **query: str | 
     )
 
 
-def start(title: str) -> View:
+def start(title: str, parameter: str = "release") -> View:
     """Show the heading and say which release is on screen. If the one asked for cannot be had, say why."""
     st.title(title, anchor=False)
     with st.container(gap="xsmall"):
-        view = _resolve()
+        view = _resolve(params.get(parameter) or params.get("release"))
         if view.mark:
             marks = " ".join(MARKS[mark] for mark in view.mark.split(", "))
             show.alert(Markup("Release: <b>{}</b>. {}").format(view.release.name, marks), "warning")
@@ -71,8 +71,8 @@ def start(title: str) -> View:
     return view
 
 
-def _resolve() -> View:
-    for key in dict.fromkeys([params.get("release") or releases.default_key(), releases.default_key()]):
+def _resolve(asked: str) -> View:
+    for key in dict.fromkeys([asked or releases.default_key(), releases.default_key()]):
         try:
             return releases.view(key)
         except InputError as error:

@@ -67,10 +67,12 @@ def select(
     return st.selectbox(label, list(labels), None if default is None else 0, labels.__getitem__, **bound, **rest)
 
 
-def segments(label: str, name: str, options: Options, *, clears: Sequence[str] = (), **rest: Any) -> str:
-    """A row of buttons, of which one is always chosen: at first, the first."""
+def segments(
+    label: str, name: str, options: Options, *, default: str = "", clears: Sequence[str] = (), **rest: Any
+) -> str:
+    """A row of buttons, of which one is always chosen: at first the default, or else the first."""
     labels = {id: markdown(text) for id, text in _labels(options).items()}
-    bound = _bound(name, _one(name, labels, next(iter(labels))), clears)
+    bound = _bound(name, _one(name, labels, default or next(iter(labels))), clears)
     return str(st.segmented_control(label, list(labels), required=True, format_func=labels.get, **bound, **rest))
 
 

@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from gaia_core import settings
+from gaia_core.claims.ledger import verify
 from gaia_core.errors import InputError
 from gaia_core.release.model import Release
 from gaia_core.release.schema import fold
@@ -19,6 +20,7 @@ from gaia_core.sources.opening import open_release
 
 MOST_RESULTS = 128  # kept for each release
 MOST_UPLOADS = 4  # kept for each visitor
+UPLOAD = "upload-"
 
 T = TypeVar("T")
 
@@ -28,11 +30,17 @@ class View:
 
     def __init__(self, key: str, release: Release) -> None:
         self.key, self.release, self.mark = key, release, release.mark
-        self._results = lru_cache(MOST_RESULTS)(lambda function, *args: function(release, *args))
+        self._results = lru_cache(MOST_RESULTS)(lambda function, *args: function(*args))
+        self.ledger = verify(release)
+        self.intervals: dict[str, str] = {}  # of the ledger, as far as they have been worked out
+
+    def memo(self, function: Callable[..., T], *args: Hashable) -> T:
+        """`function(*args)`, remembered. Visitors share the result, so it is never changed in place."""
+        return self._results(function, *args)
 
     def get(self, function: Callable[..., T], *args: Hashable) -> T:
-        """`function(release, *args)`, remembered. Visitors share the result, so it is never changed in place."""
-        return self._results(function, *args)
+        """`function(release, *args)`, remembered."""
+        return self._results(function, self.release, *args)
 
 
 @dataclass
@@ -85,7 +93,7 @@ def choices() -> dict[str, str]:
 
 def add_upload(release: Release) -> str:
     """Keep a release for this visitor alone, dropping their oldest past the limit. Returns its id."""
-    uploads, key = _uploads(), f"upload-{secrets.token_hex(3)}"
+    uploads, key = _uploads(), f"{UPLOAD}{secrets.token_hex(3)}"
     uploads[key] = View(key, release)
     for old in list(uploads)[:-MOST_UPLOADS]:
         del uploads[old]
@@ -113,7 +121,7 @@ def view(key: str) -> View:
     if found := _uploads().get(key) or _hosted(settings.current().releases).get(key):
         return found
     if not (load := start_loading(key)):
-        gone = " An upload lasts only as long as its browser tab's connection." if key.startswith("upload-") else ""
+        gone = " An upload lasts only as long as its browser tab's connection." if key.startswith(UPLOAD) else ""
         raise InputError(f"There is no release “{key[:80]}” here.{gone}")
     bar: Any = None
     while wait([load.view], timeout=0.25).not_done:

@@ -46,11 +46,11 @@ def table(
     download(rows, name, mark)
 
 
-def download(rows: pd.DataFrame, name: str, mark: str = "") -> None:
+def download(rows: pd.DataFrame, name: str, mark: str = "", label: str = "") -> None:
     """A button for rows as CSV. The mark of a release goes in the file's name, and in a column of its own."""
     marks = re.findall(r"\w+", mark.lower())
     st.download_button(
-        f"Download {words.count(len(rows), 'row')}",
+        label or f"Download {words.count(len(rows), 'row')}",
         lambda: to_csv(rows.assign(**dict.fromkeys(marks, "yes"))),
         "_".join([*marks, name]) + ".csv",
         "text/csv",
@@ -62,6 +62,7 @@ def download(rows: pd.DataFrame, name: str, mark: str = "") -> None:
 
 
 def _readable(values: pd.Series) -> pd.Series:
+    values = values.astype(object) if values.dtype == "category" else values
     if values.dtype == bool or (values.dtype == float and labels.is_flag(str(values.name))):
         return values.astype(float).map({1: "Yes", 0: "No"}).astype(object)
     if labels.is_category(str(values.name)):

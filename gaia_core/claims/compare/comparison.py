@@ -43,6 +43,10 @@ class Comparison:
                 found[id] = difference(id, claim.statistic, *self.samples(id), self.names)
         return found
 
+    def table(self) -> pd.DataFrame:
+        rows = [(d.id, d.a, d.b, d.difference, *(d.interval or (np.nan, np.nan)), d.n) for d in self.claims.values()]
+        return pd.DataFrame(rows, columns=["claim", "a", "b", "difference", "low", "high", "n"])
+
     def pairs(self, claim: str) -> pd.DataFrame:
         """The first release's rows of a claim, with each side's answer as `a` and `b`."""
         a, b = self.samples(claim)

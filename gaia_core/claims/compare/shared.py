@@ -64,5 +64,9 @@ def disagreements(a: Release, b: Release) -> pd.DataFrame:
             else:
                 differs = (first[name] != second[name]) & (first[name].fillna("") != "") & (second[name] != "")
             pairs = zip(second[table.key[0]][differs], first[name][differs], second[name][differs], strict=True)
-            found += [(table.title, id, labels.label(name), one, other) for id, one, other in pairs]
+            found += [(table.title, id, labels.label(name), _text(one), _text(other)) for id, one, other in pairs]
     return pd.DataFrame(found, columns=["table", "id", "column", "a", "b"])
+
+
+def _text(value: float | str) -> str:
+    return value if isinstance(value, str) else f"{value:g}"

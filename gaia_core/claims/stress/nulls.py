@@ -10,7 +10,7 @@ from gaia_core.claims.samples import Sample
 from gaia_core.claims.statistics import APPROXIMATE_P, STATISTICS, Statistic
 from gaia_core.patient.alignment import Alignment
 from gaia_core.stats import metrics, resample, weighted
-from gaia_core.stats.exact import auc_null
+from gaia_core.stats.exact import AucNull, auc_null
 from gaia_core.stats.resample import DRAWS
 from gaia_core.stats.weighted import Array, Codes
 
@@ -33,7 +33,9 @@ def nulls(statistic: Statistic, sample: Sample, value: float) -> list[Null]:
         case "correlation" | "error":
             return _shuffled_labels(statistic, sample, value)
         case "auc" | "p":
-            return [assignments(*sample.columns)]
+            scores, labels = sample.columns
+            auc = metrics.value(weighted.auc, scores, labels)
+            return [counted(auc_null(scores, labels), auc, int(labels.sum()), len(labels))]
         case "cosine" | "step" if sample.vectors and len(sample.rows) > 1:
             return [_shuffled_pairings(sample.vectors)]
     return []
@@ -79,12 +81,11 @@ def _drawn(name: str, statistic: Statistic, real: float, draws: Array) -> Null:
     return Null(name, p, sentence, statistic, real, draws[~np.isnan(draws)])
 
 
-def assignments(scores: Array, labels: Array) -> Null:
-    """Every way of giving these patients as many responders."""
-    null, real = auc_null(scores, labels), metrics.value(weighted.auc, scores, labels)
+def counted(null: AucNull, real: float, responders: int, n: int) -> Null:
+    """Every way of giving n patients as many responders."""
     share = null.fraction.replace("/", " of the ") or f"A share of {words.precise(null.p)} of the"
     sentence = (
-        f"{share} ways to pick {words.count(labels.sum(), 'responder')} among {len(labels):,} patients give an AUC of "
+        f"{share} ways to pick {words.count(responders, 'responder')} among {n:,} patients give an AUC of "
         f"{words.number(real)} or more: p = {words.precise(null.p)}. {'' if null.assignments else APPROXIMATE_P}"
     )
     return Null("All label assignments", null.p, sentence.strip(), STATISTICS["auc"], real, null.aucs, null.shares)

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from functools import cache, cached_property
 
-from gaia_core import words
+from gaia_core import labels, words
 from gaia_core.claims.declared import declaration
 from gaia_core.claims.ledger import Claim, judge
 from gaia_core.claims.samples import SAMPLES
@@ -78,14 +78,27 @@ class Stress:
         ]
 
 
+def group_ids(claim: Claim) -> dict[str, str]:
+    """The label of each group of a claim's rows, by an id such as "mechanism:taxane"."""
+    rows = claim.sample.rows
+    values = ((by, value) for by in claim.sample.groups for value in sorted(set(rows[by]) - {""}))
+    return {f"{by}:{value}": f"{labels.label(by)}: {words.spaced(value)}" for by, value in values}
+
+
 def claim_without(release: Release, claim: str, exclude: Collection[str] = ()) -> Claim:
+    """A claim without some rows, named by their ids or by a group's, such as "mechanism:taxane"."""
     declared = declaration(claim)
-    return judge(release, declared, SAMPLES[declared.rows](release, declared.of), exclude)
+    sample = SAMPLES[declared.rows](release, declared.of)
+    names = [sample.ids, *(f"{by}:" + sample.rows[by] for by in sample.groups)]
+    if strangers := set(exclude).difference(*names):
+        raise InputError(f"{claim} has no row or group called {words.listing(sorted(strangers), joiner='or')}.")
+    return judge(release, declared, sample, [id for name in names for id in sample.ids[name.isin(exclude)]])
 
 
 def stress(release: Release, claim: str, *, exclude: Collection[str] = (), by: str = "") -> Stress:
-    """Stress-test a claim, without the rows whose ids are in `exclude`. `by` resamples groups, such as "drug".
+    """Stress-test a claim. Draws are seeded, so the same rows give the same numbers.
 
-    Draws are seeded, so the same rows give the same numbers. Raises `InputError` for a claim that has no value.
+    `exclude` holds the ids of rows to leave out, or groups such as "mechanism:taxane". `by` names a column, such as
+    "drug", whose groups are resampled instead of rows. Raises `InputError` for a claim that has no value.
     """
     return Stress(claim_without(release, claim, exclude), by)

@@ -1,0 +1,76 @@
+"""Alignment by rollout step, and one patient's module changes."""
+
+import altair as alt
+import pandas as pd
+import plotly.graph_objects as go
+
+from gaia_core import words
+from gaia_core.charts import theme, vega
+from gaia_core.patient.alignment import mean_cosines
+
+MOST_LINES = 60
+SEPARATOR = "@"  # between the step and the patient in a point's id
+
+
+def cosines(rows: pd.DataFrame, chosen: tuple[str, int] | None = None, mark: str = "") -> go.Figure:
+    """A thin line for each of the first patients, and thick ones for the means of all."""
+    drawn = rows[rows["patient_id"].isin([*rows["patient_id"].unique()[:MOST_LINES], *(chosen or ())[:1]])]
+    traces, by_outcome = [], mean_cosines(rows, "response")
+    for name, (colour, symbol) in theme.RESPONSES.items():
+        if len(own := drawn[drawn["response"] == name]):
+            mean = by_outcome[by_outcome["response"] == name]
+            traces += [_patient_lines(own, colour, symbol), _mean(mean, "cosine", f"{name} mean", colour, 2.5, symbol)]
+    overall = mean_cosines(rows)
+    traces.append(_mean(overall, "cosine", "Mean of all", theme.MODEL, 4.5, "square"))
+    traces.append(_mean(overall, "baseline", "Baseline: others' mean change", theme.BASELINE, 2, "line-ew", "dash"))
+    if chosen and len(
+        own := rows[(rows["patient_id"] == chosen[0]) & (rows["step"] == chosen[1])].dropna(subset="cosine")
+    ):
+        traces.append(theme.ring(own["step"], own["cosine"]))
+    x_axis = theme.axis("Rollout step", tickvals=overall["step"].tolist()[:30])
+    y_axis = theme.axis("Cosine of predicted and measured change", range=[-1.08, 1.08])
+    return theme.figure(
+        traces, mark, height=460, xaxis=x_axis, yaxis=y_axis, shapes=[theme.guide(0, 0, 1, 0, xref="paper")]
+    )
+
+
+def _patient_lines(rows: pd.DataFrame, colour: str, symbol: str) -> theme.Trace:
+    """All of one outcome's patients as one trace, broken between patients."""
+    cells: list[tuple[object, ...]] = []
+    last = None
+    for patient, step, cosine in zip(rows["patient_id"], rows["step"], rows["cosine"], strict=True):
+        cells += [(None,) * 4] * (last not in (None, patient))
+        cells.append((step, cosine, f"{step}{SEPARATOR}{patient}", f"{theme.plain(patient)}: {words.defined(cosine)}"))
+        last = patient
+    x, y, ids, hover = zip(*cells, strict=True)
+    style = {"line": {"color": colour, "width": 1}, "marker": {"symbol": symbol, "size": 6}, "opacity": 0.45}
+    return theme.points(x, y, mode="lines+markers", customdata=list(ids), text=list(hover), showlegend=False, **style)
+
+
+def _mean(
+    means: pd.DataFrame, column: str, name: str, colour: str, width: float, symbol: str, dash: str = "solid"
+) -> theme.Trace:
+    hover = [f"{name}: {words.defined(value)} (n = {n})" for value, n in zip(means[column], means["n"], strict=True)]
+    style = {"line": {"color": colour, "width": width, "dash": dash}, "marker": {"symbol": symbol, "size": 8}}
+    ids = [f"{step}{SEPARATOR}" for step in means["step"]]
+    return theme.points(
+        means["step"], means[column], mode="lines+markers", name=name, text=hover, customdata=ids, **style
+    )
+
+
+def changes(rows: pd.DataFrame, mark: str = "") -> vega.Spec:
+    names = {"predicted_delta": "Predicted", "observed_delta": "Measured", "baseline": "Others' mean"}
+    cells = rows.assign(module=rows["module"].map(words.spaced)).rename(columns=names).melt("module", var_name="kind")
+    kinds, legend = list(names.values()), alt.Legend(orient="bottom", title=None)
+    chart = alt.Chart(height=110 + 34 * len(rows)).mark_point(filled=True, size=110, opacity=0.9)
+    chart = chart.encode(
+        x=alt.X("value:Q", title="Change in module score"),
+        y=alt.Y("module:N", sort=None, title=None, axis=alt.Axis(grid=True, labelLimit=150)),
+        color=alt.Color(
+            "kind:N", scale=alt.Scale(domain=kinds, range=[theme.MODEL, theme.MEASURED, theme.BASELINE]), legend=legend
+        ),
+        shape=alt.Shape("kind:N", scale=alt.Scale(domain=kinds, range=["square", "circle", "cross"]), legend=legend),
+        tooltip=[alt.Tooltip("kind:N", title="Kind"), alt.Tooltip("value:Q", title="Change", format=".3f")],
+    )
+    zero = alt.Chart().mark_rule(color=theme.BASELINE, strokeDash=[4, 4]).encode(x=alt.datum(0))
+    return vega.spec(alt.layer(zero, chart), cells, mark)

@@ -1,0 +1,58 @@
+"""The ledger and the checks on a page."""
+
+from collections.abc import Iterable
+
+import streamlit as st
+from markupsafe import Markup
+from streamlit.delta_generator import DeltaGenerator
+
+from gaia_core.claims.checks import TITLES
+from gaia_core.claims.declared import LEVELS
+from gaia_core.claims.ledger import MEANINGS, Claim, Ledger
+from gaia_core.markup import badge, prose
+from gaia_core.release.check import Check
+from gaia_core.ui import page, show
+
+_HEADERS = ("Reported", "Recomputed", "95% interval (ours)", "n", "Status")
+_ENTRY = Markup(
+    '<div class="gx-entry"><span><i>Reported </i>{}</span><b><i>Recomputed </i>{}</b><span>{}</span><span>{}</span>'
+    '<span>{}</span><span class="gx-note">{}</span></div>'
+)
+
+
+def entry(claim: Claim, interval: str = "") -> Markup:
+    reported = claim.reported_text if claim.figure else "–"
+    value, n = (claim.value_text, claim.n_text) if claim.value is not None else ("–", "")
+    remark = (
+        claim.qualification
+        if claim.status not in ("unavailable", "differs")
+        else f"{claim.detail} {claim.qualification}"
+    )
+    span = Markup("<i>95% </i>{}").format(interval) if interval else ""
+    return _ENTRY.format(reported, value, span, n, badge(claim.status, MEANINGS[claim.status]), prose(remark))
+
+
+def ledger(claims: Ledger, intervals: dict[str, str]) -> dict[str, DeltaGenerator]:
+    """Draw each claim with its interval, if that is known yet. Returns where to draw its entry again."""
+    places = {}
+    for level, title in LEVELS.items():
+        show.heading(title, 3)
+        with st.container(gap=None):
+            with st.container(horizontal=True, key=f"ledger_head_{level}"):
+                st.html("<span>Figure</span>")
+                st.html(
+                    Markup('<div class="gx-entry">{}</div>').format(
+                        Markup("").join(Markup("<span>{}</span>").format(h) for h in _HEADERS)
+                    )
+                )
+            for claim in claims.of_level(level):
+                with st.container(horizontal=True, key=f"ledger_{claim.id}"):
+                    page.link("claim", claim.title, claim=claim.id)
+                    places[claim.id] = st.html(entry(claim, intervals.get(claim.id, "")))
+    return places
+
+
+def checks(found: Iterable[Check]) -> None:
+    show.facts(
+        ("Check", "Status", "Detail"), ((TITLES[check.id], badge(check.status), check.detail) for check in found)
+    )

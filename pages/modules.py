@@ -1,0 +1,93 @@
+"""Which genes, and does predicted change match measured change?"""
+
+import streamlit as st
+
+from gaia_core import words
+from gaia_core.biology.statement import items
+from gaia_core.charts import modules as charts
+from gaia_core.patient.alignment import NO_COSINE, alignment, cosine_rows, mean_cosines
+from gaia_core.patient.modules import modules
+from gaia_core.release.tables import MODULES, VECTORS
+from gaia_core.ui import page, params, plots, show, tables
+
+
+def pick(id: str) -> None:
+    step, _, patient = id.partition(charts.SEPARATOR)
+    params.put(step=step, patient=patient or params.get("patient"))
+
+
+def show_alignment() -> None:
+    vectors, rows = view.get(alignment), view.get(cosine_rows)
+    best, claim = view.ledger["crc.best_step"].value, view.ledger["crc.best_cosine"]
+    picture, detail, listing = page.split()
+    with detail:
+        with st.container(horizontal=True):
+            patient = params.select("Patient", "patient", vectors.patients, vectors.patients[0]) or ""
+            first = str(vectors.steps[0] if best is None else int(best))
+            step = int(params.select("Rollout step", "step", map(str, vectors.steps), first) or first)
+        own = rows[(rows["patient_id"] == patient) & (rows["step"] == step)].iloc[0]
+        show.figures(
+            ("Cosine", words.defined(own["cosine"]), own["response"]),
+            ("Baseline's cosine", words.defined(own["baseline"]), "uses treated tissue"),
+        )
+        show.note(NO_COSINE if own[["cosine", "baseline"]].isna().any() else "")
+        changes = vectors.changes(patient, step)
+        plots.chart(charts.changes(changes, view.mark), "changes", "Predicted and measured change of each module")
+        tables.download(changes, "module_changes", view.mark)
+        page.link("trace", f"Trace {patient} to their samples", "account_tree", patient=patient, cohort="crc")
+    with picture:
+        at_step = f"at step {best:.0f}; {claim.n_text}" if best is not None else claim.detail
+        show.figures(("Best mean cosine of predicted and measured change", claim.value_text, at_step))
+        plots.plot(charts.cosines(rows, (patient, step), view.mark), "cosines", "Cosine by rollout step", pick)
+        show.note(
+            claim.qualification,
+            "The baseline answers with the other patients' mean measured change. It uses treated tissue, which the "
+            "model's prediction does not.",
+            f"Thin lines are the first {charts.MOST_LINES} patients."
+            if len(vectors.patients) > charts.MOST_LINES
+            else "",
+            f"{NO_COSINE} Such patients are left out of that step's mean." if rows["cosine"].isna().any() else "",
+        )
+        page.link("claim", "How much can this figure bear?", "balance", claim=claim.id)
+    with listing:
+        titles = {"cosine": "Mean cosine", "baseline": "Baseline's mean cosine", "n": "Patients"}
+        tables.table(
+            mean_cosines(rows),
+            "cosine_by_step",
+            view.mark,
+            titles=titles,
+            on_click=lambda row: params.put(step=f"{row['step']:.0f}"),
+        )
+
+
+def show_genes() -> None:
+    show.heading("Genes and roles")
+    left, right = st.columns(2)
+    with left:
+        gene = params.text("Find a gene", "gene", clears=["module"], placeholder="Such as DUSP6")
+    with right:
+        names = {name: words.spaced(name) for name in view.get(modules)["module"]}
+        module = params.select("Module", "module", names, clears=["gene"], placeholder="All")
+    rows = view.get(modules, gene)
+    rows = rows[rows["module"] == module] if module else rows
+    show.note(view.release.note(MODULES), "" if view.release.has(MODULES) else f"This release has no {MODULES.file}.")
+    cells = (
+        (words.spaced(row.module), row.role or words.MISSING, items(row.genes, 500))
+        for row in rows.head(200).itertuples()
+    )
+    show.facts(("Module", "Role", "Genes"), cells)
+    show.say(f"No listed module has a gene like “{gene}”." if rows.empty else "")
+    tables.download(rows, "modules", view.mark)
+
+
+view = page.start("Gene modules")
+if page.lacks(view, "modules", VECTORS, MODULES):
+    st.stop()
+listed = view.get(modules)
+for chosen in listed[listed["module"] == params.get("module")].itertuples():
+    show.alert(
+        f"{words.spaced(chosen.module)}. {chosen.role or 'Role not reported'}. Genes: {items(chosen.genes, 60)}."
+    )
+if not page.lacks(view, "modules", VECTORS):
+    show_alignment()
+show_genes()
