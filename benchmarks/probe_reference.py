@@ -33,6 +33,9 @@ def score(fold: Fold, splits: Splits, *, tight: bool) -> float:
             grid = {"alpha": np.logspace(-6, 6, 25)}
             search = GridSearchCV(Ridge(), grid, scoring="neg_mean_squared_error", cv=splits).fit(train, y)
             return float(np.corrcoef(truth, search.predict(test))[0, 1])
+        if tight and train.shape[1] > len(train):  # a rotation changes no prediction, and saves minutes
+            axes = np.linalg.svd(train, full_matrices=False)[2].T
+            train, test = train @ axes, test @ axes
         model = _logistic(train, y, splits, tight)
     if y.max() == 1:
         return float(roc_auc_score(truth, model.decision_function(test)))

@@ -30,7 +30,7 @@ def command(
     opened = benchmark.open_benchmark(suite, tasks, results)
     boards = list_boards(opened.suite)
     board = find_board(boards, name)
-    if opened.is_example and not benchmark.example_is_scored(opened):
+    if opened.is_example:
         with progress("Scoring the simulated models") as update:
             benchmark.score_example(opened, update)
     standings = ranking.rank(board.tasks, store.read_scores(opened.results))
@@ -48,7 +48,7 @@ def _print(board: "Board", standings: "Standings") -> None:
 
     say(f"{board.title}, {words.count(len(board.tasks), 'task')}. {tables.headline(standings)}\n")
     if standings.ranked:
-        _print_frame(tables.board_table(board, standings))
+        _print_frame(tables.board_table(board, standings).drop(columns=list(tables.DIFFERENCE_PARTS), errors="ignore"))
         say(" ".join([tables.MEAN_NOTE] * (len(board.families) > 1) + [tables.INTERVAL_NOTE]) + "\n")
     if standings.ranked or standings.unranked:
         _print_frame(tables.per_task_table(board.tasks, standings))
@@ -57,7 +57,7 @@ def _print(board: "Board", standings: "Standings") -> None:
     for task in board.unsupported:
         say(f"Unsupported: {task.id}. {task.reason}")
     if not standings.has_gene_baseline:
-        say("The gene baseline is not on this board. `gaia-explorer suite baselines` scores it.")
+        say(tables.NO_BASELINE_NOTE)
 
 
 def _print_frame(frame: "pd.DataFrame") -> None:

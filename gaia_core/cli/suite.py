@@ -31,6 +31,7 @@ def add(
     label_column: Annotated[str, typer.Option(help="If it is not called label.")] = "",
     sample_column: Annotated[str, typer.Option(help="If it is not called sample_id.")] = "",
     subject_column: Annotated[str, typer.Option(help="If it is not called subject_id or patient_id.")] = "",
+    one_per_patient: Annotated[bool, typer.Option("--one-per-patient", help="Each sample is another patient.")] = False,
     split_column: Annotated[str, typer.Option(help="Make a transfer task, split by this column.")] = "",
     test: Annotated[list[str] | None, typer.Option(help="A value of the split column to hold out. Repeatable.")] = None,
     folds: Annotated[int, typer.Option(min=2, max=20, help="Folds of patients.")] = 5,
@@ -44,7 +45,9 @@ def add(
 
     about = (title, family, area, modality, task_type, disease, tissue, source, normalization)
     columns = (label_column, sample_column, subject_column, split_column)
-    added = add_task(suite, expression, labels, Recipe(*about, *columns, tuple(test or ()), folds, repeats, seed))
+    added = add_task(
+        suite, expression, labels, Recipe(*about, *columns, tuple(test or ()), folds, repeats, seed, one_per_patient)
+    )
     size = f"{words.count(len(added.labels.samples), 'sample')} of {words.count(added.labels.patients, 'patient')}"
     say(f"Added {added.task_id} on dataset {added.dataset_id}: {size}. {design(added.labels)}.")
     if added.labels.classes:

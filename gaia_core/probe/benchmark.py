@@ -95,20 +95,23 @@ def score_baselines(
     return cards, list(dict.fromkeys(problems))
 
 
-def example_is_scored(benchmark: Benchmark) -> bool:
-    """Whether the simulated suite's boards have their baselines and simulated models."""
+def unscored_examples(benchmark: Benchmark) -> list[str]:
+    """The baselines and simulated models that the simulated suite's boards still lack."""
     tasks, scores = benchmark.suite.tasks, store.read_scores(benchmark.results)
     current = {score.model for score in scores if score.task_id in tasks and is_current(score, tasks[score.task_id])}
-    return current >= {*names.BASELINES, *example.MODELS}
+    return [name for name in (*names.BASELINES, *example.MODELS) if name not in current]
 
 
 def score_example(benchmark: Benchmark, progress: Progress | None = None) -> None:
     """Fill the simulated suite's boards, by the same probe as any other."""
+    if not (wanted := unscored_examples(benchmark)):
+        return
     from gaia_core.probe.baselines import baseline_submissions
 
     folder = benchmark.suite.folder / "models"
     models = {name: read_submission(Source.from_path(folder / file)) for name, (file, *_) in example.MODELS.items()}
-    _enter(benchmark, baseline_submissions(benchmark.suite)[0] | models, 1, None, progress)
+    models |= baseline_submissions(benchmark.suite)[0]
+    _enter(benchmark, {name: models[name] for name in wanted}, 1, None, progress)
 
 
 def _enter(

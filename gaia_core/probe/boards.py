@@ -31,6 +31,10 @@ class Board:
             families.setdefault(task.family, []).append(task)
         return families
 
+    @property
+    def listed(self) -> dict[str, Task]:
+        return {task.id: task for task in (*self.tasks, *self.unsupported)}
+
     def heading(self, family: str) -> str:
         """A family's column in words, with its metric."""
         return f"{words.label(family)} ({METRIC_NAMES[self.families[family][0].metric]})"

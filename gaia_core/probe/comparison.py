@@ -6,6 +6,8 @@ from string import ascii_uppercase
 
 import numpy as np
 
+from gaia_core import words
+
 LEVEL = 0.95
 
 
@@ -17,9 +19,9 @@ class Difference:
     low: float
     high: float
 
-    @property
-    def verdict(self) -> str:
-        return "above" if self.low > 0 else "below" if self.high < 0 else "not told apart"
+    def __str__(self) -> str:
+        value, low, high = (words.number(part, sign=True) for part in (self.value, self.low, self.high))
+        return f"{value} ({low} to {high})"
 
 
 def intervals(differences: np.ndarray) -> np.ndarray:

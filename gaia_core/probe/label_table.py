@@ -14,7 +14,7 @@ from gaia_core.probe.recipe import Recipe
 from gaia_core.probe.splits import repeated_folds
 from gaia_core.release import spreadsheet
 from gaia_core.release.reader import match_columns
-from gaia_core.release.schema import Column, fold
+from gaia_core.release.schema import Table, fold
 from gaia_core.release.source import Source
 
 _OPTIONS = {"sample_id": "--sample-column", "subject_id": "--subject-column", "label": "--label-column"}
@@ -37,12 +37,8 @@ class LabelTable:
 
 def read_label_table(source: Source, recipe: Recipe, *, classify: bool) -> LabelTable:
     """Read the columns that the recipe names. A transfer task's `split` comes out as train or test."""
-    given = (recipe.sample_column, recipe.subject_column, recipe.label_column, recipe.split_column)
-    mapping = {ours: theirs for ours, theirs in zip(labels.LABELS.named, given, strict=True) if theirs}
-    if recipe.test_values and not recipe.split_column:
-        raise InputError("--test needs --split-column, the column that has those values.")
-    columns = (*labels.LABELS.columns[:3], *([Column("split", "Split", "group", required=True)] * bool(given[3])))
-    table = replace(labels.LABELS, columns=columns)
+    table, mapping = _declaration(recipe)
+    columns = table.columns
     try:
         grid = labels.label_grid(source, table, mapping)
     except InputError as error:
@@ -51,6 +47,8 @@ def read_label_table(source: Source, recipe: Recipe, *, classify: bool) -> Label
     optional = tuple(replace(column, required=column.name in ("sample_id", "subject_id")) for column in columns)
     every = labels.label_rows(grid, replace(table, columns=optional), mapping)
     rows = every[every.label != ""].sort_values("sample_id")[[column.name for column in columns]]
+    if recipe.one_per_patient:
+        rows.insert(1, "subject_id", rows.sample_id)
     if rows.empty:
         raise source.error("no sample has a label.", column=label_header)
     y, classes = labels.label_values(rows.label.rename(label_header), grid, classify=classify)
@@ -78,12 +76,27 @@ def labels_csv(table: LabelTable, key: Pseudonyms, recipe: Recipe, random: np.ra
     return spreadsheet.to_csv(rows.sort_values("sample_id"))
 
 
+def _declaration(recipe: Recipe) -> tuple[Table, dict[str, str]]:
+    """The columns that this recipe needs, and the user's names for them."""
+    given = (recipe.sample_column, recipe.subject_column, recipe.label_column, recipe.split_column)
+    mapping = {ours: theirs for ours, theirs in zip(labels.LABELS.named, given, strict=True) if theirs}
+    if recipe.test_values and not recipe.split_column:
+        raise InputError("--test needs --split-column, the column that has those values.")
+    if recipe.one_per_patient and recipe.subject_column:
+        raise InputError("Give either --subject-column or --one-per-patient.")
+    if len(set(map(fold, mapping.values()))) < len(mapping):
+        raise InputError("The sample, patient, label and split columns must be different columns.")
+    unused = {"subject_id": recipe.one_per_patient, "split": not recipe.split_column}
+    columns = (replace(column, required=True) for column in labels.LABELS.columns if not unused.get(column.name))
+    return replace(labels.LABELS, columns=tuple(columns)), mapping
+
+
 def _with_option(problem: Problem) -> Problem:
     if problem.column not in _OPTIONS:
         return problem
     hint = f" Name it with {_OPTIONS[problem.column]}."
     if problem.column == "subject_id":
-        hint += " If no patient has two samples, name the sample column."
+        hint += " If no patient has two samples, say --one-per-patient."
     return replace(problem, message=problem.message + hint)
 
 

@@ -14,7 +14,7 @@ from gaia_core.probe.store import Score
 from gaia_core.probe.suite import Task
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Entry:
     """A ranked model. `score` is the mean of `families`, each of which is the mean of its `tasks`."""
 
@@ -32,7 +32,7 @@ class Entry:
         return max(score.tries for score in self.tasks.values())
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Unranked:
     """A model that has scores here, but not a current one on every task."""
 
@@ -50,10 +50,14 @@ class Unranked:
         return " ".join(parts)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Standings:
     ranked: tuple[Entry, ...]
     unranked: tuple[Unranked, ...]
+
+    @property
+    def models(self) -> list[Entry | Unranked]:
+        return [*self.ranked, *self.unranked]
 
     @property
     def has_gene_baseline(self) -> bool:

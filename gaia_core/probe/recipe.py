@@ -32,6 +32,7 @@ class Recipe:
     folds: int = 5
     repeats: int = 3
     seed: int = 0
+    one_per_patient: bool = False
 
 
 def checked_type(recipe: Recipe, tasks: list[dict[str, Any]]) -> str:

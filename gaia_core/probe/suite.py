@@ -69,6 +69,13 @@ def labels_path(folder: Path, task_id: str) -> Path:
     return folder / "public_tasks" / task_id / "labels.csv"
 
 
+def fingerprint(folder: Path, tasks: Path | None = None) -> tuple[object, ...]:
+    """Something that changes when any file that `read_suite` reads does."""
+    files = (folder / "datasets.yaml", tasks or folder / "tasks.yaml", *folder.glob("public_tasks/*/labels.csv"))
+    stats = ((file, file.stat()) for file in files if file.exists())
+    return tuple((file, stat.st_mtime_ns, stat.st_size, stat.st_ino) for file, stat in stats)
+
+
 def read_suite(folder: Path, tasks: Path | None = None) -> Suite:
     """Read a suite's folder. `tasks` is its task list, if that is kept elsewhere. A broken task spoils no other."""
     datasets, simulated = read_datasets(folder)

@@ -8,18 +8,26 @@ from gaia_core import words
 from gaia_core.probe.boards import Board
 from gaia_core.probe.labels import Labels
 from gaia_core.probe.names import marked
-from gaia_core.probe.ranking import Entry, Standings, Unranked
+from gaia_core.probe.ranking import Entry, Standings
 from gaia_core.probe.suite import METRIC_NAMES, Task
 
-MEAN = "Mean (mixed metrics)"
-DIFFERENCE, LOW, HIGH = "Against genes", "95% from", "95% to"
-MEAN_NOTE = (
-    "The Mean averages the family columns, whose metrics may differ. It is an aid to ordering and measures nothing."
-)
+MEAN = "Mean (mixed)"
+DIFFERENCE = "Against genes (95%)"
+DIFFERENCE_PARTS = {"Difference": "value", "Difference low": "low", "Difference high": "high"}  # for downloads
+MEAN_NOTE = "The Mean averages the family columns, and so mixes metrics. It is an aid to ordering and measures nothing."
 INTERVAL_NOTE = (
     "Intervals are for the paired difference over 1,000 resamples of patients. The probe is not fitted again for a "
     "resample, so they leave out refitting noise and run narrow. Models that share a group letter cannot be told "
     "apart; no allowance is made for comparing many pairs."
+)
+REPEATS_NOTE = "Repeats deal the same patients into other folds, so their spread is no confidence interval."
+NO_BASELINE_NOTE = "The gene baseline has no score here yet. The host adds it with gaia-explorer suite baselines."
+PROTOCOL_STEPS = (
+    "Each vector is scaled to length 1, apart from the gene baseline's. Each fold standardises on its training rows.",
+    "Classes are predicted by L2 logistic regression and scored by AUROC; values by ridge regression and Pearson r.",
+    "The penalty is chosen by cross-validation inside the training rows. No patient is on both sides of any split.",
+    "A task's score is the mean over its held-out folds and then its repeats. A transfer task has one fixed split.",
+    "A family's column is the mean of its tasks. A board ranks the models that have a current score on all of them.",
 )
 SIMULATED_NOTE = "Simulated suite: its patients, labels and encoders are made up, and say nothing about any real model."
 
@@ -45,12 +53,14 @@ def task_table(task: Task, standings: Standings) -> pd.DataFrame:
 
 def per_task_table(tasks: Sequence[Task], standings: Standings) -> pd.DataFrame:
     """One row a model, ranked or not, and one column a task."""
-    models: list[Entry | Unranked] = [*standings.ranked, *standings.unranked]
+    models = standings.models
     columns = {
         task_heading(task): [model.tasks[task.id].score if task.id in model.tasks else float("nan") for model in models]
         for task in tasks
     }
-    return pd.DataFrame({"Model": [marked(model.model, model.baseline) for model in models]} | columns)
+    return pd.DataFrame(
+        {"Model": [marked(model.model, model.baseline) for model in models]} | columns, [m.model for m in models]
+    )
 
 
 def task_heading(task: Task) -> str:
@@ -91,7 +101,7 @@ def headline(standings: Standings) -> str:
     models = [entry for entry in standings.ranked if entry.versus_genes and not entry.baseline]
     if not models:
         return text
-    above = sum(entry.versus_genes is not None and entry.versus_genes.verdict == "above" for entry in models)
+    above = sum(entry.versus_genes is not None and entry.versus_genes.low > 0 for entry in models)
     return f"Clearly above the gene baseline: {above} of {words.count(len(models), 'model')}. {text}"
 
 
@@ -100,10 +110,17 @@ def _name(entry: Entry) -> str:
 
 
 def _table(standings: Standings, scores: dict[str, list[float]]) -> pd.DataFrame:
+    """Indexed by the models' plain names."""
     entries = standings.ranked
-    table = pd.DataFrame({"Rank": [entry.rank for entry in entries]})
-    table = table.assign(Model=[marked(entry.model, entry.baseline) for entry in entries], **scores)
+    columns: dict[str, Sequence[object]] = {
+        "Rank": [e.rank for e in entries],
+        "Model": [marked(e.model, e.baseline) for e in entries],
+        **scores,
+    }
+    columns["Group"] = [" ".join(entry.groups) for entry in entries]
     if standings.has_gene_baseline:
-        for heading, part in ((DIFFERENCE, "value"), (LOW, "low"), (HIGH, "high")):
-            table[heading] = [getattr(entry.versus_genes, part, float("nan")) for entry in entries]
-    return table.assign(Group=[" ".join(entry.groups) for entry in entries], Submissions=[e.tries for e in entries])
+        columns[DIFFERENCE] = [str(entry.versus_genes or "reference") for entry in entries]
+        for heading, part in DIFFERENCE_PARTS.items():
+            columns[heading] = [getattr(entry.versus_genes, part, float("nan")) for entry in entries]
+    columns["Submissions"] = [entry.tries for entry in entries]
+    return pd.DataFrame(columns, [entry.model for entry in entries])

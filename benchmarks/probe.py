@@ -1,0 +1,114 @@
+"""The probe's speed against scikit-learn, and its agreement with a tightly converged reference.
+
+Run `python -m benchmarks.probe`. Both sides fit the same five outer folds of the same simulated vectors on one
+thread, fold by fold in turn, and are timed in CPU seconds. scikit-learn runs `LogisticRegressionCV` at a tolerance of
+1e-3, or `Ridge` under `GridSearchCV`. It is handed its inner folds, while the probe's time includes making its own.
+The exit code is 1 if a target is missed.
+"""
+
+import argparse
+import sys
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from statistics import geometric_mean
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from benchmarks import probe_reference as reference
+from gaia_core.probe import design, metrics, protocol
+from gaia_core.probe.protocol import Fold
+from gaia_core.probe.splits import repeated_folds
+
+SHAPES = ((100, 50), (240, 512), (240, 1200), (100, 20_000))
+LARGE = (5000, 512)  # one fold of it, which must merely not be slower
+KINDS = {"two classes": 2, "three classes": 3, "regression": 0}
+LEAST_RATIO, LEAST_MEAN_RATIO, MOST_DIFFERENCE = 3, 8, 0.005
+
+
+@dataclass(frozen=True)
+class Outcome:
+    ours: float  # seconds a fold
+    theirs: float
+    score: float
+    difference: float  # from the tight reference
+
+    @property
+    def ratio(self) -> float:
+        return self.theirs / self.ours
+
+
+def simulate(samples: int, dimensions: int, classes: int, seed: int = 0) -> list[Fold]:
+    """Vectors with twenty shared factors of falling strength, and a noisy label that follows five of them."""
+    random = np.random.default_rng([seed, samples, dimensions, classes])
+    factors = random.normal(size=(samples, 20))
+    vectors = factors / np.sqrt(np.arange(1, 21)) @ random.normal(size=(20, dimensions))
+    vectors = design.unit_length(vectors + random.normal(size=vectors.shape))
+    y = factors[:, :5].sum(axis=1) + 2 * random.normal(size=samples)
+    y = y.argsort().argsort() * classes // samples if classes else y
+    subjects = np.arange(samples)
+    (parts,) = repeated_folds(y, subjects, classify=classes > 0, k=5, repeats=1, random=random)
+    return [Fold(vectors, y, subjects, parts == part, classes > 0) for part in range(5)]
+
+
+def score(fold: Fold) -> float:
+    metric = metrics.auroc if fold.classify else metrics.pearson
+    return float(metric(fold.y[fold.held_out], protocol.predict(fold), np.ones((1, fold.held_out.sum())))[0])
+
+
+def timed(function: Callable[[], float]) -> tuple[float, float]:
+    start = time.process_time()
+    value = function()
+    return time.process_time() - start, value
+
+
+def measure(folds: list[Fold]) -> Outcome:
+    rows = []
+    for fold in folds:
+        splits = reference.inner_splits(fold)
+        ours, value = timed(partial(score, fold))
+        theirs, loose = timed(partial(reference.score, fold, splits, tight=False))
+        tight = reference.score(fold, splits, tight=True) if fold.classify else loose  # ridge is solved exactly
+        rows.append((ours, theirs, value, value - tight))
+    return Outcome(*np.mean(rows, axis=0).tolist())
+
+
+def report(kind: str, shape: tuple[int, int], outcome: Outcome, least: float) -> bool:
+    met = outcome.ratio >= least and abs(outcome.difference) <= MOST_DIFFERENCE
+    print(
+        f"{kind:14}{shape[0]:6,} x {shape[1]:<7,}{1000 * outcome.ours:9.0f}{1000 * outcome.theirs:17.0f}"
+        f"{outcome.ratio:8.1f}{outcome.score:8.3f}{outcome.difference:+z12.4f}{'' if met else '  MISSED'}",
+        flush=True,
+    )
+    return met
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--skip-large", action="store_true", help="leave out the 5,000 samples")
+    options = parser.parse_args()
+    met = []
+    with threadpool_limits(1):
+        for classes in KINDS.values():  # imports and first calls are no part of a fit
+            measure(simulate(40, 5, classes)[:1])
+        print(
+            f"{'task':14}{'shape':16}{'probe ms':>9}{'scikit-learn ms':>17}{'ratio':>8}{'score':>8}{'less tight':>12}"
+        )
+        for kind, classes in KINDS.items():
+            ratios = []
+            for shape in SHAPES:
+                outcome = measure(simulate(*shape, classes))
+                met.append(report(kind, shape, outcome, LEAST_RATIO))
+                ratios.append(outcome.ratio)
+            met.append(geometric_mean(ratios) >= LEAST_MEAN_RATIO)
+            print(f"{kind:14}{'geometric mean':42}{geometric_mean(ratios):8.1f}{'' if met[-1] else '  MISSED'}")
+        for kind, classes in () if options.skip_large else KINDS.items():
+            met.append(report(kind, LARGE, measure(simulate(*LARGE, classes)[:1]), 1))
+    print(f"Targets: {LEAST_RATIO} on every shape, {LEAST_MEAN_RATIO} in geometric mean, within {MOST_DIFFERENCE}.")
+    return 0 if all(met) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

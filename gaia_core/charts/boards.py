@@ -1,0 +1,157 @@
+"""Standings as rows of points: against the gene baseline, task by task, and repeat by repeat."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import plotly.graph_objects as go
+
+from gaia_core import words
+from gaia_core.charts import theme
+from gaia_core.charts.theme import Trace, plain
+from gaia_core.probe.boards import Board
+from gaia_core.probe.names import GENES, marked
+from gaia_core.probe.ranking import Entry, Standings, Unranked
+from gaia_core.probe.suite import CHANCE, METRIC_NAMES, Task
+from gaia_core.probe.tables import MEAN
+
+MOST_MODELS = 15  # in a figure, besides the baselines and the chosen one; its table has all
+_LONGEST_LABEL = 44
+_GAP = 1.7  # rows between two panels, for an axis
+_KINDS = {  # colour and symbol, so that neither has to be seen alone
+    "Model": (theme.MODEL, "circle"),
+    "Gene baseline": (theme.BASELINE, "diamond"),
+    "Other baseline": (theme.BASELINE, "square-open"),
+}
+_Point = tuple[Entry | Unranked, float, float, str, str]  # whose it is, x, y, its id, and what hovering shows
+
+
+@dataclass(frozen=True)
+class _Panel:
+    """Labelled rows over one axis, with a dashed line at `guide`."""
+
+    traces: list[Trace]
+    labels: list[str]
+    title: str
+    guide: float | None
+
+
+def against_genes(board: Board, standings: Standings, chosen: str = "", mark: str = "") -> go.Figure:
+    """Each model's paired difference from the gene baseline with its interval; without that baseline, its score."""
+    entries = _shown(standings, chosen)
+    unit = MEAN if len(board.families) > 1 else METRIC_NAMES[board.tasks[0].metric]
+    points: list[_Point] = []
+    xs: list[float | None] = []
+    ys: list[float | None] = []
+    for row, entry in enumerate(entries):
+        x, hover = (0.0 if standings.has_gene_baseline else entry.score), f"{unit} {words.number(entry.score)}"
+        if difference := entry.versus_genes:
+            x, hover = difference.value, f"{hover}<br>Against genes {difference}"
+            xs += [difference.low, difference.high, None]
+            ys += [row, row, None]
+        points.append((entry, x, row, entry.model, hover))
+    line = {"color": theme.BASELINE, "width": 2}
+    bars = [theme.points(xs, ys, mode="lines", line=line, name="95% interval", hoverinfo="skip")] if xs else []
+    labels = [f"{_label(entry)} · {words.number(entry.score)} · {' '.join(entry.groups)}" for entry in entries]
+    title = f"Difference from the gene baseline in {unit}" if standings.has_gene_baseline else unit
+    zero = 0 if standings.has_gene_baseline else None
+    return _figure([_Panel([*bars, *_markers(points, chosen)], labels, title, zero)], mark)
+
+
+def by_task(tasks: Sequence[Task], standings: Standings, chosen: str = "", mark: str = "") -> go.Figure:
+    """One row a task, with a point for each model. Each metric has a panel and an axis of its own."""
+    panels = [[task for task in tasks if task.metric == metric] for metric in dict.fromkeys(t.metric for t in tasks)]
+    models: list[Entry | Unranked] = [*_shown(standings, chosen), *standings.unranked[:MOST_MODELS]]
+    return _figure([_task_panel(own, models, chosen) for own in panels], mark)
+
+
+def _task_panel(tasks: Sequence[Task], models: Sequence[Entry | Unranked], chosen: str) -> _Panel:
+    points = [
+        (model, score.score, float(row), task.id, f"{METRIC_NAMES[task.metric]} {words.number(score.score)}")
+        for row, task in enumerate(tasks)
+        for model in models
+        if (score := model.tasks.get(task.id))
+    ]
+    labels = [plain(_short(f"{task.id}: {task.title}")) for task in tasks]
+    return _Panel(_markers(points, chosen), labels, _metric_title(tasks[0]), CHANCE[tasks[0].metric])
+
+
+def repeats(task: Task, standings: Standings, chosen: str = "", mark: str = "") -> go.Figure:
+    """Each model's score on one task, with a tick for each repeat."""
+    entries = _shown(standings, chosen)
+    metric = METRIC_NAMES[task.metric]
+    points: list[_Point] = [
+        (entry, entry.score, row, entry.model, f"{metric} {words.number(entry.score)}")
+        for row, entry in enumerate(entries)
+    ]
+    ticks = [(value, row) for row, entry in enumerate(entries) for value in entry.tasks[task.id].repeats]
+    marker = {"symbol": "line-ns-open", "size": 12, "color": theme.BASELINE, "line": {"width": 2}}
+    spread = theme.points(
+        [x for x, _ in ticks], [y for _, y in ticks], marker=marker, name="One repeat", hoverinfo="skip"
+    )
+    traces = [spread] * (len(ticks) > len(entries)) + _markers(points, chosen)
+    return _figure(
+        [_Panel(traces, [_label(entry) for entry in entries], _metric_title(task), CHANCE[task.metric])], mark
+    )
+
+
+def _shown(standings: Standings, chosen: str) -> list[Entry]:
+    ranked = enumerate(standings.ranked)
+    return [entry for place, entry in ranked if place < MOST_MODELS or entry.baseline or entry.model == chosen]
+
+
+def _short(text: str) -> str:
+    return text if len(text) <= _LONGEST_LABEL else text[: _LONGEST_LABEL - 1] + "…"
+
+
+def _label(entry: Entry) -> str:
+    return plain(_short(f"{entry.rank}. {marked(entry.model, entry.baseline)}"))
+
+
+def _metric_title(task: Task) -> str:
+    return f"{METRIC_NAMES[task.metric]} (dashed: chance)"
+
+
+def _kind(model: Entry | Unranked) -> str:
+    return "Gene baseline" if model.model == GENES else "Other baseline" if model.baseline else "Model"
+
+
+def _markers(points: Sequence[_Point], chosen: str) -> list[Trace]:
+    traces = []
+    for kind, (color, symbol) in _KINDS.items():
+        if own := [point for point in points if _kind(point[0]) == kind]:
+            models, xs, ys, ids, hovers = zip(*own, strict=True)
+            text = [f"{plain(model.model)}<br>{hover}" for model, hover in zip(models, hovers, strict=True)]
+            marker = {"color": color, "symbol": symbol, "size": 11}
+            steady = {"marker": {"opacity": 1}}
+            traces.append(
+                theme.points(xs, ys, name=kind, customdata=list(ids), text=text, marker=marker, unselected=steady)
+            )
+    picked = [point for point in points if point[0].model == chosen]
+    return traces + ([theme.ring([point[1] for point in picked], [point[2] for point in picked])] if picked else [])
+
+
+def _figure(panels: Sequence[_Panel], mark: str) -> go.Figure:
+    """Panels, one under another. A label sits above its row, where it takes no width from the points on a phone."""
+    above = {"xref": "paper", "x": 0, "xanchor": "left", "yanchor": "bottom", "yshift": 9, "showarrow": False}
+    total = sum(len(panel.labels) + _GAP for panel in panels) - _GAP + 0.8 * bool(mark)
+    top = total - 0.8 * bool(mark)
+    traces: list[Trace] = []
+    layout: dict[str, Any] = {"annotations": [], "shapes": []}
+    for panel, n in zip(panels, ("", "2"), strict=False):
+        rows, named = range(len(panel.labels)), {trace.get("name") for trace in traces} | {None}
+        place: dict[str, Any] = {
+            "domain": [max(top - len(rows), 0) / total, top / total],
+            "range": [len(rows) - 0.7, -0.7],
+        }
+        layout[f"xaxis{n}"] = theme.axis(panel.title, showgrid=False, anchor=f"y{n}")
+        layout[f"yaxis{n}"] = theme.axis(tickvals=list(rows), showticklabels=False, automargin=False, **place)
+        layout["annotations"] += [{**above, "yref": f"y{n}", "y": row, "text": panel.labels[row]} for row in rows]
+        if panel.guide is not None:
+            layout["shapes"].append(theme.guide(panel.guide, 0, panel.guide, 1, xref=f"x{n}", yref=f"y{n} domain"))
+        for trace in panel.traces:
+            legend = {"showlegend": trace.get("name") not in named, "legendgroup": trace.get("name")}
+            traces.append(trace | legend | {"xaxis": f"x{n}", "yaxis": f"y{n}"})
+        top -= len(rows) + _GAP
+    margin = {"l": 8, "r": 8, "t": 4, "b": 8}
+    return theme.figure(traces, mark, height=round(110 + 46 * total), margin=margin, showlegend=True, **layout)
