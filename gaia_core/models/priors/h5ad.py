@@ -82,9 +82,17 @@ class CellFile:
             ends = self.matrix.group["indptr"][start : stop + 1]
         cuts = np.flatnonzero(np.diff(ends[:-1] // BLOCK_VALUES, prepend=-1)) + start
         for first, last in pairwise([*cuts.tolist(), stop]):
-            block = sparse.csr_matrix(self.matrix[:, first:last].T if self.by_gene else self.matrix[first:last])
-            block.check_format(full_check=True)
-            yield first, block
+            yield first, self._block(first, last, ends[first - start : last - start + 1])
+
+    def _block(self, first: int, last: int, ends: np.ndarray) -> sparse.csr_matrix:
+        """Not by anndata's slicing, which looks up SciPy's version on disk each time."""
+        if isinstance(self.matrix, h5py.Dataset):
+            return sparse.csr_matrix(self.matrix[first:last].astype(float))
+        values, indices = (self.matrix.group[part][ends[0] : ends[-1]] for part in ("data", "indices"))
+        shape = last - first, self.shape[0 if self.by_gene else 1]
+        block = sparse.csr_matrix((values, indices, ends - ends[0]), shape)
+        block.check_format(full_check=True)
+        return block
 
     def _column(self, frame: str, name: str, start: int, stop: int) -> tuple[np.ndarray, list[str]]:
         """Part of a column as codes into a list of text."""
