@@ -131,27 +131,33 @@ def _markers(points: Sequence[_Point], chosen: str) -> list[Trace]:
     return traces + ([theme.ring([point[1] for point in picked], [point[2] for point in picked])] if picked else [])
 
 
+def _span(panel: _Panel) -> list[float]:
+    """The x range. Left to itself, Plotly would keep the points clear of the labels' whole width."""
+    xs = [x for trace in panel.traces for x in trace["x"] if x is not None]
+    xs += [] if panel.guide is None else [panel.guide]
+    room = max(0.06 * (max(xs) - min(xs)), 0.01)
+    return [min(xs) - room, max(xs) + room]
+
+
 def _figure(panels: Sequence[_Panel], mark: str) -> go.Figure:
     """Panels, one under another. A label sits above its row, where it takes no width from the points on a phone."""
-    above = {"xref": "paper", "x": 0, "xanchor": "left", "yanchor": "bottom", "yshift": 9, "showarrow": False}
-    total = sum(len(panel.labels) + _GAP for panel in panels) - _GAP + 0.8 * bool(mark)
-    top = total - 0.8 * bool(mark)
+    top = total = sum(len(panel.labels) + _GAP for panel in panels) - _GAP
     traces: list[Trace] = []
-    layout: dict[str, Any] = {"annotations": [], "shapes": []}
+    layout: dict[str, Any] = {"shapes": []}
     for panel, n in zip(panels, ("", "2"), strict=False):
         rows, named = range(len(panel.labels)), {trace.get("name") for trace in traces} | {None}
         place: dict[str, Any] = {
             "domain": [max(top - len(rows), 0) / total, top / total],
             "range": [len(rows) - 0.7, -0.7],
         }
-        layout[f"xaxis{n}"] = theme.axis(panel.title, showgrid=False, anchor=f"y{n}")
-        layout[f"yaxis{n}"] = theme.axis(tickvals=list(rows), showticklabels=False, automargin=False, **place)
-        layout["annotations"] += [{**above, "yref": f"y{n}", "y": row, "text": panel.labels[row]} for row in rows]
+        labels: dict[str, Any] = {"tickvals": list(rows), "ticktext": panel.labels, "ticklabelposition": "inside top"}
+        place |= {"ticklabelshift": 7, "ticklabeloverflow": "allow", "automargin": False, "anchor": f"x{n}"}
+        layout[f"xaxis{n}"] = theme.axis(panel.title, showgrid=False, anchor=f"y{n}", range=_span(panel))
+        layout[f"yaxis{n}"] = theme.axis(**labels | place)
         if panel.guide is not None:
             layout["shapes"].append(theme.guide(panel.guide, 0, panel.guide, 1, xref=f"x{n}", yref=f"y{n} domain"))
         for trace in panel.traces:
             legend = {"showlegend": trace.get("name") not in named, "legendgroup": trace.get("name")}
             traces.append(trace | legend | {"xaxis": f"x{n}", "yaxis": f"y{n}"})
         top -= len(rows) + _GAP
-    margin = {"l": 8, "r": 8, "t": 4, "b": 8}
-    return theme.figure(traces, mark, height=round(110 + 46 * total), margin=margin, showlegend=True, **layout)
+    return theme.figure(traces, mark, height=round(135 + 46 * total), showlegend=True, **layout)

@@ -15,7 +15,7 @@ from gaia_core.probe.h5ad import Expression, check_finite, read_h5ad
 from gaia_core.release.schema import fold
 from gaia_core.release.source import Source
 
-_FIRST_COLUMNS = {"gene", "gene_id", "geneid", "gene_symbol", "symbol", "id_ref", "sample", "sample_id"}
+_ID_COLUMNS = {"gene", "gene_id", "geneid", "gene_symbol", "symbol", "id_ref", "sample", "sample_id"}
 
 
 def read_expression(path: Path, samples: set[str]) -> Expression:
@@ -36,38 +36,51 @@ def _from_h5ad(path: Path, samples: set[str]) -> Expression:
 
 
 def _from_table(path: Path, samples: set[str]) -> Expression:
-    """The first column holds the row ids. Where samples are columns, all other columns are annotation."""
+    """One column holds the row ids. Where samples are columns, all the other columns are annotation."""
     source = Source.from_path(path, sheet.MAX_BYTES)
-    table = sheet.open_sheet(source, _FIRST_COLUMNS | {fold(name) for name in samples if not name.isdigit()})
-    first = _id_column(table.header, parquet=table.header_line is None)
-    named = [index for index, name in enumerate(table.header) if name and index != first]
-    columns = [index for index in named if table.header[index] in samples] or named
-    lines = list(table.lines([first], columns))
-    row_ids, column_ids = [line.ids[0] for line in lines], [table.header[index] for index in columns]
-    by_column = _samples_are_columns(path.name, samples, row_ids, column_ids)
-    if not by_column:
-        if columns != named:  # a gene is called as a sample is, and the other genes were passed over
-            raise source.error(f"{column_ids[0]} names both a sample and a column. Rename one.", table.header_line)
-        lines = [line for line in lines if line.ids[0] in samples]
-        row_ids = [line.ids[0] for line in lines]
-    _check_distinct(path.name, column_ids if by_column else row_ids)
-    if problems := list(islice(filter(None, (_fault(line, column_ids, path.name) for line in lines)), MOST_SHOWN)):
-        raise InputError(problems)
-    values = np.array([line.values for line in lines])
-    if by_column:
-        return Expression(values.T, np.array(column_ids), pd.DataFrame(index=row_ids))
-    return Expression(values, np.array(row_ids), pd.DataFrame(index=column_ids))
+    table = sheet.open_sheet(source, _ID_COLUMNS | {fold(name) for name in samples if not name.isdigit()})
+    header = _respelled(table.header, samples)
+    first = _id_column(header, parquet=table.header_line is None)
+    if header[first] in samples:
+        raise source.error("needs a first column with the genes' names.", table.header_line)
+    named = [index for index, name in enumerate(header) if name and index != first]
+    columns = [index for index in named if header[index] in samples] or named
+    lines = [line for line in table.lines([first], columns) if fold(line.ids[0]) not in ("total", "grand_total")]
+    row_ids, column_ids = _respelled([line.ids[0] for line in lines], samples), [header[index] for index in columns]
+    if _samples_are_columns(path.name, samples, row_ids, column_ids):
+        _check_distinct(path.name, column_ids)
+        return Expression(_matrix(lines, column_ids, path.name).T, np.array(column_ids), pd.DataFrame(index=row_ids))
+    if columns != named:  # the other genes were passed over
+        raise source.error(f"{column_ids[0]} names both a sample and a column. Rename one.", table.header_line)
+    rows = [index for index, name in enumerate(row_ids) if name in samples]
+    _check_distinct(path.name, kept := [row_ids[index] for index in rows])
+    values = _matrix([lines[index] for index in rows], column_ids, path.name)
+    return Expression(values, np.array(kept), pd.DataFrame(index=column_ids))
+
+
+def _respelled(names: list[str], samples: set[str]) -> list[str]:
+    """Names as the label table spells them, where only case or punctuation differs: R turns A-1 into A.1."""
+    unmatched = samples.difference(names)
+    times = Counter(map(fold, unmatched))
+    spelling = {fold(name): name for name in unmatched if times[fold(name)] == 1}
+    return [name if name in samples else spelling.get(fold(name), name) for name in names]
 
 
 def _id_column(header: list[str], *, parquet: bool) -> int:
-    """The first column, unless it numbers the rows before a named id column. pandas puts its index last in Parquet."""
-    known = [index for index, name in enumerate(header) if fold(name) in _FIRST_COLUMNS]
-    if known and (parquet or (known[0] == 1 and not header[0])):
-        return known[0]
-    return len(header) - 1 if parquet and not header[-1] else 0
+    """The first column that is named as ids are, or else the first. pandas puts its index last in Parquet."""
+    known = (index for index, name in enumerate(header) if fold(name) in _ID_COLUMNS)
+    return next(known, len(header) - 1 if parquet and not header[-1] else 0)
+
+
+def _matrix(lines: list[sheet.Line], columns: list[str], file: str) -> np.ndarray:
+    if problems := list(islice(filter(None, (_fault(line, columns, file) for line in lines)), MOST_SHOWN)):
+        raise InputError(problems)
+    return np.array([line.values for line in lines])
 
 
 def _fault(line: sheet.Line, columns: list[str], file: str) -> Problem | None:
+    if not line.ids[0]:
+        return Problem("has no gene name.", file, line.number)
     gaps = [*np.flatnonzero(~np.isfinite(line.values)), len(line.values)]
     if line.fault or gaps[0] == len(columns):
         return line.fault

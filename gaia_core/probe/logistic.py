@@ -11,6 +11,8 @@ The method is Newton's, with each step solved by conjugate gradients. Four thing
 Arrays are laid out as (subset, output, row or column). Two classes have one output, and more have one each.
 """
 
+import sys
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -18,11 +20,23 @@ import numpy as np
 TOLERANCE = 1e-3  # a fit is done when a step moves no logit by more than this share of their range
 _FORCING = 0.1  # how far conjugate gradients shrink a step's residual
 _MOST_STEPS = 100
+_LEAST_PATIENCE = 40  # products with the Hessian, for one C
+_PATIENT_WORK = 10**8  # or as many as touch this many numbers: thousands, for a few hundred samples
 _TINY = 1e-300
 
 
-def logistic_path(train: np.ndarray, y: np.ndarray, subsets: np.ndarray, cs: np.ndarray) -> np.ndarray:
-    """Weights as (C, subset, output, column), the intercept last. `y` counts classes from 0, and `cs` ascend."""
+def logistic_path(
+    train: np.ndarray,
+    y: np.ndarray,
+    subsets: np.ndarray,
+    cs: np.ndarray,
+    contends: Callable[[np.ndarray, list[np.ndarray]], bool] = lambda *_: True,
+) -> np.ndarray:
+    """Weights as (C, subset, output, column), the intercept last. `y` counts classes from 0, and `cs` ascend.
+
+    Thousands of rows that are barely separable take very long to fit at a large C, which then seldom wins. So a fit
+    that outlasts its patience is finished only if `contends(its weights so far, the weights before it)`.
+    """
     classes = np.arange(y.max() + 1)
     targets = (y == (classes[1:] if len(classes) == 2 else classes)[:, None]).astype(float)
     design = np.column_stack([train, np.ones(len(train))])
@@ -34,9 +48,13 @@ def logistic_path(train: np.ndarray, y: np.ndarray, subsets: np.ndarray, cs: np.
         subsets[:, None, :].astype(float),
     )
     path = [np.zeros((len(subsets), len(targets), design.shape[1]))]
+    done, patience = True, max(_LEAST_PATIENCE, _PATIENT_WORK // design.size)
     for c in cs:
-        start = 2 * path[-1] - path[-2] if len(path) > 2 else path[-1]
-        path.append(_Problem(*shared, penalty=np.append(np.full(train.shape[1], 1 / c), 0)).solve(start))
+        problem = _Problem(*shared, penalty=np.append(np.full(train.shape[1], 1 / c), 0))
+        weights, done = problem.solve(2 * path[-1] - path[-2] if done and len(path) > 2 else path[-1], patience)
+        if not done and (len(path) == 1 or contends(weights, path[1:])):
+            weights, done = problem.solve(weights, sys.maxsize)
+        path.append(weights)
     return np.array(path[1:])
 
 
@@ -79,15 +97,17 @@ class _Problem:
     masks: np.ndarray
     penalty: np.ndarray
 
-    def solve(self, weights: np.ndarray) -> np.ndarray:
+    def solve(self, weights: np.ndarray, patience: int) -> tuple[np.ndarray, bool]:
+        """Better weights, and whether they converged within `patience` products with the Hessian."""
         logits = _times(weights, self.design.T)
         loss, chances = self._evaluate(weights, logits)
         for _ in range(_MOST_STEPS):
             gradient = _times(self.masks * (chances - self.targets), self.design) + self.penalty * weights
-            step = self._newton_step(gradient, chances)
+            step, used = self._newton_step(gradient, chances, patience)
+            patience -= used
             shift = _times(step, self.design.T)
-            if (np.abs(shift).max(axis=2) <= TOLERANCE * np.ptp(logits, axis=2) + 1e-12).all():
-                return weights + step
+            if patience and (np.abs(shift).max(axis=2) <= TOLERANCE * np.ptp(logits, axis=2) + 1e-12).all():
+                return weights + step, True
             size = np.ones_like(loss)
             while True:  # halve the steps that overshoot
                 trial = weights + size * step, logits + size * shift
@@ -96,7 +116,9 @@ class _Problem:
                     break
                 size[worse] /= 2
             (weights, logits), loss = trial, new_loss
-        return weights
+            if not patience:
+                break
+        return weights, False
 
     def _evaluate(self, weights: np.ndarray, logits: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Each subset's objective, and the probabilities."""
@@ -104,8 +126,8 @@ class _Problem:
         losses = partition - (self.targets * logits).sum(axis=1, keepdims=True)
         return _dot(self.masks, losses) + _dot(weights, self.penalty * weights) / 2, np.exp(logits - partition)
 
-    def _newton_step(self, gradient: np.ndarray, chances: np.ndarray) -> np.ndarray:
-        """Solve Hs = −g, where H = Xᵀ(diag p − ppᵀ)X + I/C is only ever multiplied by, never formed."""
+    def _newton_step(self, gradient: np.ndarray, chances: np.ndarray, most: int) -> tuple[np.ndarray, int]:
+        """Solve Hs = −g, and count the products with H = Xᵀ(diag p − ppᵀ)X + I/C, which is never formed."""
         masked = self.masks * np.maximum(chances, 1e-20)  # smaller ones would turn subnormal, which is slow
         curvature = masked * (1 - chances)
         diagonal = _times(curvature.mean(axis=1, keepdims=True), self.squares) + self.penalty + _TINY
@@ -113,7 +135,9 @@ class _Problem:
         direction = residual / diagonal
         error = _dot(residual, direction)
         goal = _FORCING**2 * error
-        for _ in range(2 * gradient[0].size):
+        used, most = 0, min(most, 2 * gradient[0].size)
+        while used < most:
+            used += 1
             shift = _times(direction, self.rough.T)
             if len(self.targets) == 1:
                 shift *= curvature
@@ -128,4 +152,4 @@ class _Problem:
             if (error <= goal).all():
                 break
             direction = scaled + error / (last + _TINY) * direction
-        return step
+        return step, used

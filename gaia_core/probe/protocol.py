@@ -16,6 +16,7 @@ PROTOCOL = "linear-probe-1"
 ALPHAS = np.logspace(-6, 6, 25)
 CS = np.logspace(-6, 6, 13)
 INNER_FOLDS = 5
+IN_REACH = 0.01  # of AUROC: a slow fit that trails the best C by more than this is left unfinished
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,11 +71,20 @@ def _classify(train: np.ndarray, y: np.ndarray, subjects: np.ndarray, test: np.n
         for out in inner_folds(y, subjects, classify=True)
         if len(set(y[out])) > 1 and len(set(y[~out])) == y.max() + 1
     ]
-    path = logistic_path(train, y, ~np.array([*inner, np.zeros(len(y), bool)]), CS)
-    areas = np.zeros(len(CS))
-    for index, out in enumerate(inner):
-        once = np.ones((1, out.sum()))
-        areas += [metrics.auroc(y[out], row, once)[0] for row in _settled(class_scores(path[:, index], train[out]))]
+    held = [(y[out], train[out], np.ones((1, out.sum()))) for out in inner]
+
+    def area(weights: np.ndarray) -> float:
+        scored = zip(held, weights, strict=False)
+        areas = [
+            metrics.auroc(truth, _settled(class_scores(fit, rows)), once)[0] for (truth, rows, once), fit in scored
+        ]
+        return sum(areas) / max(len(areas), 1)
+
+    def contends(weights: np.ndarray, earlier: list[np.ndarray]) -> bool:
+        return area(weights) >= max(map(area, earlier)) - IN_REACH
+
+    path = logistic_path(train, y, ~np.array([*inner, np.zeros(len(y), bool)]), CS, contends)
+    areas = np.array([area(weights) for weights in path])
     return class_scores(path[np.argmax(areas >= areas.max() - 1e-12), -1], test)
 
 

@@ -17,7 +17,8 @@ DIFFERENCE_PARTS = {"Difference": "value", "Difference low": "low", "Difference 
 MEAN_NOTE = "The Mean averages the family columns, and so mixes metrics. It is an aid to ordering and measures nothing."
 INTERVAL_NOTE = (
     "Intervals are for the paired difference over 1,000 resamples of patients. The probe is not fitted again for a "
-    "resample, so they leave out refitting noise and run narrow. Models that share a group letter cannot be told "
+    "resample, so they leave out refitting noise and run narrow: a lead that barely clears 0 is unsettled. "
+    "Models that share a group letter cannot be told "
     "apart; no allowance is made for comparing many pairs."
 )
 REPEATS_NOTE = "Repeats deal the same patients into other folds, so their spread is no confidence interval."
@@ -84,6 +85,13 @@ def task_card(task: Task) -> dict[str, str]:
     return {name: value or words.MISSING for name, value in card.items()}
 
 
+def sizes(tasks: Sequence[Task]) -> str:
+    """For example "15 to 163 patients each"."""
+    counts = [task.labels.patients for task in tasks if task.labels]
+    span = " to ".join(f"{n:,}" for n in dict.fromkeys((min(counts), max(counts))))
+    return f"{span} patients" + " each" * (len(counts) > 1)
+
+
 def design(labels: Labels) -> str:
     if labels.transfer:
         return "Transfer: fitted once, scored on held-out patients"
@@ -102,7 +110,7 @@ def headline(standings: Standings) -> str:
     if not models:
         return text
     above = sum(entry.versus_genes is not None and entry.versus_genes.low > 0 for entry in models)
-    return f"Clearly above the gene baseline: {above} of {words.count(len(models), 'model')}. {text}"
+    return f"Above the gene baseline by a 95% interval: {above} of {words.count(len(models), 'model')}. {text}"
 
 
 def _name(entry: Entry) -> str:

@@ -28,7 +28,8 @@ def ranking(now: Snapshot, board: Board) -> None:
                 figure, "board_plot", "Models against the gene baseline", lambda id: params.put(view="tasks", model=id)
             )
         with right:
-            show.figures(("Tasks", len(board.tasks), ""), ("Models ranked", len(standings.ranked), "with baselines"))
+            ranked = ("Models ranked", len(standings.ranked), "baselines included")
+            show.figures(("Tasks", len(board.tasks), texts.sizes(board.tasks)), ranked)
             show.note("Beside each name are its score and its group letters.", texts.INTERVAL_NOTE)
             show.note(texts.MEAN_NOTE if len(families) > 1 else "")
         _table(

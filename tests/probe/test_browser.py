@@ -29,7 +29,9 @@ def test_upload_embeddings_and_find_them_on_a_board(page, suite, results, cli, t
         expect(main(page)).to_contain_text("Uploads are closed")
 
         page.get_by_role("button", name="See it on the board").click()
-        expect(main(page)).to_contain_text(f"Clearly above the gene baseline: 1 of 1 model. “{name}” ranks first.")
+        expect(main(page)).to_contain_text(
+            f"Above the gene baseline by a 95% interval: 1 of 1 model. “{name}” ranks first."
+        )
         expect(page.locator(".st-key-board_plot")).to_contain_text(f"1. {name}")
         board = pd.read_csv(io.StringIO(download(page, "board")))
         assert board.Model[0] == f"'{name}"

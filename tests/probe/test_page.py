@@ -69,7 +69,7 @@ def test_an_upload_is_scored_and_its_name_stays_text(host):
     app.button(key="see_board").click().run()
     assert list(app.dataframe[0].value.Model) == [name]
     assert not any("<b>x" in element.proto.body for element in app.get("html"))
-    assert "&lt;b&gt;x" in figures(app)[0].layout.annotations[0].text
+    assert "&lt;b&gt;x" in figures(app)[0].layout.yaxis.ticktext[0]
 
 
 def test_the_host_can_cap_or_switch_off_uploads(host, results):

@@ -14,7 +14,7 @@ from sklearn.preprocessing import StandardScaler, normalize
 
 from benchmarks import probe as benchmark
 from benchmarks import probe_reference as reference
-from gaia_core.probe import design, folds, metrics, protocol
+from gaia_core.probe import design, folds, logistic, metrics, protocol
 from gaia_core.probe.logistic import class_scores, logistic_path
 from gaia_core.probe.ridge import ridge_path
 
@@ -129,3 +129,16 @@ def test_held_out_rows_do_not_reach_the_fit():
     vectors[np.flatnonzero(fold.held_out)[0]] *= 50
     changed = protocol.predict(protocol.Fold(vectors, y, fold.subjects, fold.held_out, True))
     np.testing.assert_allclose(changed[:, 1:], protocol.predict(fold)[:, 1:], rtol=1e-9)
+
+
+@pytest.mark.parametrize("best_c", ["small", "large"])
+def test_slow_fits_that_are_left_unfinished_change_no_prediction(monkeypatch, best_c):
+    fold = benchmark.simulate(400, 96, 2)[0]
+    if best_c == "large":  # the label hides in the small difference between two columns
+        fold.vectors[:, 1] = fold.vectors[:, 0] + 1e-3 * (fold.y + np.random.default_rng(0).normal(0, 0.5, 400))
+    finished, solve = [], logistic._Problem.solve
+    expected = protocol.predict(fold)
+    monkeypatch.setattr(logistic, "_PATIENT_WORK", 0)
+    monkeypatch.setattr(logistic._Problem, "solve", lambda *args: finished.append(solve(*args)) or finished[-1])
+    np.testing.assert_allclose(protocol.predict(fold), expected, atol=2e-3 * np.ptp(expected))
+    assert not all(done for _, done in finished)
