@@ -10,13 +10,16 @@ from gaia_core import words
 from gaia_core.charts import theme
 from gaia_core.models.priors.worked import Worked
 
-LONGEST_LABEL = 22
+LONGEST_LABEL = 16
 
 
 def _bars(
     names: Sequence[str], values: Sequence[float], colours: Any, digits: int, title: str, mark: str, **layout: Any
 ) -> go.Figure:
-    """Bars from zero, each labelled with its value. A bar with no value says that it is left out."""
+    """Bars from zero, each labelled with its value. A bar with no value says that it is left out.
+
+    The margins are fixed, because automatic ones make Plotly lay the chart out again on every click.
+    """
     known = [0.0 if pd.isna(value) else value for value in values]
     texts = ["left out" if pd.isna(value) else words.number(value, digits, sign=True) for value in values]
     short = [name if len(name) <= LONGEST_LABEL else f"{name[: LONGEST_LABEL - 1]}…" for name in names]
@@ -38,10 +41,10 @@ def _bars(
     return theme.figure(
         [bars],
         mark,
-        xaxis=theme.axis(title, range=[low - room, high + room]),
-        yaxis=theme.axis(range=[len(rows) - 0.5, -1.4 if mark else -0.5], **ticks),
+        xaxis=theme.axis(title, automargin=False, range=[low - room, high + room]),
+        yaxis=theme.axis(automargin=False, range=[len(rows) - 0.5, -0.5], **ticks),
         shapes=[theme.guide(0, 0, 0, 1, yref="paper")],
-        margin={"l": 8, "r": 8, "t": 8, "b": 8},
+        margin={"l": 20 + 7 * max(map(len, short)), "r": 8, "t": 28 if mark else 8, "b": 56},
         **layout,
     )
 
@@ -62,4 +65,4 @@ def top_genes(rows: pd.DataFrame, scale: str, mark: str = "") -> go.Figure:
     """A bar a gene, in the order given."""
     title = f"Shift ({scale[:30] or 'scale not recorded'})"
     genes, deltas = rows["gene"].tolist(), rows["delta"].tolist()
-    return _bars(genes, deltas, theme.MODEL, 3, title, mark, height=90 + 26 * max(len(rows), 4))
+    return _bars(genes, deltas, theme.MODEL, 3, title, mark, height=100 + 21 * max(len(rows), 4))

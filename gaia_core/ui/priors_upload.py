@@ -2,6 +2,7 @@
 
 import math
 
+import pandas as pd
 import streamlit as st
 
 from gaia_core import words
@@ -43,9 +44,8 @@ def _held() -> PriorFile | None:
     return held if isinstance(held, PriorFile) else None
 
 
-@st.fragment
 def own_prior(view: View) -> None:
-    """A fragment, so that choosing a drug redraws nothing else."""
+    """The upload box, and the file that is in it or a simulated one."""
     label = f"A file with the columns drug, gene and delta, of up to {MAX_ROWS:,} rows"
     st.file_uploader(label, key="prior_upload", on_change=_uploaded, max_upload_size=MAX_BYTES // MB)
     params.unknown("prior", {params.get("prior")} - {"", "simulated"})
@@ -58,7 +58,9 @@ def own_prior(view: View) -> None:
     st.button("Try a simulated prior", icon=":material/science:", on_click=_try_simulated)
 
 
+@st.fragment
 def _show_file(view: View, file: PriorFile) -> None:
+    """A fragment, so that choosing a drug redraws nothing else."""
     modules, mark = view.get(summary.module_genes), "simulated" if file.simulated else ""
     if file.simulated:
         show.alert("Simulated prior: its drugs and shifts are made up.", "warning")
@@ -73,15 +75,22 @@ def _show_file(view: View, file: PriorFile) -> None:
     genes = prior.genes(modules[module] if module else None, text)
     left, right = st.columns([10, 10], gap="medium")
     with left:
-        show.heading("Top genes, in this subset" if module or text else "Top genes", 3)
-        if len(top := summary.top_genes(genes)):
-            plots.plot(charts.top_genes(top, prior.scale, mark), "top_genes", "The largest rises and falls")
-        else:
-            show.say("None of these genes is shifted." if len(genes) else "No gene of this prior matches.")
+        _genes(genes, prior, mark)
     with right:
         _module_means(view, prior, modules, mark)
-        show.heading("Genes, by size of shift", 3)
+
+
+def _genes(genes: pd.DataFrame, prior: Prior, mark: str) -> None:
+    kind = params.segments("Genes", "view", {"top": "Top genes", "all": "All genes"}, label_visibility="collapsed")
+    show.note(f"A subset: {len(genes):,} of {len(prior.rows):,} genes." if len(genes) < len(prior.rows) else "")
+    if genes.empty:
+        show.say("No gene of this prior matches.")
+    elif kind == "all":
         tables.table(genes, "prior_genes", mark, columns=["gene", "delta"], titles={"gene": "Gene", "delta": "Shift"})
+    elif len(top := summary.top_genes(genes)):
+        plots.plot(charts.top_genes(top, prior.scale, mark), "top_genes", "The largest rises and falls")
+    else:
+        show.say("None of these genes is shifted.")
 
 
 def _headline(prior: Prior, name: str) -> None:

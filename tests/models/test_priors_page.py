@@ -47,7 +47,7 @@ def test_the_worked_example_follows_the_reader():
 
 
 def test_an_upload_shows_its_genes_by_size_and_its_module_means():
-    app = uploaded()
+    app = uploaded(view="all")
     app.selectbox("url_drug").set_value("SIM-A").run()
     assert app.selectbox("url_dose").options == ["2", "10"]
     assert app.dataframe[0].value["delta"].tolist() == [-2, -0.75, 0.25]
@@ -55,7 +55,7 @@ def test_an_upload_shows_its_genes_by_size_and_its_module_means():
     app.selectbox("url_dose").set_value("10").run()
     assert "Apoptosis +0.300 2 of 6" in text(app)
     app.text_input("url_gene").set_value("casp").run()
-    assert app.dataframe[0].value["gene"].tolist() == ["CASP3"] and "in this subset" in text(app)
+    assert app.dataframe[0].value["gene"].tolist() == ["CASP3"] and "A subset: 1 of 2 genes" in text(app)
     app.selectbox("url_module").set_value("Proliferation").run()
     assert "No gene of this prior matches" in text(app)
 
@@ -112,6 +112,8 @@ def test_in_a_browser(page, dashboard, browser):
     page.locator("input[type=file]").set_input_files({"name": "mine.csv", "mimeType": "text/csv", "buffer": FILE})
     expect(page.locator(".st-key-top_genes .ytick").first).to_have_text("<i>SIMG3</i>")
     expect(page.locator(".st-key-top_genes")).to_contain_text("SIMULATED")
+    page.get_by_text("All genes", exact=True).last.click()
+    settle(page)
     assert f"{ODD},'=SIMG2,-1.5,2,log1p_cp10k,yes" in browsing.download(page, "prior_genes")
     browsing.choose(page, "Drug", "SIM-A")
     expect(body).to_contain_text("−0.250")
@@ -122,6 +124,7 @@ def test_in_a_browser(page, dashboard, browser):
         browsing.visit(stranger, page.url)
         expect(browsing.main(stranger)).to_contain_text("Upload the file again")
         stranger.get_by_role("button", name="Try a simulated prior").click()
+        stranger.get_by_text("Top genes", exact=True).click()
         expect(stranger.locator(".st-key-top_genes .ytick")).to_have_count(20)
 
     browsing.follow(page, "See the modules")
