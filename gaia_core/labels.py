@@ -20,7 +20,7 @@ GLOSSARY = {
 
 _COMPUTED = {
     "n": "n",
-    "id": "Id",
+    "name": "Target",
     "mae": "MAE (points)",
     "rmse": "RMSE (points)",
     "error": "Error (points)",

@@ -49,12 +49,9 @@ with headline:
         show.note("A subset, not the reported figure." if is_subset else "", *shown.trivial, *outside)
     else:
         claims = {name: view.ledger[f"biology.{edit}_pass_rate"] for edit, name in EDITS.items()}
-        reported = [
-            (f"{name} pass rate", c.reported_text, "reported only; other rows")
-            for name, c in claims.items()
-            if c.figure
-        ]
-        show.figures(count, *reported)
+        reported = words.listing(f"{name} {claim.reported_text}" for name, claim in claims.items() if claim.figure)
+        show.figures(count, ("With a result", "0", "so there is no pass rate to compute"))
+        show.note(f"Pass rates as reported only, and not computed from these rows: {reported}." if reported else "")
         page.gap("biology", view.release.note(BIOLOGY) or "These statements have no results.")
 
 picture, detail, listing = page.split()

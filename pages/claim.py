@@ -3,8 +3,8 @@
 import streamlit as st
 
 from gaia_core import labels, words
-from gaia_core.claims.ledger import MEANINGS, Claim
-from gaia_core.claims.stress.influence import moves
+from gaia_core.claims.ledger import MEANINGS
+from gaia_core.claims.stress.influence import exclusion_sentence
 from gaia_core.claims.stress.intervals import resampling_groups
 from gaia_core.claims.stress.suite import Stress, claim_without, group_ids
 from gaia_core.markup import badge
@@ -14,66 +14,56 @@ view = page.start("Claims and stress tests")
 titles = {id: claim.title for id, claim in view.ledger.items()}
 first = next((id for id, claim in view.ledger.items() if claim.value is not None), "cohort.pearson")
 id = params.select("Claim", "claim", titles, first, clears=("row", "exclude", "leave", "by"), width=480) or first
-whole: Claim = view.ledger[id]
+claim = whole = view.ledger[id]
+noun = whole.sample.noun
 headline = st.container(gap="xsmall")
+picture, detail, listing = page.split()
+against_chance, leaning, against_others = st.container(), st.container(), st.container()
 
-if whole.n:
-    excludable = pictures.offered(view, whole, *params.get_all("exclude")) | view.memo(group_ids, whole)
-    excluded = tuple(params.multi("Exclude rows or groups", "exclude", excludable, placeholder="None", clears=["row"]))
-else:
-    excluded = ()
-claim = view.get(claim_without, id, excluded) if excluded else whole
+subset = ""
+if whole.value is not None:
+    with leaning:
+        show.heading("What it leans on", 3)
+        options = view.memo(group_ids, whole) | pictures.offered(view, whole, *params.get_all("exclude"))
+        if excluded := params.multi("Exclude rows or groups", "exclude", options, placeholder="None", clears=["row"]):
+            claim = view.get(claim_without, id, tuple(excluded))
+            subset = exclusion_sentence(whole, claim)
+        show.alert(subset, "warning")
 
 with headline:
+    reported_on = f"on {whole.figure.n:,} rows" if whole.figure and whole.figure.n else ""
     show.figures(
-        ("Without your exclusions" if excluded else "Recomputed", claim.value_text, claim.n_text),
-        (
-            "Reported by others",
-            whole.reported_text,
-            f"on {whole.figure.n:,} rows" if whole.figure and whole.figure.n else "",
-        ),
-        ("Status of the whole", badge(whole.status, MEANINGS[whole.status]), "")
-        if excluded
-        else ("Status", badge(whole.status), ""),
+        ("Without your exclusions" if subset else "Recomputed", claim.value_text, claim.n_text),
+        ("Reported", whole.reported_text, reported_on),
+        ("Status of the whole" if subset else "Status", badge(whole.status, MEANINGS[whole.status]), ""),
     )
-    if excluded and whole.value is not None:
-        effect = moves(whole.statistic, whole.value, claim.value) if claim.value is not None else "leaves no value"
-        rows = words.count(whole.n - claim.n, whole.sample.noun)
-        show.alert(f"Subset, not the reported figure. Excluding {rows} {effect}.", "warning")
-    show.say(claim.qualification)
-    if claim.value is None:
-        page.gap("claim", claim.detail, claim=id)
+    if subset:
+        show.alert(subset, "warning")
+        page.link("claim", "Put every row back", "undo", claim=id)
+    show.say(claim.declared.formula, claim.qualification)
+    if whole.value is None:
+        page.gap("claim", whole.detail, claim=id)
     elif not whole.sample.caveats or whole.status == "differs":
         show.note(whole.detail)
     for caveat in whole.sample.caveats:
         show.alert(caveat)
-    show.formula(claim.declared.formula)
 
 if claim.n:
-    picture, detail, listing = page.split()
     with detail:
         names = pictures.offered(view, claim, params.get("row"))
-        row = params.select(
-            words.capital(claim.sample.noun), "row", names, placeholder="Click a point or a row, or choose here"
-        )
-        if row:
+        if row := params.select(
+            words.capital(noun), "row", names, placeholder="Click a point or a row, or choose here"
+        ):
             pictures.detail(view, claim, row)
         else:
-            show.say(f"Choose a {claim.sample.noun} to see what is behind it.")
+            show.say(f"Choose a {noun} to see what is behind it.")
     with picture:
         pictures.draw(view, claim, row)
     with listing:
-        show.heading(f"{words.capital(claim.n_text)} enter it", 3)
-        columns = [name for name in claim.sample.rows if name not in ("name", "target_id")]
-        tables.table(
-            claim.sample.rows,
-            "claim_rows",
-            view.mark,
-            columns=columns,
-            on_click=lambda row: params.put(row=row.iloc[0]),
-        )
+        rows = claim.sample.rows
+        columns = [name for name in rows if name != "target_id"]
+        tables.table(rows, "claim_rows", view.mark, columns=columns, on_click=lambda row: params.put(row=row.iloc[0]))
 
-tests_place = st.container()
 show.heading("Rows left out, and sources")
 if len(claim.sample.left_out):
     tables.table(claim.sample.left_out, "left_out", view.mark)
@@ -82,18 +72,16 @@ else:
 show.note(view.release.note(claim.sample.tables[0]))
 sources.origins(claim.origins)
 
-if claim.value is not None:
-    with tests_place:  # drawn last, so that nothing above or below waits on it
+if claim.value is not None:  # run last, so that nothing above or below waits on the tests
+    with against_chance:
         show.heading("Stress tests")
         show.note("These are our analyses, apart from what was reported. Draws are seeded, so they repeat.")
         groups = {by: labels.label(by) for by in view.memo(resampling_groups, claim.sample)}
-        by = (
-            params.segments("Resample by", "by", {"row": words.capital(claim.sample.noun)} | groups)
-            if groups
-            else "row"
-        )
+        by = params.segments("Resample by", "by", {"row": words.capital(noun)} | groups) if groups else "row"
         tests = view.memo(Stress, claim, "" if by == "row" else by)
         show.lead(tests.estimate.sentence)
         stress.nulls(view, tests)
+    with leaning:
         stress.influence(view, tests)
+    with against_others:
         stress.alternatives(view, tests)

@@ -35,7 +35,6 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     )
 predictor, lasso = known[which], tuple(params.get_all("subset"))
 every, shown = view.get(selection.selection, predictor), view.get(selection.selection, predictor, filters, lasso)
-params.unknown("target", set(lasso) - set(every.rows["target_id"]))
 
 with headline:
     n = words.count(shown.metrics["n"], "target")

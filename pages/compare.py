@@ -6,6 +6,8 @@ from gaia_core.claims.compare.comparison import compare
 from gaia_core.claims.declared import declaration
 from gaia_core.claims.stress.alternatives import AUC_NOTE, ZERO_NOTE
 from gaia_core.cohort.targets import targets
+from gaia_core.errors import InputError
+from gaia_core.release.model import WARNINGS
 from gaia_core.ui import comparison, page, params, releases, show, tables
 
 view = page.start("Compare models", "a")
@@ -28,11 +30,15 @@ if not other:
     )
     st.stop()
 
-b = releases.view(other)
-memory = b if other.startswith(releases.UPLOAD) else view  # a visitor's rows are never kept in a shared release
-result = memory.memo(compare, view.release, b.release)
-for mark in set(b.mark.split(", ")) - set(view.mark.split(", ")) - {""}:
-    show.alert(f"B: {page.MARKS[mark]}", "warning")
+try:
+    b = releases.view(other)
+    memory = b if other.startswith(releases.UPLOAD) else view  # a visitor's rows are never kept in a shared release
+    result = memory.memo(compare, view.release, b.release)
+except InputError as error:
+    show.alert(str(error), "error")
+    st.stop()
+for mark in set(b.release.marks) - set(view.release.marks):
+    show.alert(f"B: {WARNINGS[mark]}", "warning")
 show.alert("\n".join(b.release.notices), "warning")
 headline = st.container(gap="xsmall")
 comparison.targets(memory, view.key, result)

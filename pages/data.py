@@ -16,7 +16,7 @@ view = page.start("Data and uploads")
 release, manifest = view.release, view.release.manifest
 present = sum(release.has(table) for table in GAIA_TABLES)
 show.lead(
-    f"This release has {present} of the {len(GAIA_TABLES)} benchmark tables. Of its figures, {summary(view.ledger)}."
+    f"This release has {present} of the {len(GAIA_TABLES)} benchmark tables. Its figures: {summary(view.ledger)}."
 )
 show.alert("\n".join(release.notices[:20]), "warning")
 if release.notices and view.key.startswith("published"):

@@ -8,9 +8,9 @@ from gaia_core.ui import downloads, home, ledger, page, pictures, show
 
 view = page.start("Gaia Explorer")
 show.lead(
-    "Gaia is Aluna's model of tumour tissue. Its makers report how well it predicts response rates in trials, the "
-    "response of single patients, and the direction of known biology. This independent tool recomputes each figure "
-    "from its rows, and shows how much it can bear."
+    "Gaia is Aluna's model of tumour tissue. Its makers report how well it predicts the objective response rate (ORR) "
+    "of trials, the response of single patients, and the direction of known biology. This independent tool recomputes "
+    "each figure from its rows, and shows how much it can bear."
 )
 home.search(view)
 home.journeys(view)

@@ -38,12 +38,8 @@ def show_row(id: str) -> None:
     if id in statements.ids:
         show.say(statement.sentence(statements.row(id)))
         page.link("biology", "Open the statement", "biotech", row=id)
-    has_genes = id in found.with_genes
-    show.note(
-        "Its genes are tested for a global shift below."
-        if has_genes
-        else f"{GENE_DELTAS.file} has no genes for this row, so a global shift cannot be tested."
-    )
+    if id not in found.with_genes:
+        show.note(f"A global shift cannot be tested: that needs this row's genes, in {GENE_DELTAS.file}.")
 
 
 view = page.start("Knock-out audit")
@@ -99,7 +95,7 @@ with listing:
 
 with st.container():
     if row:
-        gene_detail(view, row)
+        gene_detail(view, row, detail)
 show.heading("Audited rows")
 tables.table(found.rows, "audited_rows", view.mark, on_click=lambda row: pick(row["row_id"]))
 if len(found.unaudited):

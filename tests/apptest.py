@@ -11,13 +11,7 @@ def _script(name):
 
     from gaia_core.ui import page
 
-    st.navigation(
-        [
-            st.Page(page.script(n), url_path=n, default=n == name)
-            for n in page.PAGES
-            if __import__("os").path.exists(page.script(n))
-        ]
-    ).run()
+    st.navigation([st.Page(page.script(n), url_path=n, default=n == name) for n in page.PAGES]).run()
 
 
 def open_page(name, uploads=None, **query):

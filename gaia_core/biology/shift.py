@@ -50,11 +50,13 @@ class ShiftAudit:
         verb = {(True, True): "still passes", (True, False): "no longer passes", (False, True): "would pass"}.get(
             (self.signed_score > 0, other.adjusted_score > 0), "still fails"
         )
+        kept = other.adjusted_score / self.signed_score if self.signed_score else 0
+        left = f" ({words.percent(kept, 0)} of it)" if 0 < kept <= 1 else ""
         return [
             moved,
             f"The {other.genes:,} other genes moved by {words.precise(other.mean_shift)} on average. With that "
             f"removed, the signed score goes from {words.precise(self.signed_score)} to "
-            f"{words.precise(other.adjusted_score)}, and the row {verb}.",
+            f"{words.precise(other.adjusted_score)}{left}, and the row {verb}.",
             f"The score is above {words.number(other.percentile, 1)}% of {RANDOM_SETS:,} random sets of other genes "
             "with the same weights. This is descriptive, not a p: pathway genes are correlated.",
         ]

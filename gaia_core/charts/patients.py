@@ -52,12 +52,12 @@ def roc(curve: pd.DataFrame, mark: str = "") -> vega.Spec:
 def heatmap(rows: pd.DataFrame, columns: Mapping[str, str], mark: str = "") -> vega.Spec:
     """Values from 0 to 1 by patient, for the highest-scoring patients. A click picks a `patient_id`."""
     rows = rows.sort_values("score", ascending=False, kind="stable").head(MOST_NAMED)
-    rows = rows.assign(patient=rows["patient_id"] + rows["responder"].map({1: "  ●", 0: "  ◆"}).fillna(""))
+    rows = rows.assign(patient=rows["patient_id"] + rows["responder"].map({1: " (R)", 0: " (NR)"}).fillna(""))
     cells = rows.melt(["patient_id", "patient"], list(columns), "column")
     cells = cells.assign(column=cells["column"].map(columns), text=cells["value"].map(words.precise))
     base = alt.Chart().encode(
         x=alt.X("column:N", sort=None, title=None, axis=vega.top_axis()),
-        y=alt.Y("patient:N", sort=None, title="● responder   ◆ non-responder"),
+        y=alt.Y("patient:N", sort=None, title="R: responder. NR: non-responder"),
     )
     fill = alt.Color("value:Q", scale=alt.Scale(domain=[0, 1], range=["#f1effc", "#4b3db0"]), legend=None)
     ink = alt.when("datum.value > 0.5").then(alt.value("white")).otherwise(alt.value("#20202c"))

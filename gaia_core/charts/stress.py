@@ -1,6 +1,7 @@
 """Nulls, influence and paired differences."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 import altair as alt
 import numpy as np
@@ -31,7 +32,7 @@ def distribution(
     y = alt.Y("share:Q", title=titles[1], axis=alt.Axis(format="%", tickCount=4))
     drawn = alt.Chart().mark_rect(color=theme.BASELINE, opacity=0.7).encode(x=x, x2="high:Q", y=y, y2=alt.datum(0))
     at = alt.Chart().transform_filter("isValid(datum.real)").encode(x="real:Q")
-    side = "right" if real > (bars["low"].min() + bars["high"].max()) / 2 else "left"
+    side: Literal["left", "right"] = "right" if real > (bars["low"].min() + bars["high"].max()) / 2 else "left"
     text = at.mark_text(align=side, dx=-5 if side == "right" else 5, baseline="top", y=0, color=theme.CHOSEN)
     layers = alt.layer(drawn, at.mark_rule(color=theme.CHOSEN, size=2), text.encode(text=alt.value(titles[2])))
     return vega.spec(layers.properties(height=230), bars.assign(real=pd.Series([real])), mark)

@@ -21,6 +21,7 @@ def spec(chart: Any, frame: pd.DataFrame, mark: str = "") -> Spec:
     """A chart that was built without data, as Vega-Lite on this frame, with `mark` (such as "Simulated") above it."""
     title = {"text": mark.upper(), "color": MARK, "fontSize": 12, "fontWeight": "normal", "anchor": "start"}
     built = chart.properties(data=alt.NamedData("rows")).to_dict(validate=False)
+    built["config"] = {"axisBand": {"labelFlush": False}}
     return built | {"data": rows(frame)} | ({"title": title} if mark else {})
 
 

@@ -10,7 +10,11 @@ from gaia_core.errors import InputError
 from gaia_core.paths import DATA
 from gaia_core.release.manifest import Reported
 
-LEVELS = {"cohort": "Trial response rates", "patient": "Patient response", "biology": "BiologyBench"}
+LEVELS = {  # the title of each, and what it asks
+    "cohort": ("Trial response rates", "Can the model predict a drug's objective response rate (ORR) in a disease?"),
+    "patient": ("Patient response", "Does its score rank the patients who responded above those who did not?"),
+    "biology": ("BiologyBench", "When a signal is switched off or turned up, does the tissue move the known way?"),
+}
 
 
 @dataclass(frozen=True)

@@ -82,14 +82,14 @@ def _orr(release: Release, column: str) -> Sample:
     known = predictors(release).values()
     rivals = tuple(item for item in known if item.column != column)
     rows = targets(release)
-    rows = rows[["target_id", "name", *GROUPS, OBSERVED, column, *(item.column for item in rivals), "evaluable_n"]]
+    rows = rows[["target_id", "name", OBSERVED, column, *(item.column for item in rivals), "evaluable_n", *GROUPS]]
     sample = Sample(
         (COHORT,),
         "target",
         rows,
         column,
         OBSERVED,
-        needs=f"{column} beside {OBSERVED}",
+        needs=f"both “{COHORT.named[column].label}” and an observed ORR",
         groups=GROUPS,
         caveats=_caveats(release, COHORT, (column, OBSERVED)),
         rivals=rivals,
@@ -111,7 +111,7 @@ def _pretreatment(release: Release, cohort: str) -> Sample:
     caveats = _caveats(release, table, (*GATES, "responder"), (rows["stored_only"] & rows["responder"].notna()).sum())
     rivals = (Predictor("other_score", cohorts.OTHER_SCORES[cohort].name, is_orr=False),)
     rows = rows[["patient_id", "responder", "score", *GATES, "other_score"]]
-    needs = "four gates beside responder"
+    needs = "four gates and an outcome"
     return _labelled(
         Sample((table,), "patient", rows, "score", "responder", needs=needs, caveats=caveats, rivals=rivals)
     )
@@ -121,7 +121,7 @@ def _panel(release: Release, column: str) -> Sample:
     rows = cohorts.panel(release)
     inputs = cohorts.risk_columns(release) if column == "score" else ["signed_risk"]
     stored = (rows["stored_only"] & rows["responder"].notna()).sum() if column == "score" else 0
-    needs = "four risks or panel_score" if column == "score" else "signed_risk"
+    needs = "four risks or a panel score" if column == "score" else "a signed risk"
     rows, caveats = rows[["patient_id", "responder", column, *inputs]], _caveats(release, PANEL, inputs, stored)
     return _labelled(Sample((PANEL,), "patient", rows, column, "responder", needs=needs, caveats=caveats))
 
@@ -145,7 +145,7 @@ def _passes(release: Release, edit: str) -> Sample:
         "row",
         rows[["row_id", "kind", *_BIOLOGY_GROUPS, *inputs, f"{edit}_signed_score", f"{edit}_pass"]],
         f"{edit}_pass",
-        needs=f"{EDITS[edit]} results, such as {edit}_delta",
+        needs=f"a result for {EDITS[edit]}",
         groups=_BIOLOGY_GROUPS,
         caveats=_caveats(release, BIOLOGY, inputs, stored),
     )

@@ -33,10 +33,7 @@ def build() -> typer.Typer:
         pretty_exceptions_enable=False,
     )
     for name in COMMANDS:
-        try:
-            module = import_module(f"gaia_core.cli.{name}")
-        except ModuleNotFoundError:  # TEMPORARY
-            continue
+        module = import_module(f"gaia_core.cli.{name}")
         if hasattr(module, "group"):
             app.add_typer(module.group, name=name)
         else:

@@ -49,6 +49,6 @@ def names(release: Release, filters: Filters, *also: str) -> dict[str, str]:
 def selection(release: Release, predictor: Predictor, filters: Filters = (), lasso: tuple[str, ...] = ()) -> Selection:
     every = targets(release)
     rows = with_errors(select(every, dict(filters)), predictor)
-    scored = select(rows, {"target_id": lasso})
+    scored = select(rows, {"target_id": set(lasso).intersection(every["target_id"])})
     by_disease = score_by(scored, predictor, "disease")
     return Selection(predictor, rows, scored, len(scored) < len(every), score(scored, predictor), by_disease)

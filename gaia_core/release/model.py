@@ -11,6 +11,11 @@ from gaia_core.release.manifest import Inference, Manifest, Origin
 from gaia_core.release.reader import TableData
 from gaia_core.release.schema import Table
 
+WARNINGS = {  # by mark
+    "simulated": "Simulated data: every drug, trial, patient and number here is made up.",
+    "replay": "Replay: these are stored outputs played back to test the plumbing, not fresh inference.",
+}
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Release:
@@ -48,10 +53,14 @@ class Release:
         """Whether any rows are stored outputs played back, not fresh inference."""
         return any(is_marked(data.frame, "replay") for data in self.data.values())
 
-    @cached_property
-    def mark(self) -> str:
+    @property
+    def marks(self) -> list[str]:
         """What must be said wherever its numbers are shown: "simulated", "replay", both or nothing."""
-        return ", ".join(["simulated"] * self.simulated + ["replay"] * self.replay)
+        return ["simulated"] * self.simulated + ["replay"] * self.replay
+
+    @property
+    def mark(self) -> str:
+        return ", ".join(self.marks)
 
     @property
     def label(self) -> str:

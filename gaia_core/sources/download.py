@@ -80,7 +80,8 @@ def fetch(keys: Iterable[str], progress: Progress | None = None) -> tuple[dict[s
     for key, file in wanted.items():
         with suppress(OSError, ValueError):
             found[key] = file.read_from(cache_dir())
-    needed, reasons = [key for key in wanted if key not in found], {}
+    needed = [key for key in wanted if key not in found]
+    reasons: dict[str, str] = {}
     for done, key in enumerate(needed):
         if progress:
             progress(done, len(needed))

@@ -33,7 +33,7 @@ def auc_null(scores: Array, labels: Array) -> AucNull:
     require_both_classes(labels)
     n, positives = len(labels), int(labels.sum())
     pairs = positives * (n - positives)
-    u = ranks(scores) @ labels - positives * (positives + 1) / 2
+    u = float(ranks(scores) @ labels) - positives * (positives + 1) / 2
     ties = np.unique(scores, return_counts=True)[1]
     if n > EXACT_UP_TO and len(ties) > 1:
         spread = math.sqrt(pairs / 12 * (n + 1 - np.sum(ties**3.0 - ties) / (n * (n - 1))))

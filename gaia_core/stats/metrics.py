@@ -56,7 +56,7 @@ def roc_curve(scores: Array, labels: Array) -> tuple[Array, Array, Array]:
 
 def others_mean(values: Array, groups: Codes) -> Array:
     """For each row, the mean of the other rows of its group: NaN for a row that is alone."""
-    return weighted.ratio(np.bincount(groups, values)[groups] - values, np.bincount(groups)[groups] - 1.0)
+    return weighted.ratio(np.bincount(groups, values)[groups] - values, np.bincount(groups)[groups].astype(float) - 1)
 
 
 def others_median(values: Array) -> Array:

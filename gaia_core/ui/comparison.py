@@ -84,10 +84,10 @@ def patients_and_rows(memory: View, result: Comparison) -> None:
 def differences_of_rows(result: Comparison) -> None:
     show.heading("Rows that differ between the two")
     show.say(
-        f"{words.count(len(result.unshared), 'row')} on one side only, and left out."
+        f"{words.count(len(result.unshared), 'row is', 'rows are')} on one side only, and left out."
         if len(result.unshared)
         else "Both have the same rows.",
-        f"{words.count(len(result.disagreements), 'observed value')} differ by more than rounding; A's are used."
+        f"{words.count(len(result.disagreements), 'observed value differs', 'observed values differ')} by more than rounding; A's are used."
         if len(result.disagreements)
         else "No observed value differs by more than rounding.",
     )

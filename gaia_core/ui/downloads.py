@@ -15,9 +15,9 @@ def _button(label: str, make: Callable[[], bytes], name: str) -> None:
 
 def report(view: View) -> None:
     def make() -> bytes:
-        from gaia_core.report import render
+        from gaia_core.report import evidence_report
 
-        return render(view.release).encode()
+        return evidence_report(view.release).encode()
 
     _button("Evidence report", make, f"{fold(view.release.label)}_report.html")
 

@@ -2,6 +2,7 @@
 
 import pandas as pd
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from gaia_core import words
 from gaia_core.biology import genes
@@ -24,25 +25,30 @@ def _audit(view: View, id: str, edit: str, sign: float) -> tuple[ShiftAudit, lis
     return audit_shift(own, sign), genes.unmeasured_genes(view.release, id, own)
 
 
-def gene_detail(view: View, id: str) -> None:
-    """Each gene's contribution, and whether the pass is more than a shift of all genes."""
+def gene_detail(view: View, id: str, side: DeltaGenerator) -> None:
+    """Each gene's contribution, and whether the pass is more than a shift of all genes. The findings go in `side`."""
     if not (by_edit := view.memo(_own, view, id)) or id not in view.get(Statements).ids:
         return
-    show.heading(f"Is {id} more than a global shift?")
-    edit = params.segments("Edit", "edit", {edit: EDITS[edit] for edit in by_edit})
+    with side:
+        show.heading("More than a global shift?", 3)
+        edit = params.segments("Edit", "edit", {edit: EDITS[edit] for edit in by_edit}, label_visibility="collapsed")
     own, row = by_edit[edit], view.get(Statements).row(id)
     if own["weight"].isna().all():
-        show.alert(
-            f"No gene of this row in {GENE_DELTAS.file} matches a gene of {row['receiver_readout']} in {WEIGHTS.file}."
-        )
+        with side:
+            show.alert(
+                f"No gene of this row in {GENE_DELTAS.file} matches a gene of {row['receiver_readout']} in {WEIGHTS.file}."
+            )
         return
     if row[f"{edit}_expected"] not in SIGNS:
-        show.alert("No direction is expected of this edit, so there is no pass to test.")
+        with side:
+            show.alert("No direction is expected of this edit, so there is no pass to test.")
         return
     audit, unmeasured = view.memo(_audit, view, id, edit, SIGNS[row[f"{edit}_expected"]])
+    with side:
+        show.bullets(audit.sentences)
+    show.heading(f"The genes of {id}, on {EDITS[edit]}")
     left, right = st.columns(2, gap="medium")
     with left:
-        show.bullets(audit.sentences)
         if audit.background:
             plots.chart(
                 charts.random_sets(audit, audit.background.random_scores, view.mark), "random", audit.sentences[-1]

@@ -45,10 +45,10 @@ def journeys(view: View) -> None:
 
 def findings(view: View) -> None:
     found = view.memo(highlights, view.ledger)
-    for claim, sentence in found:
+    for claim in dict(found):
         with st.container(gap=None):
             page.link("claim", view.ledger[claim].title, claim=claim)
-            show.say(sentence)
+            show.bullets(sentence for id, sentence in found if id == claim)
     if not found:
         show.say("No figure of this release has enough rows to be tested.")
 

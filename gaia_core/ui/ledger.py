@@ -35,9 +35,9 @@ def entry(claim: Claim, interval: str = "") -> Markup:
 def ledger(claims: Ledger, intervals: dict[str, str]) -> dict[str, DeltaGenerator]:
     """Draw each claim with its interval, if that is known yet. Returns where to draw its entry again."""
     places = {}
-    for level, title in LEVELS.items():
-        show.heading(title, 3)
+    for level, (title, question) in LEVELS.items():
         with st.container(gap=None):
+            st.html(Markup('<h2>{}</h2><p class="gx-text">{}</p>').format(title, prose(question)))
             with st.container(horizontal=True, key=f"ledger_head_{level}"):
                 st.html("<span>Figure</span>")
                 st.html(

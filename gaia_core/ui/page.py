@@ -11,6 +11,7 @@ from gaia_core import words
 from gaia_core.errors import InputError
 from gaia_core.markup import markdown
 from gaia_core.paths import APP_ROOT
+from gaia_core.release.model import WARNINGS
 from gaia_core.release.schema import Table
 from gaia_core.ui import params, releases, show
 from gaia_core.ui.releases import View
@@ -37,10 +38,6 @@ PAGES = {
     "boards": Page("Embedding boards", "leaderboard", "Your model"),
     "data": Page("Data and uploads", "folder_open", "Your model"),
 }
-MARKS = {
-    "simulated": "Simulated data: every drug, trial, patient and number on this page is made up.",
-    "replay": "Replay: these are stored outputs played back to test the plumbing, not fresh inference.",
-}
 
 
 def script(name: str) -> str:
@@ -64,7 +61,7 @@ def start(title: str, parameter: str = "release") -> View:
     with st.container(gap="xsmall"):
         view = _resolve(params.get(parameter) or params.get("release"))
         if view.mark:
-            marks = " ".join(MARKS[mark] for mark in view.mark.split(", "))
+            marks = " ".join(WARNINGS[mark] for mark in view.release.marks)
             show.alert(Markup("Release: <b>{}</b>. {}").format(view.release.name, marks), "warning")
         else:
             show.note(Markup("Release: <b>{}</b>").format(view.release.name))

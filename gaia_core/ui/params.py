@@ -73,7 +73,9 @@ def segments(
     """A row of buttons, of which one is always chosen: at first the default, or else the first."""
     labels = {id: markdown(text) for id, text in _labels(options).items()}
     bound = _bound(name, _one(name, labels, default or next(iter(labels))), clears)
-    return str(st.segmented_control(label, list(labels), required=True, format_func=labels.get, **bound, **rest))
+    return str(
+        st.segmented_control(label, list(labels), required=True, format_func=labels.__getitem__, **bound, **rest)
+    )
 
 
 def multi(label: str, name: str, options: Options, *, clears: Sequence[str] = (), **rest: Any) -> list[str]:

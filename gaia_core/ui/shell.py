@@ -3,7 +3,6 @@
 from functools import cache
 from importlib.resources import files
 from itertools import groupby
-from pathlib import Path
 
 import streamlit as st
 
@@ -22,8 +21,7 @@ def _styles() -> str:
 
 def run() -> None:
     """Streamlit's own menu would drop the release from the URL, so the sidebar holds links that carry it."""
-    names = [name for name in PAGES if Path(page.script(name)).exists()]  # TEMPORARY
-    pages = [st.Page(page.script(n), title=PAGES[n].title, url_path=n, default=n == names[0]) for n in names]
+    pages = [st.Page(page.script(n), title=PAGES[n].title, url_path=n, default=n == "home") for n in PAGES]
     current = st.navigation(pages, position="hidden")
     title = f"{current.title} · Gaia Explorer"
     st.set_page_config(title, ":material/biotech:", layout="wide", initial_sidebar_state=250)
@@ -31,7 +29,7 @@ def run() -> None:
     with st.sidebar, st.container(gap="xxsmall"):
         show.heading("Gaia Explorer", 3)
         _choose_release()
-        for section, members in groupby(names, lambda name: PAGES[name].section):
+        for section, members in groupby(PAGES, lambda name: PAGES[name].section):
             st.space("xxsmall")
             show.note(section)
             for name in members:

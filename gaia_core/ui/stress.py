@@ -23,7 +23,6 @@ def nulls(view: View, tests: Stress) -> None:
 
 def influence(view: View, tests: Stress) -> None:
     claim = tests.claim
-    show.heading("What it leans on", 3)
     kinds = {"row": words.capital(claim.sample.noun)} | {by: labels.label(by) for by in tests.groups}
     by = params.segments("Leave out each", "leave", kinds) if tests.groups else "row"
     found = tests.influence("" if by == "row" else by)
@@ -35,7 +34,7 @@ def influence(view: View, tests: Stress) -> None:
     if found.ends:
         figure = charts.influence(found.rows, claim.statistic, tests.value, view.mark)
         plots.plot(figure, "influence", found.sentence, exclude)
-        show.note("Click a point to exclude it, and watch the figure at the top move.")
+        show.note("Click a point to exclude it. The figure and every test then follow.")
         tables.download(found.rows, "leave_out", view.mark)
 
 

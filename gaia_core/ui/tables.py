@@ -11,7 +11,7 @@ from gaia_core import labels, words
 from gaia_core.release.spreadsheet import to_csv
 from gaia_core.ui import show
 
-MOST_ROWS = 500  # on screen, so that a click costs the same however large the release is; a download has all
+MOST_ROWS = 1000  # on screen, so that a click costs the same however large the release is; a download has all
 
 
 def table(
@@ -36,7 +36,9 @@ def table(
     st.dataframe(
         pd.DataFrame(shown),
         hide_index=True,
-        column_config={column: _config(head[column], (titles or {}).get(column)) for column in shown},
+        column_config={
+            column: _config(head[column], (titles or {}).get(column), crowded=len(shown) > 4) for column in shown
+        },
         placeholder=words.MISSING,
         key=key,
         **selection,
@@ -70,16 +72,17 @@ def _readable(values: pd.Series) -> pd.Series:
     return values.where(values != "", None) if values.dtype == object else values
 
 
-def _config(values: pd.Series, title: str | None) -> Any:
+def _config(values: pd.Series, title: str | None, *, crowded: bool) -> Any:
     name = str(values.name)
     title, tip = title or labels.label(name), labels.explanation(name) or None
     if values.dtype != float or labels.is_flag(name):
-        return st.column_config.Column(title, help=tip)
+        is_long = crowded and any(len(str(value)) > 28 for value in values.array[:50])
+        return st.column_config.Column(title, help=tip, width=190 if is_long else None)
     known = values.to_numpy()[values.notna().to_numpy()]
-    if name.endswith("_pct") or name in ("error", "orr_low", "orr_high"):
+    if title.endswith("(%)") or name in ("error", "orr_low", "orr_high"):
         pattern = "%.1f"
     elif (known % 1 == 0).all():
         pattern = "%d"
     else:
-        pattern = "%.3g" if (abs(known[known != 0]) < 0.0005).any() else "%.3f"
+        pattern = "%.3g" if (abs(known[known != 0]) < 0.00005).any() else "%.3f"
     return st.column_config.NumberColumn(title, help=tip, format=pattern)

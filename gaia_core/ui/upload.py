@@ -86,7 +86,8 @@ def uploader(view: View) -> None:
 
 
 def _form(view: View, files: _Files) -> None:
-    tables, mappings = {}, {}
+    tables: dict[str, Table] = {}
+    mappings: dict[str, dict[str, str]] = {}
     may_skip = files.lenient or any(source.name.lower() == FILE for source in files.sources)
     for found in {found.file: found for found in files.previews}.values():
         table, mapping = _mapping(found, may_skip)

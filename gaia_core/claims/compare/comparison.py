@@ -24,7 +24,7 @@ class Comparison:
         if a.simulated != b.simulated and (b.simulated or b.manifest.source):
             raise InputError(f"{a.label} and {b.label} are not compared: simulated rows never meet real ones.")
         self.names = (a.name, b.name) if a.name != b.name else (f"{a.name} (a)", f"{b.name} (b)")
-        self.mark = ", ".join(dict.fromkeys(filter(None, f"{a.mark}, {b.mark}".split(", "))))
+        self.mark = ", ".join(dict.fromkeys(a.marks + b.marks))
         self.unshared, self.disagreements = shared.unshared(a, b), shared.disagreements(a, b)
         self._ledgers = verify(a), verify(shared.with_observed(a, b))
         self.samples = cache(self._samples)

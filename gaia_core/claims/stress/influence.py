@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from gaia_core import words
+from gaia_core.claims.ledger import Claim
 from gaia_core.claims.samples import Sample
 from gaia_core.claims.statistics import Statistic
 from gaia_core.claims.stress.intervals import group_codes
@@ -69,6 +70,16 @@ def moves(statistic: Statistic, before: float, after: float) -> str:
         return f"leaves {statistic.name} at {statistic.text(before)}"
     verb = "raises" if after > before else "lowers"
     return f"{verb} {statistic.name} from {statistic.text(before)} to {statistic.text(after)}"
+
+
+def exclusion_sentence(whole: Claim, part: Claim) -> str:
+    """What the reader's own exclusions do to a figure."""
+    has_value = whole.value is not None and part.value is not None
+    effect = (
+        moves(whole.statistic, whole.value or 0, part.value or 0) if has_value else f"leaves no value. {part.detail}"
+    )
+    rows = words.count(whole.n - part.n, whole.sample.noun)
+    return f"A subset, not the reported figure. Excluding {rows} {effect.rstrip('.')}."
 
 
 def label_flips(sample: Sample) -> tuple[list[str], str]:

@@ -5,10 +5,12 @@ Stored scores are worked out from the rounded inputs, so that they recompute.
 """
 
 import numpy as np
+import pandas as pd
 
 from gaia_core.release.manifest import Manifest
 from gaia_core.release.model import Release
 from gaia_core.release.reader import read_frame
+from gaia_core.release.schema import Table
 from gaia_core.release.tables import TABLES
 from gaia_core.release.writer import release_files
 from gaia_core.sources.example import biology, cohort, patients
@@ -18,7 +20,7 @@ SEED = 1
 
 def example_files() -> dict[str, bytes]:
     """The contents of each file of the example release."""
-    frames = {}
+    frames: dict[Table, pd.DataFrame] = {}
     for level, rng in zip((cohort, patients, biology), np.random.default_rng(SEED).spawn(3), strict=True):
         frames |= level.tables(rng)
     data = {name: read_frame(frames[table], table, table.file) for name, table in TABLES.items()}

@@ -37,8 +37,8 @@ PATHWAY_GENES, BACKGROUND_GENES, DETAILED = 48, 100, 12
 def tables(rng: np.random.Generator) -> dict[Table, pd.DataFrame]:
     rows = _statements(rng)
     strength = sum(_effect(rng, rows[column]) for column in ("tissue", "receiver_readout")) + 0.55
-    rows["ko_delta"] = -rng.normal(strength, 0.36).round(4)
-    rows["oe_delta"] = rng.normal(0.8 * strength, 0.34).round(4)
+    rows["ko_delta"] = -np.round(rng.normal(strength, 0.36), 4)
+    rows["oe_delta"] = np.round(rng.normal(0.8 * strength, 0.34), 4)
     audits = _audits(rng, rows[rows["kind"] == "ligand"].sample(173, random_state=rng).sort_index())
     weights = _weights(rng)
     genes = []

@@ -1,0 +1,33 @@
+# Each target makes the virtual environment that it needs. Python 3.11 or later.
+PYTHON ?= python3
+BIN := .venv/bin
+BENCHMARKS := resampling scaling dashboard priors probe
+
+.PHONY: run test check bench
+
+run: .venv/has-base
+	$(BIN)/gaia-explorer $(ARGS)
+
+test: .venv/has-dev
+	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
+
+check: .venv/has-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/has-bench
+	@status=0; for name in $(BENCHMARKS); do $(BIN)/python -m benchmarks.$$name || status=1; done; exit $$status
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(0 if sys.version_info >= (3, 11) else "Needs Python 3.11 or later: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+
+.venv/has-base: pyproject.toml requirements.txt | $(BIN)/python
+	$(BIN)/python -m pip install --requirement requirements.txt --editable .
+	touch $@
+
+.venv/has-%: pyproject.toml requirements.txt | $(BIN)/python
+	$(BIN)/python -m pip install --requirement requirements.txt --editable '.[$*]'
+	touch $@

@@ -1,0 +1,87 @@
+import json
+import re
+import socket
+
+import pytest
+
+from gaia_core import evidence_report
+
+
+def test_verify_json_and_exit_codes(mirror, cli):
+    ran = cli("verify", "--json")
+    found = json.loads(ran.out)
+    claims = {claim["id"]: claim for claim in found["claims"]}
+    assert (ran.code, len(claims), len(found["checks"])) == (0, 19, 6)
+    assert claims["cohort.pearson"]["value"] == pytest.approx(0.649918, abs=1e-6)
+    assert (claims["biology.ko_pass_rate"]["reported"], claims["biology.ko_pass_rate"]["value"]) == (257 / 289, None)
+    assert cli("verify", "--strict").code == 1
+    assert cli("verify", "example", "--strict").code == 0
+    assert cli("verify", "example", "--reported", "gaia").code == 1
+
+
+def test_simulated_results_are_marked(cli):
+    for command in (
+        ["verify", "example"],
+        ["stress", "crc.auc", "--release", "example"],
+        ["compare", "example", "example"],
+        ["trace", "SIM-T01", "--release", "example"],
+    ):
+        assert "(simulated)" in cli(*command).out
+        assert json.loads(cli(*command, "--json").out)["simulated"]
+
+
+def test_json_keys(mirror, cli):
+    stressed = json.loads(cli("stress", "cohort.pearson", "--json").out)
+    assert (
+        stressed["interval"][0]
+        < stressed["leave_one_out"]["min"]
+        < stressed["value"]
+        < stressed["leave_one_out"]["max"]
+    )
+    assert [set(null) for null in stressed["nulls"]] == [{"name", "p"}] * 2
+    compared = json.loads(cli("compare", "published", "published-earlier", "--json").out)
+    assert set(compared["claims"][0]) == {"id", "a", "b", "difference", "interval", "n"}
+    assert "P2_Pre" in [step["label"] for step in json.loads(cli("trace", "P2", "--json").out)["lineages"][0]["steps"]]
+
+
+@pytest.mark.parametrize(
+    ("args", "cause"),
+    [
+        (["verify", "nowhere"], "is not a file, a folder"),
+        (["stress", "cohort.peerson", "--release", "example"], "Try cohort.pearson"),
+        (["stress", "biology.ko_pass_rate"], "has no value to test"),
+        (["trace", "nobody", "--release", "example"], "called nobody"),
+        (["compare", "published", "example"], "never meet"),
+        (["serve", "nowhere"], "is not a file, a folder"),
+    ],
+)
+def test_bad_input_exits_with_2_and_a_message(mirror, cli, args, cause):
+    ran = cli(*args)
+    assert (ran.code, ran.out, cause in ran.err) == (2, "", True)
+
+
+def test_serve_names_a_port_that_is_taken(cli):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        ran = cli("--port", taken.getsockname()[1], "--no-browser")
+    assert (ran.code, "Choose another with --port" in ran.err) == (2, True)
+
+
+def test_export_then_verify(cli, tmp_path):
+    assert cli("export", "example", "--output", tmp_path / "out").code == 0
+    assert cli("verify", tmp_path / "out", "--json").out == cli("verify", "example", "--json").out
+
+
+def test_the_report_repeats_and_holds_its_evidence(published, cli, tmp_path):
+    assert cli("report", "--output", tmp_path / "r.html").code == 0
+    html = (tmp_path / "r.html").read_text("utf-8")
+    assert html == evidence_report(published)
+    for text in ("six taxane rows", "Seed: 0", "Version: ", "Absent: KO gene audit", "<svg", "Our inference"):
+        assert text in html
+    assert all(origin.sha256 in html for origin in published.manifest.origins)
+    assert not re.search(r"<(script|link|img)[^>]+(src|href)=", html.partition("<script>")[0])
+
+
+def test_terminal_output_is_never_markup(cli, tmp_path):
+    (tmp_path / "release.toml").write_text('name = "[bold]x\\u001b[2J"')
+    (tmp_path / "cohort_orr.csv").write_text("target_id,disease,drug,orr_pct,predicted_orr_pct\na,b,c,1,2\n")
+    assert cli("verify", tmp_path).out.startswith("[bold]x[2J")

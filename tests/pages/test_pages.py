@@ -1,0 +1,178 @@
+import json
+import re
+
+import altair as alt
+import plotly.graph_objects as go
+import pytest
+
+from gaia_core import verify
+from gaia_core.claims.declared import declarations
+from gaia_core.release.tables import TABLES
+from gaia_core.ui.page import PAGES
+from gaia_core.ui.releases import MOST_RESULTS, View
+from tests.apptest import open_page, text
+from tests.support import edited, release_of
+
+ON_RELEASES = [name for name in PAGES if name not in ("priors", "boards")]
+
+
+def assert_readable(app):
+    assert app.title
+    assert not re.search(r"\b(nan|NaN|None)\b(?! is linked)", text(app))
+    for frame in app.dataframe:
+        config = json.loads(frame.proto.columns)
+        assert all("_" not in config[name]["label"] for name in frame.value)
+
+
+def assert_valid_charts(app):
+    """The pages skip validation for speed, so it is done here."""
+    for chart in app.get("plotly_chart"):
+        go.Figure(json.loads(chart.proto.spec))
+    for chart in app.get("vega_lite_chart"):
+        alt.Chart.from_dict(json.loads(chart.proto.spec) | {"data": {"values": []}})
+
+
+@pytest.mark.parametrize("release", ["published", "published-earlier", "example"])
+@pytest.mark.parametrize("name", ON_RELEASES)
+def test_every_page_opens_on_every_built_in_release(mirror, name, release):
+    app = open_page(name, release=release)
+    assert_readable(app)
+    assert_valid_charts(app)
+    assert f"Release: {release}" in text(app)
+    charts = [*app.get("plotly_chart"), *app.get("vega_lite_chart")]
+    assert all(("SIMULATED" in chart.proto.spec) == (release == "example") for chart in charts)
+
+
+@pytest.mark.parametrize("size", [1, None])
+@pytest.mark.parametrize("table", TABLES)
+def test_every_page_opens_on_one_table_with_its_required_columns(example, table, size):
+    needed = [column.name for column in TABLES[table].columns if column.required]
+    rows = example.tables[table].filter([*needed, "panel_score"]).iloc[:size]
+    uploads = {"upload-1": release_of(**{table: rows})}
+    for name in ON_RELEASES:
+        assert_readable(open_page(name, uploads, release="upload-1", b="upload-1" if table == "cohort_orr" else ""))
+
+
+@pytest.mark.parametrize("release", ["published", "example"])
+@pytest.mark.parametrize("claim", declarations())
+def test_every_claim_opens_with_a_row_chosen(mirror, request, claim, release):
+    found = verify(request.getfixturevalue(release))[claim]
+    app = open_page("claim", release=release, claim=claim, row=found.rows.iloc[0, 0] if found.n else "")
+    assert_readable(app)
+    assert_valid_charts(app)
+    assert ("Stress tests" in text(app)) == bool(found.n)
+    assert "There is no" not in text(app)
+
+
+VIEWS = [
+    ("home", {}, ["9 reproduced, 5 consistent and 5 unavailable", "0.458 to 0.806", "six taxane rows"]),
+    ("home", {"q": "P2_Pre"}, ["1 match"]),
+    ("claim", {"claim": "crc.auc"}, ["Our inference", "e7cd974", "Flipping the labels of two"]),
+    ("claim", {"claim": "crc.panel_auc"}, ["From an earlier upstream commit"]),
+    (
+        "claim",
+        {"exclude": "mechanism:taxane"},
+        ["not the reported figure. Excluding 6 targets lowers Pearson from 0.650 to 0.496"],
+    ),
+    ("claim", {"by": "drug"}, ["24 groups by drug"]),
+    ("cohort", {"disease": "Breast cancer"}, ["subset: 8 targets of 44", "not the reported figure"]),
+    (
+        "cohort",
+        {"target": "crc::oxaliplatin", "view": "residuals"},
+        ["1.3% (n = 156)", "denominator not reported", "2/10 × 24.69%"],
+    ),
+    ("cohort", {"target": "crc::raltitrexed"}, ["No source record"]),
+    ("cohort", {"target": "pdac::erlotinib"}, ["No link is given for NCT00674973"]),
+    ("cohort", {"disease": "Breast cancer", "drug": "Topotecan"}, ["undefined", "0 targets"]),
+    ("cohort", {"release": "example", "target": "SIM-T01"}, ["(13.43 × 67) / 67 = 13.43%"]),
+    ("patients", {"patient": "P2"}, ["29/462", "P2_Pre", "Coverage limits this score"]),
+    ("patients", {"patient": "SU011"}, ["61/924", "0.944", "0.778"]),
+    ("patients", {"cohort": "panel", "patient": "P2"}, ["Only a stored panel score", "Not a prediction"]),
+    (
+        "patients",
+        {"release": "example", "cohort": "panel", "score": "signed_score", "patient": "SIM-CRC-01"},
+        ["Growth risk", "^(1/4)"],
+    ),
+    ("trace", {"patient": "SU011"}, ["The trail stops at the study", "inferred"]),
+    ("trace", {"find": "breast::docetaxel"}, ["Observed ORR 47.8%"]),
+    ("modules", {"gene": "dusp6"}, ["KRAS–MAPK output", "whose lists are not public", "uses treated tissue"]),
+    ("biology", {"row": "colon::egfr_ligands"}, ["630", "as reported only", "not the 289-row set", "In colon tissue"]),
+    ("biology", {"release": "example", "view": "deltas", "kind": "ligand"}, ["subset of 289", "would pass 183 of 183"]),
+    ("biology", {"release": "example", "q": "no such gene"}, ["No statement passes"]),
+    ("ko_audit", {}, ["biology_benchmark_ko_gene_directions.csv", "reported only", "155 of 301"]),
+    (
+        "ko_audit",
+        {"release": "example", "row": "SIM-B115"},
+        ["descriptive, not a p", "not among the measured", "is not public"],
+    ),
+    ("ko_audit", {"release": "example", "row": "SIM-B289"}, ["Not audited. Regional row"]),
+    ("compare", {}, ["0.668", "0.594", "1 observed value differs"]),
+    ("compare", {"a": "published", "b": "example"}, ["never meet real ones"]),
+    ("data", {"check": "crc.paired_lineage", "table": "cohort_orr"}, ["MIT", "absent", "required"]),
+]
+
+
+@pytest.mark.parametrize(("name", "query", "expected"), VIEWS)
+def test_a_deep_link_shows_its_view(mirror, name, query, expected):
+    app = open_page(name, **query)
+    assert_readable(app)
+    assert_valid_charts(app)
+    assert [part for part in expected if part not in text(app)] == []
+
+
+@pytest.mark.parametrize(
+    ("name", "parameter"),
+    [
+        *[("home", "release"), ("claim", "claim"), ("claim", "exclude"), ("cohort", "target"), ("cohort", "subset")],
+        *[
+            ("patients", "patient"),
+            ("patients", "cohort"),
+            ("trace", "patient"),
+            ("trace", "find"),
+            ("modules", "step"),
+        ],
+        *[
+            ("modules", "module"),
+            ("biology", "row"),
+            ("biology", "effect"),
+            ("ko_audit", "row"),
+            ("compare", "a"),
+            ("compare", "b"),
+        ],
+    ],
+)
+def test_an_unknown_id_says_so(name, parameter):
+    assert text(open_page(name, **{"release": "example", parameter: "nobody"})).count("“nobody” here") == 1
+
+
+def test_the_rank_has_no_diagonal_and_no_error(mirror):
+    app = open_page("cohort", predictor="cell_line")
+    assert "shapes" not in json.loads(app.get("plotly_chart")[0].proto.spec)["layout"]
+    assert ("−0.014" in text(app), "MAE" in text(app), "4 targets without a value" in text(app)) == (True, False, True)
+
+
+def test_a_filter_writes_stable_ids_to_the_url(mirror):
+    app = open_page("cohort")
+    app.multiselect(key="url_mechanism").select("egfr_her2_mapk").run()
+    assert "egfr_her2_mapk" in app.query_params["mechanism"]
+    assert "subset" in text(app)
+
+
+def test_a_missing_table_links_to_the_example_and_to_uploads(mirror):
+    app = open_page("patients", release="published-earlier", patient="P2")
+    links = [(link.proto.page, link.proto.query_string) for link in app.get("page_link")]
+    assert "patient_crc_response.csv" in text(app)
+    assert [query for _, query in links] == ["release=example", "release=published-earlier"]
+
+
+def test_a_replay_is_marked_on_the_page_and_in_figures(example):
+    replay = edited(example, "cohort_orr", lambda frame: frame.assign(replay="yes"))
+    app = open_page("cohort", {"upload-1": replay}, release="upload-1")
+    assert "not fresh inference" in text(app) and "REPLAY" in app.get("plotly_chart")[0].proto.spec
+
+
+def test_caches_are_bounded(example):
+    view, calls = View("example", example), []
+    for number in [*range(MOST_RESULTS + 1), MOST_RESULTS, 0]:
+        view.memo(calls.append, number)
+    assert calls[MOST_RESULTS:] == [MOST_RESULTS, 0]
