@@ -23,8 +23,8 @@ class ParquetSheet:
             data = pa.BufferReader(source.unpacked(MAX_BYTES))
             meta = pq.read_metadata(data)
             check_shape(source, meta.num_rows, meta.num_columns)
-            if nested := [column.path.split(".")[0] for column in meta.schema if column.max_repetition_level]:
-                raise source.error("holds lists. Give each dimension a column of its own.", column=nested[0])
+            if nested := [field.name for field in meta.schema.to_arrow_schema() if pa.types.is_nested(field.type)]:
+                raise source.error("holds lists or records. Give each dimension a column of its own.", column=nested[0])
             groups = map(meta.row_group, range(meta.num_row_groups))
             unpacked = sum(g.column(i).total_uncompressed_size for g in groups for i in range(g.num_columns))
             fixed = sum(column.length for column in meta.schema if column.physical_type == "FIXED_LEN_BYTE_ARRAY")
@@ -58,6 +58,8 @@ class ParquetSheet:
 
 def _coded(column: pa.ChunkedArray) -> tuple[np.ndarray, list[str]]:
     """Each row's index into the column's distinct texts, of which the last is the empty one."""
+    if pa.types.is_null(column.type):
+        return np.full(len(column), -1), [""]
     coded = column.dictionary_encode().unify_dictionaries().combine_chunks()
     texts = ["" if value is None else cells.clean(str(value)) for value in coded.dictionary.to_pylist()]
     return coded.indices.fill_null(-1).to_numpy(), [*texts, ""]

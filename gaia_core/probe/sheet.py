@@ -24,7 +24,7 @@ _NUMBER = Column("value", "Value", "number")
 
 @dataclass(frozen=True, eq=False)
 class Line:
-    """One row: its ids, and its numbers, which are NaN where a cell is empty or `fault` names text in it."""
+    """One row: its ids, and its numbers, which are NaN where a cell is empty and from any text that `fault` names."""
 
     number: int | None
     ids: tuple[str, ...]
@@ -81,13 +81,13 @@ def parse_numbers(row: Sequence[str], mark: numbers.Mark) -> tuple[np.ndarray, t
                 return np.array(plain, dtype=float), None
         except ValueError:
             pass
-    values, fault = np.full(len(row), math.nan), None
+    values = np.full(len(row), math.nan)
     for index, cell in enumerate(row):
         try:
             values[index] = cells.parse(cells.clean(cell), _NUMBER, mark) if cell else math.nan
         except ValueError as error:
-            fault = fault or (index, str(error))
-    return values, fault
+            return values, (index, str(error))
+    return values, None
 
 
 class _TextSheet:

@@ -20,6 +20,7 @@ _IDS = {
     "sample_id": ("sample_id", "sampleid", "sample_ids", "sample"),
 }
 _ROW_NUMBERS = ("", "unnamed_0", "index", "1", "x", "row")  # folded, as pandas and R head them
+MAX_DATASETS = 1000
 _MOST_PROBLEMS = 100  # a dataset
 
 
@@ -40,6 +41,8 @@ def read_submission(source: Source) -> Submission:
     datasets = defaultdict(list)
     for line in lines:
         datasets[line.ids[0]].append(line)
+        if len(datasets) > MAX_DATASETS:
+            raise source.error(f"names more than the limit of {MAX_DATASETS:,} datasets.", column="dataset_id")
     if not datasets:
         raise source.error("has no rows.")
     vectors, faults = {}, {}

@@ -31,14 +31,13 @@ def ranking(now: Snapshot, board: Board) -> None:
             ranked = ("Models ranked", len(standings.ranked), "baselines included")
             show.figures(("Tasks", len(board.tasks), texts.sizes(board.tasks)), ranked)
             show.note("Beside each name are its score and its group letters.", texts.INTERVAL_NOTE)
-            show.note(texts.MEAN_NOTE if len(families) > 1 else "")
         _table(
             now.get(texts.board_table, board, standings),
             "board",
             now,
             lambda model, column: params.put(view="tasks", family=families.get(column), model=model),
         )
-        show.note("Click a score to see the tasks behind it.")
+        show.note("Click a score to see the tasks behind it.", texts.MEAN_NOTE if len(families) > 1 else "")
     _left_out(board, standings)
 
 

@@ -56,6 +56,7 @@ FORMS = {
     "packed.csv.gz": gzip.compress(CSV.encode()),
     "columns.parquet": FRAME.to_parquet(),
     "shuffled.parquet": FRAME.sample(frac=1, random_state=0).to_parquet(row_group_size=20),
+    "typed.parquet": FRAME.astype({"dataset_id": "category", "e0": str}).assign(e5=None).to_parquet(),
     "indexed.parquet": FRAME.set_index(["dataset_id", "sample_id"]).to_parquet(),
     "arrays.npz": npz(),
 }
@@ -92,6 +93,8 @@ REFUSED = {
     "cut.csv.gz": (FORMS["packed.csv.gz"][:-40], "cut short"),
     "cut.parquet": (FORMS["columns.parquet"][:-40], "cut short"),
     "lists.parquet": (FRAME.iloc[:, :2].assign(e=[[1.0]] * len(FRAME)).to_parquet(), "e: holds lists"),
+    "records.parquet": (FRAME.assign(e=[{"x": 1.0}] * len(FRAME)).to_parquet(), "e: holds lists or records"),
+    "many.csv": (("dataset_id,sample_id,e\n" + "".join(f"d{n},s,1\n" for n in range(1001))).encode(), "1,000 datasets"),
     "long.parquet": (pd.DataFrame({"e": np.zeros(1_000_001)}).to_parquet(), "limit of 1,000,000 rows"),
     "cut.npz": (npz()[:-40], "cut short"),
     "pickled.npz": (npz(sample_ids=FRAME.sample_id.to_numpy()), "sample_ids: holds Python objects"),
