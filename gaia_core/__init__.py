@@ -16,6 +16,9 @@ if TYPE_CHECKING:
     from gaia_core.models.priors.add import add_prior as add_prior
     from gaia_core.models.priors.build import build_priors as build_priors
     from gaia_core.models.protocol import BenchmarkModel as BenchmarkModel
+    from gaia_core.models.protocol import Deltas as Deltas
+    from gaia_core.models.protocol import Gates as Gates
+    from gaia_core.models.protocol import ModuleChanges as ModuleChanges
     from gaia_core.models.runner.run import run_model as run_model
     from gaia_core.probe.benchmark import score_submission as score_submission
     from gaia_core.release.model import Release as Release
@@ -24,7 +27,10 @@ if TYPE_CHECKING:
 
 _HOMES = {
     "BenchmarkModel": "models.protocol",
+    "Deltas": "models.protocol",
+    "Gates": "models.protocol",
     "InputError": "errors",
+    "ModuleChanges": "models.protocol",
     "Release": "release.model",
     "add_prior": "models.priors.add",
     "build_priors": "models.priors.build",

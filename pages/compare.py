@@ -14,9 +14,11 @@ view = page.start("Compare models", "a")
 choices = releases.choices()
 left, right = st.columns(2, gap="medium")
 with left:
-    params.select("A, whose observed values are used", "a", choices, view.key, clears=["target"])
+    params.select("A, whose observed values are used", "a", choices, view.key, clears=["target"], noun="release")
     usual = {"published": "published-earlier", "published-earlier": "published"}.get(view.key)
-    other = params.select("B", "b", choices, usual, clears=["target"], placeholder="Choose a release, or upload")
+    other = params.select(
+        "B", "b", choices, usual, clears=["target"], noun="release", placeholder="Choose a release, or upload"
+    )
 with right:
     comparison.upload(view)
     blank = view.get(targets)[["target_id", "disease", "drug"]].assign(prediction="")

@@ -40,7 +40,7 @@ def choose(page, label, option):
     box.fill(option)
     page.get_by_role("option", name=option).first.wait_for()
     page.get_by_role("option", name=option).first.click()
-    page.keyboard.press("Escape")
+    box.blur()
     settle(page)
 
 
@@ -71,7 +71,11 @@ def click_row(page, name, row):
     grid = page.locator(f".st-key-table_{name} [data-testid=stDataFrame]")
     grid.locator("canvas").first.wait_for()
     grid.scroll_into_view_if_needed()
-    grid.click(position={"x": 60, "y": 33 * (row + 1) + 16}, delay=50)
+    before, position = page.url, {"x": 60, "y": 33 * (row + 1) + 16}
+    grid.hover(position=position)
+    page.wait_for_timeout(600)  # the grid takes no clicks until it has drawn itself and seen the pointer
+    grid.click(position=position)
+    expect(page).not_to_have_url(before)
     settle(page)
 
 

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from gaia_core import settings
+from gaia_core.cli.common import say
 from gaia_core.cli.releases import opened
 from gaia_core.sources import BUILT_IN
 
@@ -24,5 +25,11 @@ def command(
     from gaia_core.ui.server import serve
 
     chosen = tuple(name if name in BUILT_IN else opened(name) for name in releases or ())
+    if suite:
+        from gaia_core.probe.benchmark import open_benchmark
+
+        open_benchmark(suite, tasks, results)  # a fault in it stops the host now, not a visitor later
+        if max_submissions is None:
+            say("Unlimited submissions wear down a blind test set. Cap them with --max-submissions.", error=True)
     settings.configure(settings.Settings(chosen, suite, tasks, results, max_submissions))
     serve(host, port, browser=not no_browser)

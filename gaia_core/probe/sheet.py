@@ -59,7 +59,9 @@ def open_sheet(source: Source, known: Collection[str]) -> Sheet:
     if not text.strip():
         raise source.error("is empty.")
     layout = grid.find_layout(source, text, known)
-    return _TextSheet(source, layout, islice(grid._split(source, text, layout.separator, layout.header_line), 1, None))
+    return _TextSheet(
+        source, layout, islice(grid.split_rows(source, text, layout.separator, layout.header_line), 1, None)
+    )
 
 
 def check_shape(source: Source, rows: int, columns: int, values: int | None = None) -> None:

@@ -109,6 +109,8 @@ def jsonl_rows(source: Source, limit: int = MAX_BYTES) -> list[Row]:
         names.update(dict.fromkeys(record))
         records.append((line, record))
         check_shape(source, len(records), len(names))
+    if not names:
+        raise source.error("is empty.")
     return [(1, list(names)), *((line, [record.get(name, "") for name in names]) for line, record in records)]
 
 
@@ -122,6 +124,8 @@ def _json_objects(source: Source, limit: int) -> Iterator[tuple[int, dict[str, s
                 raise source.error("each line must be one JSON object.", line)
             yield line, {name: _text(value) for name, value in record.items()}
         except json.JSONDecodeError as error:
-            raise source.error(f"is not valid JSON: {error.msg}.", line, f"character {error.colno}") from error
+            raise source.error(
+                f"is not one whole JSON object on a line: {error.msg}.", line, f"character {error.colno}"
+            ) from error
         except RecursionError as error:
             raise source.error("is nested too deeply to be a table row.", line) from error

@@ -52,7 +52,7 @@ def read_grid(source: Source, known: Collection[str] = (), limit: int = MAX_BYTE
     text = source.text(limit)
     layout = find_layout(source, text, known)
     rows = []
-    for row in _split(source, text, layout.separator, first_line=layout.header_line):
+    for row in split_rows(source, text, layout.separator, first_line=layout.header_line):
         if len(rows) > formats.MAX_ROWS:
             formats.check_shape(source, len(rows), 1)
         rows.append(row)
@@ -63,7 +63,7 @@ def find_layout(source: Source, text: str, known: Collection[str] = ()) -> Layou
     """Try each separator on the first rows, and keep the one that gives the most convincing header."""
     found = []
     for separator in (",", ";", "\t", "|", " "):
-        rows = list(islice(_split(source, text, separator, strict=False), HEADER_WITHIN))
+        rows = list(islice(split_rows(source, text, separator, strict=False), HEADER_WITHIN))
         if not rows:
             raise source.error("is empty.")
         matches, index = _find_header(rows, known)
@@ -76,7 +76,7 @@ def find_layout(source: Source, text: str, known: Collection[str] = ()) -> Layou
     return max(found, key=lambda candidate: candidate[0])[1]
 
 
-def _split(source: Source, text: str, separator: str, first_line: int = 1, strict: bool = True) -> Iterator[Row]:
+def split_rows(source: Source, text: str, separator: str, first_line: int = 1, strict: bool = True) -> Iterator[Row]:
     """The rows that hold anything, each with the line on which it starts."""
     lines = (match[0] for match in re.finditer(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+", text))
     reader = csv.reader(islice(lines, first_line - 1, None), delimiter=separator, skipinitialspace=True)

@@ -12,7 +12,7 @@ from gaia_core.release.reader import TableData
 from gaia_core.release.schema import Table
 
 WARNINGS = {  # by mark
-    "simulated": "Simulated data: every drug, trial, patient and number here is made up.",
+    "simulated": "Simulated data: every drug, trial, patient and result of this release is made up.",
     "replay": "Replay: these are stored outputs played back to test the plumbing, not fresh inference.",
 }
 

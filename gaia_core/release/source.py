@@ -7,8 +7,6 @@ import zlib
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
-import charset_normalizer
-
 from gaia_core.errors import InputError, Problem
 
 MB = 1_000_000
@@ -73,13 +71,7 @@ class Source:
         return bytes(data)
 
     def text(self, limit: int = MAX_BYTES, until: bytes = b"") -> str:
-        """The file as text, in any of the encodings that spreadsheets save."""
-        match = charset_normalizer.from_bytes(
-            self.unpacked(limit, until),
-            cp_isolation=["utf_8", "utf_16", "cp1252"],
-            threshold=10,  # tables of ids and numbers look like noise to it
-            preemptive_behaviour=False,
-        ).best()
-        if match is None:
-            raise self.error("is not text that can be read. Save it as CSV in UTF-8.")
-        return str(match)
+        """The file as text: UTF-8, UTF-16 with its mark, or the Windows encoding that spreadsheets save."""
+        from bs4 import UnicodeDammit
+
+        return UnicodeDammit(self.unpacked(limit, until), user_encodings=["utf-8", "cp1252"]).unicode_markup or ""

@@ -83,11 +83,12 @@ def patients_and_rows(memory: View, result: Comparison) -> None:
 
 def differences_of_rows(result: Comparison) -> None:
     show.heading("Rows that differ between the two")
+    differ = words.count(len(result.disagreements), "observed value differs", "observed values differ")
     show.say(
         f"{words.count(len(result.unshared), 'row is', 'rows are')} on one side only, and left out."
         if len(result.unshared)
         else "Both have the same rows.",
-        f"{words.count(len(result.disagreements), 'observed value differs', 'observed values differ')} by more than rounding; A's are used."
+        f"{differ} by more than rounding; A's are used."
         if len(result.disagreements)
         else "No observed value differs by more than rounding.",
     )

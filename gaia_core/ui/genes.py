@@ -35,9 +35,7 @@ def gene_detail(view: View, id: str, side: DeltaGenerator) -> None:
     own, row = by_edit[edit], view.get(Statements).row(id)
     if own["weight"].isna().all():
         with side:
-            show.alert(
-                f"No gene of this row in {GENE_DELTAS.file} matches a gene of {row['receiver_readout']} in {WEIGHTS.file}."
-            )
+            show.alert(f"No gene of this row in {GENE_DELTAS.file} matches one of its readout's in {WEIGHTS.file}.")
         return
     if row[f"{edit}_expected"] not in SIGNS:
         with side:

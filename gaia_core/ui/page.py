@@ -56,10 +56,13 @@ def link(name: str, label: str = "", icon: str | None = None, **query: str | Seq
 
 
 def start(title: str, parameter: str = "release") -> View:
-    """Show the heading and say which release is on screen. If the one asked for cannot be had, say why."""
+    """Show the heading and say which release is on screen. If the one asked for cannot be had, say why.
+
+    A page that has a `parameter` of its own for the release also has a list for it, which reports an unknown id.
+    """
     st.title(title, anchor=False)
     with st.container(gap="xsmall"):
-        view = _resolve(params.get(parameter) or params.get("release"))
+        view = _resolve(params.get(parameter) if params.get(parameter) in releases.choices() else params.get("release"))
         if view.mark:
             marks = " ".join(WARNINGS[mark] for mark in view.release.marks)
             show.alert(Markup("Release: <b>{}</b>. {}").format(view.release.name, marks), "warning")

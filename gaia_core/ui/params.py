@@ -52,18 +52,25 @@ def _bound(
     return {"key": key, "on_change": lambda: put(**dict.fromkeys(clears) | {name: to_url(st.session_state[key])})}
 
 
-def _one(name: str, labels: Mapping[str, str], default: str | None) -> str | None:
+def _one(name: str, labels: Mapping[str, str], default: str | None, noun: str = "") -> str | None:
     if (value := get(name)) and value not in labels:
-        unknown(name, [value])
+        unknown(noun or name, [value])
     return value if value in labels else default
 
 
 def select(
-    label: str, name: str, options: Options, default: str | None = None, *, clears: Sequence[str] = (), **rest: Any
+    label: str,
+    name: str,
+    options: Options,
+    default: str | None = None,
+    *,
+    clears: Sequence[str] = (),
+    noun: str = "",
+    **rest: Any,
 ) -> str | None:
-    """A drop-down list. `clears` names the parameters that a change makes meaningless."""
+    """A drop-down list. `clears` names the parameters that a change makes meaningless, and `noun` an id."""
     labels = _labels(options)
-    bound = _bound(name, _one(name, labels, default), clears)
+    bound = _bound(name, _one(name, labels, default, noun), clears)
     return st.selectbox(label, list(labels), None if default is None else 0, labels.__getitem__, **bound, **rest)
 
 

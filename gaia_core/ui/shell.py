@@ -10,7 +10,17 @@ from gaia_core.errors import InputError
 from gaia_core.ui import page, params, releases, show
 from gaia_core.ui.page import PAGES
 
-_NOT_IDS = ("claim", "cohort", "evidence", "predictor", "view", "board", "task")  # mean the same in every release
+_NOT_IDS = (
+    "claim",
+    "cohort",
+    "evidence",
+    "predictor",
+    "view",
+    "board",
+    "task",
+    "family",
+    "model",
+)  # mean the same in every release
 
 
 @cache

@@ -31,6 +31,11 @@ def table(
     def clicked() -> None:
         if on_click and (cells := st.session_state[key]["selection"]["cells"]) and cells[0][0] < len(head):
             on_click(head.iloc[cells[0][0]])
+            st.session_state[f"{key}_url"] = str(st.query_params)
+
+    if st.session_state.get(f"{key}_url") not in (None, str(st.query_params)):
+        # The view has moved on. A cell left selected would mark the wrong row, and could not be clicked again.
+        st.session_state.update({key: {"selection": {"cells": []}}, f"{key}_url": None})
 
     selection: dict[str, Any] = {"on_select": clicked, "selection_mode": "single-cell"} if on_click else {}
     st.dataframe(

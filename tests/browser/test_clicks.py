@@ -1,5 +1,6 @@
 import zipfile
 
+import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
@@ -94,14 +95,15 @@ def test_a_sample_sheet_completes_the_published_release(mirror, shared, dashboar
     load(page)
     with page.expect_download() as started:
         page.get_by_role("button", name="This release as a zip").click()
-    assert b"P2_Pre,S01" in zipfile.ZipFile(started.value.path()).read("patient_sample_provenance.csv")
+    sheet = pd.read_csv(zipfile.ZipFile(started.value.path()).open("patient_sample_provenance.csv"))
+    assert sheet.query("slide_id == 'S01'")["sample_id"].tolist() == ["P2_Pre"]
     page.get_by_test_id("stSidebar").get_by_role("link", name="Trace a patient").click()
     choose(page, "Patient", "P2")
     expect(page.locator(".st-key-slide_0 .legend")).to_contain_text("P2")
 
 
 HOSTILE = "=1+1 <img src=x onerror=alert(1)> <a href='http://x.test'>**b**</a> [l](http://x.test) :smile: $x$"
-ACTIVE = "img[src=x], a[href*='x.test'], a[*|href*='x.test'], a[href^='javascript'], .katex"
+ACTIVE = "img[src=x], a[*|href^='http://x.test'], a[href^='javascript'], .katex"
 
 
 def test_hostile_names_stay_text(example, page, tmp_path):

@@ -49,7 +49,7 @@ def test_an_unavailable_claim_says_why():
 
 
 def test_an_unknown_reported_claim_is_refused():
-    with pytest.raises(InputError, match="cohort.peerson is not a claim"):
+    with pytest.raises(InputError, match="peerson is not a claim"):
         verify(release_of(toml='[reported]\n"cohort.peerson" = { value = "1" }', cohort_orr=COHORT))
 
 

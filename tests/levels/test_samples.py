@@ -31,7 +31,11 @@ def test_real_cosmx_files_are_named_for_their_slide(shared, name):
     assert frame[["fov", "x", "y"]].notna().all(axis=None)
 
 
-RUN = "Slide,X_mm,Y_mm,Z_mm,ZOffset_mm,ROI,FOV,Order,Run_Tissue_name\n1,1,1,0,0,1,1,1,left\n1,2,1,0,0,1,2,2,left\n2,7,7,0,0,1,1,1,right\n"
+RUN = """Slide,X_mm,Y_mm,Z_mm,ZOffset_mm,ROI,FOV,Order,Run_Tissue_name
+1,1,1,0,0,1,1,1,left
+1,2,1,0,0,1,2,2,left
+2,7,7,0,0,1,1,1,right
+"""
 
 
 def test_fov_numbers_repeat_between_slides():

@@ -47,7 +47,7 @@ def test_every_page_opens_on_every_built_in_release(mirror, name, release):
 @pytest.mark.parametrize("table", TABLES)
 def test_every_page_opens_on_one_table_with_its_required_columns(example, table, size):
     needed = [column.name for column in TABLES[table].columns if column.required]
-    rows = example.tables[table].filter([*needed, "panel_score"]).iloc[:size]
+    rows = example.tables[table].filter([*needed, "panel_score"]).drop_duplicates().iloc[:size]
     uploads = {"upload-1": release_of(**{table: rows})}
     for name in ON_RELEASES:
         assert_readable(open_page(name, uploads, release="upload-1", b="upload-1" if table == "cohort_orr" else ""))
@@ -91,7 +91,7 @@ VIEWS = [
     (
         "patients",
         {"release": "example", "cohort": "panel", "score": "signed_score", "patient": "SIM-CRC-01"},
-        ["Growth risk", "^(1/4)"],
+        ["Risk: growth", "^(1/4)"],
     ),
     ("trace", {"patient": "SU011"}, ["The trail stops at the study", "inferred"]),
     ("trace", {"find": "breast::docetaxel"}, ["Observed ORR 47.8%"]),

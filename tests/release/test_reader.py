@@ -81,6 +81,11 @@ def test_a_file_as_people_save_it_gives_the_clean_result(name):
     pd.testing.assert_frame_equal(read(SAVED[name], name), read(CLEAN))
 
 
+@pytest.mark.parametrize("name", ["a−2", "β", "é", "Ã©"])
+def test_valid_utf8_is_never_taken_for_another_encoding(name):
+    assert read(joined([HEADER, [name, "x", "y", "1", "2", "3"]]))["target_id"][0] == name
+
+
 def test_ids_and_unknown_columns_stay_as_written():
     frame = read(joined([[*HEADER, "Batch"], *([*row, "0012"] for row in ROWS)]))
     assert (frame["target_id"][0], frame["Batch"][0], frame["observed_orr_pct"][0]) == ("007", "0012", 47.8)

@@ -82,7 +82,7 @@ def test_with_no_network_commands_say_how_to_get_the_data(cache, monkeypatch, cl
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         monkeypatch.setenv("GAIA_MIRROR", f"http://127.0.0.1:{closed.getsockname()[1]}")
-        with pytest.raises(InputError, match="cannot be reached.*gaia-explorer fetch"):
+        with pytest.raises(InputError, match=r"cannot be reached.*gaia-explorer fetch"):
             open_release("published")
         assert [cli(command).code for command in ("verify", "fetch")] == [2, 2]
     assert not cached(cache)

@@ -1,0 +1,72 @@
+"""What the benchmarks share: larger releases, peak memory, and a table of figures against their targets."""
+
+import io
+import subprocess
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from time import perf_counter
+
+import numpy as np
+import pandas as pd
+
+from gaia_core.release.writer import write_folder
+from gaia_core.sources.example import example_files
+
+_IDS = ("target_id", "target_ids", "arm_id", "patient_id", "sample_id", "slide_id", "gsm", "row_id")
+_JITTERED = ("predicted_orr_pct", "cell_line_sensitivity_rank", "predicted_delta", "coverage_support", "signed_risk")
+_PEAK = "\nprint([line.split()[1] for line in open('/proc/self/status') if line.startswith('VmHWM')][0])"
+
+
+def scaled_release(folder: Path, times: int) -> Path:
+    """Write the example release with each row repeated under new ids, and predictions jittered so that they differ."""
+    files, rng = example_files(), np.random.default_rng(0)
+    for name, data in files.items():
+        if name.endswith(".csv") and (rows := pd.read_csv(io.BytesIO(data), dtype=str)).filter(_IDS).size:
+            copy = pd.Series(np.arange(times).repeat(len(rows))).astype(str)
+            rows = pd.concat([rows] * times, ignore_index=True)
+            rows = rows.assign(**{id: rows[id] + "-" + copy for id in rows.filter(_IDS)})
+            for column in rows.filter(_JITTERED):
+                rows[column] = (rows[column].astype(float) * rng.uniform(0.9, 1, len(rows))).round(6)
+            stored = "_score$|_calibrated$|_probability$"
+            files[name] = rows.drop(columns=rows.filter(regex=stored).columns).to_csv(index=False).encode()
+    files["release.toml"] = f'name = "times {times}"\nsimulated = true'.encode()
+    write_folder(files, folder / f"times-{times}")
+    return folder / f"times-{times}"
+
+
+def best_time(work: Callable[[], object], repeats: int = 5) -> float:
+    """The least of several runs, in seconds."""
+    times = []
+    for _ in range(repeats):
+        start = perf_counter()
+        work()
+        times.append(perf_counter() - start)
+    return min(times)
+
+
+def in_new_process(code: str) -> list[float]:
+    """The numbers that the code prints, and then the process's peak resident memory in MB. Needs Linux."""
+    *numbers, kilobytes = subprocess.check_output([sys.executable, "-c", code + _PEAK], text=True).split()
+    return [*map(float, numbers), int(kilobytes) / 1000]
+
+
+class Targets:
+    """Prints each figure beside its target, and exits with 1 at the end if any was missed."""
+
+    def __init__(self, title: str) -> None:
+        print(f"\n{title}")
+        self.missed = False
+
+    def at_most(self, name: str, value: float, limit: float, detail: str = "") -> None:
+        self._show(name, value, f"at most {limit:g}", detail, met=value <= limit)
+
+    def at_least(self, name: str, value: float, limit: float, detail: str = "") -> None:
+        self._show(name, value, f"at least {limit:g}", detail, met=value >= limit)
+
+    def _show(self, name: str, value: float, target: str, detail: str, *, met: bool) -> None:
+        self.missed |= not met
+        print(f"  {name:<58}{value:>9.2f}  {target:<13}{'' if met else 'MISSED':<7}{detail}", flush=True)
+
+    def exit(self) -> None:
+        sys.exit(int(self.missed))
