@@ -21,7 +21,7 @@ _NO_NETWORK = (
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 )
 _IDLE = """() => document.querySelector('[data-test-script-state="notRunning"] h1')
-    && !document.querySelector('[data-stale="true"], [data-testid="stSkeleton"]')"""
+    && !document.querySelector('[data-stale="true"], [data-testid="stSkeleton"], .gx-working')"""
 
 
 @contextmanager
@@ -62,4 +62,4 @@ def settle(page: Page) -> None:
     """Wait until the page has run to its end and stayed there."""
     for _ in range(2):
         page.wait_for_timeout(250)
-        page.wait_for_function(_IDLE, timeout=90_000)
+        page.wait_for_function(_IDLE, timeout=180_000)

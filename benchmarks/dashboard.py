@@ -45,24 +45,26 @@ PAGES = {  # the address, and the key of the chart that is clicked or else the l
 _WATCH = """() => {
     const app = document.querySelector('[data-test-script-state]');
     window.timed = new Promise(resolve => {
-        let start, ran, last, quiet;
+        let start, last, quiet;
         addEventListener('pointerup', event => start ??= event.timeStamp, {capture: true, once: true});
         const watcher = new MutationObserver(() => {
-            ran ||= start && app.dataset.testScriptState !== 'notRunning';
-            if (!ran) return;
+            if (!start) return;
             requestAnimationFrame(() => last = performance.now());
             clearTimeout(quiet);
             if (app.dataset.testScriptState === 'notRunning')
                 quiet = setTimeout(() => { watcher.disconnect(); resolve(last - start); }, 500);
         });
-        watcher.observe(app, {childList: true, characterData: true, subtree: true, attributeFilter: ['data-test-script-state']});
+        const changes = {childList: true, characterData: true, attributeFilter: ['data-test-script-state']};
+        watcher.observe(app, {...changes, subtree: true});
         setTimeout(() => resolve(null), 30000);
     });
 }"""
+_STATE = "location.href + [...document.querySelectorAll('input')].map(input => input.value)"
 _POINT = """(plot, turn) => {
     plot.scrollIntoView({block: 'center'});
     const points = plot.data.flatMap(t => (t.customdata ?? []).map((id, i) => [id, t.x[i], t.y[i]])).filter(p => p[0]);
-    const [, x, y] = points[Math.floor((turn + 0.5) * points.length / 11)];
+    points.sort((a, b) => a[1] - b[1]);  // so that each click lands well away from the one before
+    const [, x, y] = points[Math.floor((turn * 5 % 11 + 0.5) * points.length / 11)];
     const {xaxis, yaxis} = plot._fullLayout, box = plot.getBoundingClientRect();
     return [box.x + xaxis._offset + xaxis.l2p(x), box.y + yaxis._offset + yaxis.l2p(y)];
 }"""
@@ -70,9 +72,10 @@ _POINT = """(plot, turn) => {
 
 def _timed(page: Page, click: Callable[[], None]) -> float:
     """Milliseconds from the click to the frame after the page's last change."""
+    before = page.evaluate(_STATE)
     page.evaluate(_WATCH)
     click()
-    if (milliseconds := page.evaluate("window.timed")) is None:
+    if (milliseconds := page.evaluate("window.timed")) is None or page.evaluate(_STATE) == before:
         raise RuntimeError(f"A click on {page.url} changed nothing.")
     return float(milliseconds)
 

@@ -54,51 +54,61 @@ with headline:
         show.note(f"Pass rates as reported only, and not computed from these rows: {reported}." if reported else "")
         page.gap("biology", view.release.note(BIOLOGY) or "These statements have no results.")
 
-picture, detail, listing = page.split()
-with detail:
-    asked = params.get("row")
-    ids = [*rows["row_id"].head(tables.MOST_ROWS), *([asked] if asked in statements.ids else [])]
-    row = params.select("Row", "row", ids, placeholder="Click a point or a row, or choose here")
-    if row:
-        statement_detail(view, row)
-    else:
-        show.say("Each row edits a sender program in one tissue, and passes if the readout moves as biology expects.")
-with picture:
-    views = {"ko": "KO passes", "oe": "OE passes", "deltas": "KO against OE"}
-    kind = params.segments("Plot", "view", views, label_visibility="collapsed") if statements.has_results else None
-    if rows.empty:
-        show.alert("No statement passes these filters.")
-    elif kind == "deltas":
-        plots.plot(charts.deltas(rows, row, view.mark), "deltas", views[kind], lambda id: params.put(row=id))
-        sampled = f"A random {charts.MOST_POINTS} rows are drawn." if shown.rates["both"].n > charts.MOST_POINTS else ""
-        show.note(f"{words.count(shown.rates['both'].n, 'row')} have both results.", sampled)
-    else:
-        spec = charts.heatmap(shown.cells, kind, view.mark)
-        plots.chart(
-            spec,
-            "heatmap",
-            "Rows by tissue and readout",
-            lambda cell: params.put(tissue=cell["tissue"], readout=cell["readout"]),
+
+@params.part("row", "view")
+def explore() -> None:
+    picture, detail, listing = page.split()
+    with detail:
+        asked = params.get("row")
+        ids = [*rows["row_id"].head(tables.MOST_ROWS), *([asked] if asked in statements.ids else [])]
+        row = params.select("Row", "row", ids, placeholder="Click a point or a row, or choose here")
+        if row:
+            statement_detail(view, row)
+        else:
+            show.say(
+                "Each row edits a sender program in one tissue, and passes if the readout moves as biology expects."
+            )
+    with picture:
+        views = {"ko": "KO passes", "oe": "OE passes", "deltas": "KO against OE"}
+        kind = params.segments("Plot", "view", views, label_visibility="collapsed") if statements.has_results else None
+        if rows.empty:
+            show.alert("No statement passes these filters.")
+        elif kind == "deltas":
+            figure = view.memo(charts.deltas, rows, view.mark)
+            plots.plot(figure, "deltas", views[kind], lambda id: params.put(row=id), chosen=[row])
+            sampled = (
+                f"A random {charts.MOST_POINTS} rows are drawn." if shown.rates["both"].n > charts.MOST_POINTS else ""
+            )
+            show.note(f"{words.count(shown.rates['both'].n, 'row')} have both results.", sampled)
+        else:
+            spec = view.memo(charts.heatmap, shown.cells, kind, view.mark)
+            plots.chart(
+                spec,
+                "heatmap",
+                "Rows by tissue and readout",
+                lambda cell: params.put(tissue=cell["tissue"], readout=cell["readout"]),
+            )
+            show.note(
+                "Each cell counts passes over rows with a result; orange is mostly failing."
+                if kind
+                else "Each cell counts statements.",
+                "Click one to filter to it.",
+                f"Only {charts.MOST_CELLS:,} cells are drawn." if len(shown.cells) > charts.MOST_CELLS else "",
+            )
+        if is_subset:
+            page.link("biology", "Clear the filters", "filter_alt_off")
+    with listing:
+        results = (
+            ["ko_outcome", "oe_outcome", "ko_delta", "oe_delta"] if statements.has_results else ["ligands", "receptors"]
         )
-        show.note(
-            "Each cell counts passes over rows with a result; orange is mostly failing."
-            if kind
-            else "Each cell counts statements.",
-            "Click one to filter to it.",
-            f"Only {charts.MOST_CELLS:,} cells are drawn." if len(shown.cells) > charts.MOST_CELLS else "",
+        columns = [
+            "tissue",
+            "sender_program",
+            "receiver_readout",
+            *results,
+            "row_id",
+            *view.release.unknown_columns(BIOLOGY),
+        ]
+        tables.table(
+            rows, "biology_rows", view.mark, columns=columns, on_click=lambda row: params.put(row=row["row_id"])
         )
-    if is_subset:
-        page.link("biology", "Clear the filters", "filter_alt_off")
-with listing:
-    results = (
-        ["ko_outcome", "oe_outcome", "ko_delta", "oe_delta"] if statements.has_results else ["ligands", "receptors"]
-    )
-    columns = [
-        "tissue",
-        "sender_program",
-        "receiver_readout",
-        *results,
-        "row_id",
-        *view.release.unknown_columns(BIOLOGY),
-    ]
-    tables.table(rows, "biology_rows", view.mark, columns=columns, on_click=lambda row: params.put(row=row["row_id"]))

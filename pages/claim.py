@@ -6,9 +6,9 @@ from gaia_core import labels, words
 from gaia_core.claims.ledger import MEANINGS
 from gaia_core.claims.stress.influence import exclusion_sentence
 from gaia_core.claims.stress.intervals import resampling_groups
-from gaia_core.claims.stress.suite import Stress, claim_without, group_ids
+from gaia_core.claims.stress.suite import claim_without, group_ids
 from gaia_core.markup import badge
-from gaia_core.ui import page, params, pictures, show, sources, stress, tables
+from gaia_core.ui import page, params, pictures, show, slow, sources, stress, tables
 
 view = page.start("Claims and stress tests")
 titles = {id: claim.title for id, claim in view.ledger.items()}
@@ -17,7 +17,7 @@ id = params.select("Claim", "claim", titles, first, clears=("row", "exclude", "l
 claim = whole = view.ledger[id]
 noun = whole.sample.noun
 headline = st.container(gap="xsmall")
-picture, detail, listing = page.split()
+rows_place = st.container()
 against_chance, leaning, against_others = st.container(), st.container(), st.container()
 
 subset = ""
@@ -49,20 +49,8 @@ with headline:
         show.alert(caveat)
 
 if claim.n:
-    with detail:
-        names = pictures.offered(view, claim, params.get("row"))
-        if row := params.select(
-            words.capital(noun), "row", names, placeholder="Click a point or a row, or choose here"
-        ):
-            pictures.detail(view, claim, row)
-        else:
-            show.say(f"Choose a {noun} to see what is behind it.")
-    with picture:
-        pictures.draw(view, claim, row)
-    with listing:
-        rows = claim.sample.rows
-        columns = [name for name in rows if name != "target_id"]
-        tables.table(rows, "claim_rows", view.mark, columns=columns, on_click=lambda row: params.put(row=row.iloc[0]))
+    with rows_place:
+        params.part("row")(lambda: pictures.explore(view, claim))
 
 show.heading("Rows left out, and sources")
 if len(claim.sample.left_out):
@@ -78,10 +66,12 @@ if claim.value is not None:  # run last, so that nothing above or below waits on
         show.note("These are our analyses, apart from what was reported. Draws are seeded, so they repeat.")
         groups = {by: labels.label(by) for by in view.memo(resampling_groups, claim.sample)}
         by = params.segments("Resample by", "by", {"row": words.capital(noun)} | groups) if groups else "row"
-        tests = view.memo(Stress, claim, "" if by == "row" else by)
-        show.lead(tests.estimate.sentence)
-        stress.nulls(view, tests)
-    with leaning:
-        stress.influence(view, tests)
-    with against_others:
-        stress.alternatives(view, tests)
+        tests = slow.result(view, stress.finished, claim, "" if by == "row" else by)
+        if tests:
+            show.lead(tests.estimate.sentence)
+            stress.nulls(view, tests)
+    if tests:
+        with leaning:
+            stress.influence(view, tests)
+        with against_others:
+            stress.alternatives(view, tests)

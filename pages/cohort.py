@@ -52,32 +52,45 @@ with headline:
         view.ledger[CLAIMS[which]].qualification,
     )
 
-picture, detail, listing = page.split()
-with detail:
-    names = view.get(selection.names, filters, params.get("target"))
-    target = params.select("Target", "target", names, placeholder="Click a point or a row, or choose here")
-    if target:
-        target_detail(view, every.rows[every.rows["target_id"] == target].iloc[0])
-    else:
-        show.say("Each point is one drug in one disease. Choose one to see the trials behind its observed ORR.")
-        show.note("To score a subset, pick the lasso above the plot and draw round it, or list it under the plot.")
-with picture:
-    views = {"scatter": "Predicted against observed"} | ({"residuals": "Residuals"} if predictor.is_orr else {})
-    kind = params.segments("Plot", "view", views, label_visibility="collapsed")
-    draw = charts.scatter if kind == "scatter" else charts.residuals
-    figure = draw(shown.rows, predictor, options["disease"], [*lasso, target or ""], view.mark)
-    plots.plot(figure, "orr", views[kind], lambda id: params.put(target=id), lassoed)
-    params.multi("Score only these targets", "subset", view.get(selection.names, filters, *lasso))
-    page.link("claim", "How much can this figure bear?", icon="balance", claim=CLAIMS[which])
 
-with listing:
-    columns = ["drug", "disease", OBSERVED, predictor.column, *["error"] * predictor.is_orr, "evaluable_n", "mechanism"]
-    tables.table(
-        shown.scored,
-        "cohort_targets",
-        view.mark,
-        columns=[*columns, "records", *view.release.unknown_columns(COHORT)],
-        on_click=lambda row: params.put(target=row["target_id"]),
-    )
+@params.part("target", "view")
+def explore() -> None:
+    picture, detail, listing = page.split()
+    with detail:
+        names = view.get(selection.names, filters, *params.get_all("target"))
+        target = params.select("Target", "target", names, placeholder="Click a point or a row, or choose here")
+        if target:
+            target_detail(view, every.rows[every.rows["target_id"] == target].iloc[0])
+        else:
+            show.say("Each point is one drug in one disease. Choose one to see the trials behind its observed ORR.")
+            show.note("To score a subset, pick the lasso above the plot and draw round it, or list it under the plot.")
+    with picture:
+        views = {"scatter": "Predicted against observed"} | ({"residuals": "Residuals"} if predictor.is_orr else {})
+        kind = params.segments("Plot", "view", views, label_visibility="collapsed")
+        draw = charts.scatter if kind == "scatter" else charts.residuals
+        figure = view.memo(draw, shown.rows, predictor, options["disease"], view.mark)
+        plots.plot(figure, "orr", views[kind], lambda id: params.put(target=id), lassoed, [*lasso, target])
+        params.multi("Score only these targets", "subset", view.get(selection.names, filters, *lasso))
+        page.link("claim", "How much can this figure bear?", icon="balance", claim=CLAIMS[which])
+
+    with listing:
+        columns = [
+            "drug",
+            "disease",
+            OBSERVED,
+            predictor.column,
+            *["error"] * predictor.is_orr,
+            "evaluable_n",
+            "mechanism",
+        ]
+        tables.table(
+            shown.scored,
+            "cohort_targets",
+            view.mark,
+            columns=[*columns, "records", *view.release.unknown_columns(COHORT)],
+            on_click=lambda row: params.put(target=row["target_id"]),
+        )
+
+
 show.heading("By disease")
 tables.table(shown.by_disease, "metrics_by_disease", view.mark, on_click=lambda row: params.put(disease=row["disease"]))

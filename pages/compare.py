@@ -3,8 +3,6 @@
 import streamlit as st
 
 from gaia_core.claims.compare.comparison import compare
-from gaia_core.claims.declared import declaration
-from gaia_core.claims.stress.alternatives import AUC_NOTE, ZERO_NOTE
 from gaia_core.cohort.targets import targets
 from gaia_core.errors import InputError
 from gaia_core.release.model import WARNINGS
@@ -44,19 +42,7 @@ for mark in set(b.release.marks) - set(view.release.marks):
 show.alert("\n".join(b.release.notices), "warning")
 headline = st.container(gap="xsmall")
 comparison.targets(memory, view.key, result)
-
-with headline:  # the intervals come after the plot, so that it does not wait on them
-    claims = list(result.claims.values())
-    show.lead(claims[0].sentence if claims else "The shared rows are too few for any metric.")
-    show.facts(
-        ("Metric", "A", "B", "A − B", "95% interval", "n"),
-        ((declaration(item.id).title, *item.texts) for item in claims),
-    )
-    show.note(
-        "These are on the shared rows, and so are not the reported figures. For an error or a p, lower is better.",
-        ZERO_NOTE,
-        AUC_NOTE if any(item.statistic.family == "auc" for item in claims) else "",
-    )
-    tables.download(result.table(), "comparison", result.mark)
 comparison.patients_and_rows(memory, result)
 comparison.differences_of_rows(result)
+with headline:  # the intervals come last, so that nothing waits on them
+    comparison.metrics(memory, result)

@@ -4,7 +4,7 @@ import streamlit as st
 
 from gaia_core.claims.ledger import MEANINGS, summary, tally
 from gaia_core.markup import badge
-from gaia_core.ui import downloads, home, ledger, page, pictures, show
+from gaia_core.ui import downloads, home, ledger, page, params, pictures, show
 
 view = page.start("Gaia Explorer")
 show.lead(
@@ -17,21 +17,17 @@ home.journeys(view)
 
 picture, findings = st.columns(2, gap="medium")
 with picture:
-    pictures.overview(view)
+    params.part("row")(lambda: pictures.overview(view))
 with findings, st.container(gap="small"):
     show.heading(f"{len(view.ledger)} figures: {summary(view.ledger)}", 3)
     show.note("What our own stress tests find. These are not reported figures.")
     found = st.container(gap="small")
     downloads.report(view)
 
-places = ledger.ledger(view.ledger, view.intervals)
+places = ledger.ledger(view.ledger)
 show.facts(("Status", "Meaning"), ((badge(status), MEANINGS[status]) for status in tally(view.ledger)))
 page.link("data", "Which files is this, and does it pass its checks?", "folder_open")
 show.note("The explorer has Gaia's exported results, never its weights. Nothing here estimates clinical utility.")
 
 with found:  # the stress tests come last, so that nothing waits on them
-    home.findings(view)
-for claim, place in places.items():
-    if claim not in view.intervals:
-        view.intervals[claim] = home.interval_text(view, claim)
-        place.html(ledger.entry(view.ledger[claim], view.intervals[claim]))
+    home.stress_tests(view, places)

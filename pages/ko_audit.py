@@ -4,10 +4,9 @@ import streamlit as st
 
 from gaia_core import words
 from gaia_core.biology import statement
-from gaia_core.biology.audited import SCOPE, WORKED_EXAMPLE, Audited, audited
+from gaia_core.biology.audited import SCOPE, WORKED_EXAMPLE, audited
 from gaia_core.biology.browse import Statements
 from gaia_core.charts import biology as charts
-from gaia_core.charts.vega import Spec
 from gaia_core.release.tables import AUDIT, GENE_DELTAS
 from gaia_core.ui import page, params, plots, show, tables
 from gaia_core.ui.genes import gene_detail
@@ -15,10 +14,6 @@ from gaia_core.ui.genes import gene_detail
 
 def pick(id: str) -> None:
     params.put(row=id)
-
-
-def histogram(found: Audited, median: float, mark: str) -> Spec:
-    return charts.shares(found.rows["share"], median, mark)
 
 
 def show_row(id: str) -> None:
@@ -65,37 +60,43 @@ show.figures(
     ("Not audited", f"{len(found.unaudited):,}", "no conclusion about these"),
 )
 show.note(SCOPE, f"Every gene decreased in {words.listing(found.all_decreased, 12)}." if found.all_decreased else "")
-picture, detail, listing = page.split()
-with detail:
-    asked = params.get("row")
-    known = asked in statements.ids or (found.rows["row_id"] == asked).any()
-    ids = {id: f"{id} (with genes)" for id in found.with_genes[: tables.MOST_ROWS]}
-    ids |= {id: id for id in [*found.rows["row_id"].head(tables.MOST_ROWS), *[asked] * int(known)] if id not in ids}
-    row = params.select("Row", "row", ids, placeholder="Click a point or a row, or choose here")
-    if row:
-        show_row(row)
-    else:
-        show.say("Choose a row to see its counts.")
-        show.note(
-            f"{words.count(len(found.with_genes), 'row')} also have every gene's change; they head the list."
-            if found.with_genes
-            else ""
-        )
-with picture:
-    plots.plot(
-        charts.share_against_delta(found.rows, row, view.mark), "audit", "Share decreased against pathway delta", pick
-    )
-    show.note(f"A random {charts.MOST_POINTS} rows are drawn." if len(found.rows) > charts.MOST_POINTS else "")
-with listing:
-    if median.value is not None:
-        plots.chart(
-            view.memo(histogram, found, median.value, view.mark), "shares", "Distribution of the share decreased"
-        )
-        page.link("claim", "How much can this figure bear?", "balance", claim=median.id)
 
-with st.container():
-    if row:
+
+@params.part("row", "edit")
+def explore() -> None:
+    picture, detail, listing = page.split()
+    with detail:
+        asked = params.get("row")
+        known = asked in statements.ids or (found.rows["row_id"] == asked).any()
+        ids = {id: f"{id} (with genes)" for id in found.with_genes[: tables.MOST_ROWS]}
+        ids |= {id: id for id in [*found.rows["row_id"].head(tables.MOST_ROWS), *[asked] * int(known)] if id not in ids}
+        row = params.select("Row", "row", ids, placeholder="Click a point or a row, or choose here")
+        if row:
+            show_row(row)
+        else:
+            show.say("Choose a row to see its counts.")
+            show.note(
+                f"{words.count(len(found.with_genes), 'row')} also have every gene's change; they head the list."
+                if found.with_genes
+                else ""
+            )
+    with picture:
+        figure = view.memo(charts.share_against_delta, found.rows, view.mark)
+        plots.plot(figure, "audit", "Share decreased against pathway delta", pick, chosen=[row])
+        show.note(f"A random {charts.MOST_POINTS} rows are drawn." if len(found.rows) > charts.MOST_POINTS else "")
+    with listing:
+        if median.value is not None:
+            plots.chart(
+                view.memo(charts.shares, found.rows, median.value, view.mark),
+                "shares",
+                "Distribution of the share decreased",
+            )
+            page.link("claim", "How much can this figure bear?", "balance", claim=median.id)
+
+    if row and row in found.with_genes:
         gene_detail(view, row, detail)
+
+
 show.heading("Audited rows")
 tables.table(found.rows, "audited_rows", view.mark, on_click=lambda row: pick(row["row_id"]))
 if len(found.unaudited):

@@ -12,7 +12,7 @@ from gaia_core.ui import page, params, plots, show, tables
 
 
 def pick(id: str) -> None:
-    step, _, patient = id.partition(charts.SEPARATOR)
+    step, patient = charts.step_and_patient(id)
     params.put(step=step, patient=patient or params.get("patient"))
 
 
@@ -38,7 +38,8 @@ def show_alignment() -> None:
     with picture:
         at_step = f"at step {best:.0f}; {claim.n_text}" if best is not None else claim.detail
         show.figures(("Best mean cosine of predicted and measured change", claim.value_text, at_step))
-        plots.plot(charts.cosines(rows, (patient, step), view.mark), "cosines", "Cosine by rollout step", pick)
+        figure = view.memo(charts.cosines, rows, view.mark)
+        plots.plot(figure, "cosines", "Cosine by rollout step", pick, chosen=[charts.point_id(step, patient)])
         show.note(
             claim.qualification,
             "The baseline answers with the other patients' mean measured change. It uses treated tissue, which the "
@@ -52,7 +53,7 @@ def show_alignment() -> None:
     with listing:
         titles = {"cosine": "Mean cosine", "baseline": "Baseline's mean cosine", "n": "Patients"}
         tables.table(
-            mean_cosines(rows),
+            view.memo(mean_cosines, rows),
             "cosine_by_step",
             view.mark,
             titles=titles,
@@ -89,5 +90,5 @@ for chosen in listed[listed["module"] == params.get("module")].itertuples():
         f"{words.spaced(chosen.module)}. {chosen.role or 'Role not reported'}. Genes: {items(chosen.genes, 60)}."
     )
 if not page.lacks(view, "modules", VECTORS):
-    show_alignment()
+    params.part("patient", "step")(show_alignment)
 show_genes()

@@ -25,31 +25,41 @@ if page.lacks(view, "patients", evidence.table):
     st.stop()
 
 claim = view.ledger[evidence.claim]
-picture, detail, listing = page.split()
-with detail:
-    chosen = params.select("Patient", "patient", rows["patient_id"], placeholder="Click a point, or choose here")
-    if not chosen:
-        show.say("Choose a patient to see the formula with their own numbers, and the tissue that it is about.")
-    elif kind == "panel":
-        patient.risks(view, chosen)
-    else:
-        patient.gates(view, kind, chosen)
-    if chosen:
-        patient.tissue(view, evidence.cohort, chosen)
-with picture:
-    if column in found:
-        auc, interval, p, n = found[column].texts
-        show.figures(
-            (f"AUC of the {scores[column].lower()}", auc, f"{n} patients; 95% {interval}"), ("Exact p", p, "one-sided")
+
+
+@params.part("patient")
+def explore() -> None:
+    picture, detail, listing = page.split()
+    with detail:
+        chosen = params.select("Patient", "patient", rows["patient_id"], placeholder="Click a point, or choose here")
+        if not chosen:
+            show.say("Choose a patient to see the formula with their own numbers, and the tissue that it is about.")
+        elif kind == "panel":
+            patient.risks(view, chosen)
+        else:
+            patient.gates(view, kind, chosen)
+        if chosen:
+            patient.tissue(view, evidence.cohort, chosen)
+    with picture:
+        if column in found:
+            auc, interval, p, n = found[column].texts
+            show.figures(
+                (f"AUC of the {scores[column].lower()}", auc, f"{n} patients; 95% {interval}"),
+                ("Exact p", p, "one-sided"),
+            )
+        else:
+            show.alert(f"There is no AUC. {claim.detail}")
+        figure = view.memo(
+            ranked, rows, column, f"{scores[column]} ({cohorts.NAMES[evidence.cohort]} scale)", view.mark
         )
-    else:
-        show.alert(f"There is no AUC. {claim.detail}")
-    figure = ranked(rows, column, f"{scores[column]} ({cohorts.NAMES[evidence.cohort]} scale)", chosen, view.mark)
-    plots.plot(figure, "patients", "Each patient's score and outcome", lambda id: params.put(patient=id))
-    show.note(claim.qualification, view.release.note(evidence.table), *claim.sample.caveats)
-    page.link("claim", "How much can this figure bear?", "balance", claim=claim.id)
-with listing:
-    separation.heatmap(view, kind)
+        plots.plot(
+            figure, "patients", "Each patient's score and outcome", lambda id: params.put(patient=id), chosen=[chosen]
+        )
+        show.note(claim.qualification, view.release.note(evidence.table), *claim.sample.caveats)
+        page.link("claim", "How much can this figure bear?", "balance", claim=claim.id)
+    with listing:
+        separation.heatmap(view, kind)
+
 
 if column in found:
     separation.ranking(view, found[column])

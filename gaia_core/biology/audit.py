@@ -10,19 +10,19 @@ from gaia_core.release.tables import AUDIT, BIOLOGY
 COUNTS = ["genes_observed", "genes_decreased"]
 
 
-def counted_from_genes(release: Release, scores: pd.DataFrame) -> pd.DataFrame:
+def counted_from_genes(release: Release) -> pd.DataFrame:
     """The audit counts that per-gene data gives for ligand rows."""
-    rows = release.rows(BIOLOGY)
+    rows, scores = release.rows(BIOLOGY), gene_scores(release)
     ligand = scores["row_id"].isin(rows.loc[rows["kind"] == "ligand", "row_id"])
     return scores.loc[ligand & (scores["edit"] == "ko"), ["row_id", *COUNTS]]
 
 
-def audit_rows(release: Release, scores: pd.DataFrame | None = None) -> pd.DataFrame:
+def audit_rows(release: Release) -> pd.DataFrame:
     """Every audit row with the `share` of genes that decreased, or the `reason` why it has none.
 
     Counts made from per-gene data take the place of stored ones.
     """
-    counted = counted_from_genes(release, gene_scores(release) if scores is None else scores)
+    counted = counted_from_genes(release)
     stored = release.rows(AUDIT)[["row_id", *COUNTS]]
     rows = pd.concat([counted, stored], ignore_index=True).drop_duplicates("row_id").reset_index(drop=True)
     observed, decreased = rows["genes_observed"], rows["genes_decreased"]
@@ -36,9 +36,9 @@ def audit_rows(release: Release, scores: pd.DataFrame | None = None) -> pd.DataF
     return rows.assign(genes_not_decreased=observed - decreased, share=share, reason=reason)
 
 
-def audit_counts(release: Release, scores: pd.DataFrame | None = None) -> pd.DataFrame:
+def audit_counts(release: Release) -> pd.DataFrame:
     """The audit rows that have a share."""
-    return audit_rows(release, scores).dropna(subset="share").drop(columns="reason")
+    return audit_rows(release).dropna(subset="share").drop(columns="reason")
 
 
 def unaudited(results: pd.DataFrame, audits: pd.DataFrame) -> pd.DataFrame:

@@ -49,7 +49,7 @@ class Statements:
 
     def __init__(self, release: Release) -> None:
         rows = results(release)
-        rows["audited"] = np.where(rows["audited"], "yes", "no")
+        rows = rows.assign(audited=np.where(rows["audited"], "yes", "no"))
         self.rows = rows.astype(dict.fromkeys(_CODED, "category"))
         self.ids = pd.Index(rows["row_id"])
         self.options = {name: self.rows[column].cat.categories.tolist() for name, column in FACETS.items()}

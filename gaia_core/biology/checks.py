@@ -6,7 +6,6 @@ import pandas as pd
 
 from gaia_core import words
 from gaia_core.biology.audit import COUNTS, counted_from_genes
-from gaia_core.biology.genes import gene_scores
 from gaia_core.biology.results import EDITS, FROM_DELTA, FROM_GENES, STORED_PASS, results
 from gaia_core.release.check import Check, Recomputed, absent, conclude, findings
 from gaia_core.release.model import Release
@@ -40,6 +39,6 @@ def recomputed(release: Release) -> Iterator[Recomputed]:
         signed = rows[f"{edit}_signed_score"].where(basis.isin([FROM_GENES, FROM_DELTA]))
         yield Recomputed(BIOLOGY, f"{edit}_signed_score", signed)
         yield Recomputed(BIOLOGY, f"{edit}_pass", rows[f"{edit}_pass"].where(basis != STORED_PASS), 0)
-    counted = counted_from_genes(release, gene_scores(release)).set_index("row_id")
+    counted = counted_from_genes(release).set_index("row_id")
     for column in COUNTS:
         yield Recomputed(AUDIT, column, pd.Series(release.rows(AUDIT)["row_id"].map(counted[column]), dtype=float), 0)

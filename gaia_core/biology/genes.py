@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from gaia_core.release.model import Release
+from gaia_core.release.model import Release, once
 from gaia_core.release.schema import fold
 from gaia_core.release.tables import BIOLOGY, GENE_DELTAS, WEIGHTS
 
@@ -15,6 +15,7 @@ def _folded(names: pd.Series) -> pd.Series:
     return names.map({name: fold(name).replace("_", "") for name in names.unique()}).astype(object)
 
 
+@once
 def readout_genes(release: Release) -> pd.DataFrame:
     """The genes that define the readout of each row that has per-gene data: `row_id, symbol, weight, averaged`.
 
@@ -31,6 +32,7 @@ def readout_genes(release: Release) -> pd.DataFrame:
     return pd.concat([listed[columns], own[columns].explode("symbol")]).drop_duplicates(["row_id", "symbol"])
 
 
+@once
 def gene_rows(release: Release) -> pd.DataFrame:
     """Each measured gene with its `weight` and `contribution`. Both are NaN for a gene outside the readout."""
     deltas = release.rows(GENE_DELTAS)[["row_id", "edit", "gene", "delta"]].dropna(subset="delta")
@@ -40,6 +42,7 @@ def gene_rows(release: Release) -> pd.DataFrame:
     return genes.drop(columns="averaged").assign(weight=weight, contribution=weight * genes["delta"])
 
 
+@once
 def gene_scores(release: Release) -> pd.DataFrame:
     """By row and edit, where any gene matched: `delta`, `genes_observed` and `genes_decreased`."""
     columns = ["row_id", "edit", "delta", "genes_observed", "genes_decreased"]

@@ -5,7 +5,7 @@ import pandas as pd
 
 from gaia_core.biology.audit import audit_counts
 from gaia_core.biology.genes import gene_scores
-from gaia_core.release.model import Release
+from gaia_core.release.model import Release, once
 from gaia_core.release.tables import BIOLOGY
 
 EDITS = {"ko": "KO", "oe": "OE"}
@@ -14,6 +14,7 @@ FROM_GENES, FROM_DELTA, STORED_SCORE, STORED_PASS = "genes", "delta", "stored si
 SIGNS = {"increase": 1.0, "decrease": -1.0}
 
 
+@once
 def results(release: Release) -> pd.DataFrame:
     """The benchmark's rows with, for `ko` and `oe`: `_delta`, `_signed_score`, `_pass`, `_outcome` and `_basis`.
 
@@ -25,7 +26,7 @@ def results(release: Release) -> pd.DataFrame:
     for edit in EDITS:
         from_genes = rows["row_id"].map(scores[scores["edit"] == edit].set_index("row_id")["delta"]).astype(float)
         rows = rows.assign(**_edit_results(rows, edit, from_genes, release.has(BIOLOGY, f"{edit}_expected")))
-    return rows.assign(audited=rows["row_id"].isin(audit_counts(release, scores)["row_id"]))
+    return rows.assign(audited=rows["row_id"].isin(audit_counts(release)["row_id"]))
 
 
 def _edit_results(rows: pd.DataFrame, edit: str, from_genes: pd.Series, has_expected: bool) -> dict[str, object]:

@@ -57,9 +57,7 @@ def heatmap(cells: pd.DataFrame, edit: str | None, mark: str = "") -> vega.Spec:
     return vega.spec(layers.properties(height=130 + 19 * cells["tissue"].nunique()), cells, mark)
 
 
-def _dots(
-    rows: pd.DataFrame, x: str, y: str, passes: np.ndarray, names: tuple[str, str], chosen: pd.DataFrame
-) -> list[theme.Trace]:
+def _dots(rows: pd.DataFrame, x: str, y: str, passes: np.ndarray, names: tuple[str, str]) -> list[theme.Trace]:
     traces = []
     ids, xs, ys = (rows[name].to_numpy() for name in ("row_id", x, y))
     about = [
@@ -75,10 +73,10 @@ def _dots(
             list(np.array(about, object)[own]),
         )
         traces.append(theme.points(xs[own], ys[own], name=name, customdata=list(ids[own]), text=hover, marker=marker))
-    return [*traces, theme.ring(chosen[x], chosen[y])] if len(chosen) else traces
+    return traces
 
 
-def deltas(rows: pd.DataFrame, chosen: str | None = None, mark: str = "") -> go.Figure:
+def deltas(rows: pd.DataFrame, mark: str = "") -> go.Figure:
     """KO against OE. Where rows expect other directions than down and up, signed scores keep one passing quadrant."""
     usual = not ((rows["ko_expected"] == "increase").any() or (rows["oe_expected"] == "decrease").any())
     kind = "delta" if usual and rows["ko_delta"].notna().any() else "signed_score"
@@ -86,7 +84,7 @@ def deltas(rows: pd.DataFrame, chosen: str | None = None, mark: str = "") -> go.
     rows = rows[rows[x].notna() & rows[y].notna()]
     drawn = thinned(rows)
     passes = ((drawn["ko_pass"] == 1) & (drawn["oe_pass"] == 1)).to_numpy()
-    traces = _dots(drawn, x, y, passes, ("Passes both", "Fails one or both"), rows[rows["row_id"] == chosen])
+    traces = _dots(drawn, x, y, passes, ("Passes both", "Fails one or both"))
     reach = 1.1 * float(np.abs(drawn[[x, y]].to_numpy()).max(initial=1e-9))
     corner = -reach if kind == "delta" else reach
     quadrant = {"type": "rect", "x0": 0, "y0": 0, "x1": corner, "y1": reach, "layer": "below", "line": {"width": 0}}
@@ -106,18 +104,16 @@ def deltas(rows: pd.DataFrame, chosen: str | None = None, mark: str = "") -> go.
     )
 
 
-def shares(values: pd.Series, median: float, mark: str = "") -> vega.Spec:
+def shares(rows: pd.DataFrame, median: float, mark: str = "") -> vega.Spec:
     titles = "Pathway genes that decreased (%)", "Share of audited rows", f"median {words.percent(median)}"
-    return stress.distribution(100 * values.to_numpy(), None, 100 * median, titles, mark)
+    return stress.distribution(100 * rows["share"].to_numpy(), None, 100 * median, titles, mark)
 
 
-def share_against_delta(rows: pd.DataFrame, chosen: str | None = None, mark: str = "") -> go.Figure:
+def share_against_delta(rows: pd.DataFrame, mark: str = "") -> go.Figure:
     rows = rows.dropna(subset="ko_delta")
     rows = rows.assign(percent=100 * rows["share"])
     drawn, names = thinned(rows), ("Passes KO", "Fails KO")
-    traces = _dots(
-        drawn, "percent", "ko_delta", (drawn["ko_pass"] == 1).to_numpy(), names, rows[rows["row_id"] == chosen]
-    )
+    traces = _dots(drawn, "percent", "ko_delta", (drawn["ko_pass"] == 1).to_numpy(), names)
     x_axis = theme.axis("Pathway genes that decreased (%)", range=[-3, 103])
     shapes = [theme.guide(0, 0, 1, 0, xref="paper")]
     return theme.figure(traces, mark, xaxis=x_axis, yaxis=theme.axis("Pathway delta on KO"), shapes=shapes)

@@ -127,8 +127,10 @@ def _markers(points: Sequence[_Point], chosen: str) -> list[Trace]:
             traces.append(
                 theme.points(xs, ys, name=kind, customdata=list(ids), text=text, marker=marker, unselected=steady)
             )
-    picked = [point for point in points if point[0].model == chosen]
-    return traces + ([theme.ring([point[1] for point in picked], [point[2] for point in picked])] if picked else [])
+    if picked := [point[1:3] for point in points if point[0].model == chosen]:
+        ring = {"symbol": "circle-open", "size": 22, "color": theme.CHOSEN, "line": {"width": 2.5}}
+        traces.append(theme.points(*zip(*picked, strict=True), marker=ring, hoverinfo="skip", showlegend=False))
+    return traces
 
 
 def _span(panel: _Panel) -> list[float]:

@@ -8,7 +8,7 @@ from gaia_core.cohort.targets import predictors, targets
 from gaia_core.release.model import Release
 
 
-def picture(release: Release, claim: Claim, chosen: str | None = None) -> go.Figure | None:
+def picture(release: Release, claim: Claim) -> go.Figure | None:
     """A plot whose points are the rows that enter the claim. Only the cohort's can be drawn without Altair's import."""
     sample, mark = claim.sample, release.mark
     if sample.rows.empty:
@@ -16,7 +16,7 @@ def picture(release: Release, claim: Claim, chosen: str | None = None) -> go.Fig
     if claim.declared.rows == "orr":
         rows, predictor = targets(release), next(p for p in predictors(release).values() if p.column == sample.x)
         diseases = sorted(set(rows["disease"]))
-        return cohort.scatter(rows[rows["target_id"].isin(sample.ids)], predictor, diseases, [chosen or ""], mark)
+        return cohort.scatter(rows[rows["target_id"].isin(sample.ids)], predictor, diseases, mark)
 
     from gaia_core.biology.audit import with_results
     from gaia_core.biology.results import results
@@ -24,13 +24,13 @@ def picture(release: Release, claim: Claim, chosen: str | None = None) -> go.Fig
     from gaia_core.patient.alignment import cosine_rows
 
     if sample.vectors:
-        rows, step = cosine_rows(release), int(sample.vectors.steps[sample.vectors.best])
-        return modules.cosines(rows[rows["patient_id"].isin(sample.ids)], (chosen, step) if chosen else None, mark)
+        rows = cosine_rows(release)
+        return modules.cosines(rows[rows["patient_id"].isin(sample.ids)], mark)
     if claim.declared.level == "patient":
         title = "Signed risk, negated" if sample.x == "signed_score" else "Score (not a probability)"
-        return patients.ranked(sample.rows, sample.x, title, chosen, mark)
+        return patients.ranked(sample.rows, sample.x, title, mark)
     rows = results(release)
     rows = rows[rows["row_id"].isin(sample.ids)]
     if claim.declared.rows == "audit":
-        return biology.share_against_delta(with_results(sample.rows, rows), chosen, mark)
-    return biology.deltas(rows, chosen, mark)
+        return biology.share_against_delta(with_results(sample.rows, rows), mark)
+    return biology.deltas(rows, mark)

@@ -1,6 +1,6 @@
 """Predicted against observed ORR, and its residuals."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
 import pandas as pd
 import plotly.graph_objects as go
@@ -33,11 +33,6 @@ def _by_disease(rows: pd.DataFrame, y: str, diseases: Sequence[str], predictor: 
     return traces
 
 
-def _rings(rows: pd.DataFrame, y: str, chosen: Collection[str]) -> list[Trace]:
-    picked = rows[rows["target_id"].isin(chosen)]
-    return [theme.ring(picked[OBSERVED], picked[y])] if len(picked) else []
-
-
 def _intervals(rows: pd.DataFrame, y: str) -> list[Trace]:
     known = rows[["orr_low", "orr_high", y]].dropna().to_numpy()
     if not 0 < len(known) <= MOST_INTERVALS:
@@ -47,13 +42,11 @@ def _intervals(rows: pd.DataFrame, y: str) -> list[Trace]:
     return [theme.points(xs, ys, mode="lines", line=line, name="95% binomial interval", hoverinfo="skip")]
 
 
-def scatter(
-    rows: pd.DataFrame, predictor: Predictor, diseases: Sequence[str], chosen: Collection[str] = (), mark: str = ""
-) -> go.Figure:
+def scatter(rows: pd.DataFrame, predictor: Predictor, diseases: Sequence[str], mark: str = "") -> go.Figure:
     """A prediction in ORR points has equal axes and the diagonal. A rank has neither."""
     y = predictor.column
     rows = rows.dropna(subset=[y, OBSERVED])
-    traces = [*_intervals(rows, y), *_by_disease(rows, y, diseases, predictor), *_rings(rows, y, chosen)]
+    traces = [*_intervals(rows, y), *_by_disease(rows, y, diseases, predictor)]
     x_axis = theme.axis("Observed ORR (%)", showgrid=True)
     if not predictor.is_orr:
         return theme.figure(traces, mark, height=500, xaxis=x_axis, yaxis=theme.axis("Cell-line sensitivity rank"))
@@ -65,12 +58,10 @@ def scatter(
     )
 
 
-def residuals(
-    rows: pd.DataFrame, predictor: Predictor, diseases: Sequence[str], chosen: Collection[str] = (), mark: str = ""
-) -> go.Figure:
+def residuals(rows: pd.DataFrame, predictor: Predictor, diseases: Sequence[str], mark: str = "") -> go.Figure:
     rows = rows.dropna(subset="error")
     return theme.figure(
-        [*_by_disease(rows, "error", diseases, predictor), *_rings(rows, "error", chosen)],
+        _by_disease(rows, "error", diseases, predictor),
         mark,
         height=500,
         xaxis=theme.axis("Observed ORR (%)"),

@@ -7,7 +7,7 @@ from gaia_core.charts import theme
 from gaia_core.claims.compare.comparison import TIE
 
 
-def closer(rows: pd.DataFrame, names: tuple[str, str], chosen: str | None = None, mark: str = "") -> go.Figure:
+def closer(rows: pd.DataFrame, names: tuple[str, str], mark: str = "") -> go.Figure:
     """One side's absolute error against the other's. Above the diagonal, the first is closer."""
     traces = []
     styles = zip((*names, TIE), (theme.MODEL, theme.CATEGORIES[2], theme.BASELINE), theme.SYMBOLS, strict=False)
@@ -22,8 +22,6 @@ def closer(rows: pd.DataFrame, names: tuple[str, str], chosen: str | None = None
             traces.append(
                 theme.points(own["error_a"], own["error_b"], customdata=list(own["target_id"]), marker=marker, **style)
             )
-    if len(own := rows[rows["target_id"] == chosen]):
-        traces.append(theme.ring(own["error_a"], own["error_b"]))
     top = 1.05 * max(1, rows[["error_a", "error_b"]].max().max())
     span = {"range": [-0.03 * top, top], "constrain": "domain"}
     x_axis, y_axis = (theme.axis(f"Error of {name[:30]} (points)", showgrid=True, **span) for name in names)

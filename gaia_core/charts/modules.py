@@ -9,12 +9,21 @@ from gaia_core.charts import theme, vega
 from gaia_core.patient.alignment import mean_cosines
 
 MOST_LINES = 60
-SEPARATOR = "@"  # between the step and the patient in a point's id
 
 
-def cosines(rows: pd.DataFrame, chosen: tuple[str, int] | None = None, mark: str = "") -> go.Figure:
+def point_id(step: object, patient: str = "") -> str:
+    """The id of a patient's point at a step, or with no patient that of a mean."""
+    return f"{step}@{patient}"
+
+
+def step_and_patient(id: str) -> tuple[str, str]:
+    step, _, patient = id.partition("@")
+    return step, patient
+
+
+def cosines(rows: pd.DataFrame, mark: str = "") -> go.Figure:
     """A thin line for each of the first patients, and thick ones for the means of all."""
-    drawn = rows[rows["patient_id"].isin([*rows["patient_id"].unique()[:MOST_LINES], *(chosen or ())[:1]])]
+    drawn = rows[rows["patient_id"].isin(rows["patient_id"].unique()[:MOST_LINES])]
     traces, by_outcome = [], mean_cosines(rows, "response")
     for name, (colour, symbol) in theme.RESPONSES.items():
         if len(own := drawn[drawn["response"] == name]):
@@ -23,10 +32,6 @@ def cosines(rows: pd.DataFrame, chosen: tuple[str, int] | None = None, mark: str
     overall = mean_cosines(rows)
     traces.append(_mean(overall, "cosine", "Mean of all", theme.MODEL, 4.5, "square"))
     traces.append(_mean(overall, "baseline", "Baseline: others' mean change", theme.BASELINE, 2, "line-ew", "dash"))
-    if chosen and len(
-        own := rows[(rows["patient_id"] == chosen[0]) & (rows["step"] == chosen[1])].dropna(subset="cosine")
-    ):
-        traces.append(theme.ring(own["step"], own["cosine"]))
     x_axis = theme.axis("Rollout step", tickvals=overall["step"].tolist()[:30])
     y_axis = theme.axis("Cosine of predicted and measured change", range=[-1.08, 1.08])
     return theme.figure(
@@ -40,7 +45,7 @@ def _patient_lines(rows: pd.DataFrame, colour: str, symbol: str) -> theme.Trace:
     last = None
     for patient, step, cosine in zip(rows["patient_id"], rows["step"], rows["cosine"], strict=True):
         cells += [(None,) * 4] * (last not in (None, patient))
-        cells.append((step, cosine, f"{step}{SEPARATOR}{patient}", f"{theme.plain(patient)}: {words.defined(cosine)}"))
+        cells.append((step, cosine, point_id(step, patient), f"{theme.plain(patient)}: {words.defined(cosine)}"))
         last = patient
     x, y, ids, hover = zip(*cells, strict=True)
     style = {"line": {"color": colour, "width": 1}, "marker": {"symbol": symbol, "size": 6}, "opacity": 0.45}
@@ -52,7 +57,7 @@ def _mean(
 ) -> theme.Trace:
     hover = [f"{name}: {words.defined(value)} (n = {n})" for value, n in zip(means[column], means["n"], strict=True)]
     style = {"line": {"color": colour, "width": width, "dash": dash}, "marker": {"symbol": symbol, "size": 8}}
-    ids = [f"{step}{SEPARATOR}" for step in means["step"]]
+    ids = [point_id(step) for step in means["step"]]
     return theme.points(
         means["step"], means[column], mode="lines+markers", name=name, text=hover, customdata=ids, **style
     )

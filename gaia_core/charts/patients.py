@@ -14,7 +14,7 @@ from gaia_core.patient.cohorts import responses
 MOST_NAMED = 40
 
 
-def ranked(rows: pd.DataFrame, column: str, title: str, chosen: str | None = None, mark: str = "") -> go.Figure:
+def ranked(rows: pd.DataFrame, column: str, title: str, mark: str = "") -> go.Figure:
     """A row for each patient, best score first, so that patients with nearly the same score can each be clicked."""
     rows = rows.dropna(subset=column).sort_values(column, ascending=False, kind="stable")
     ids, scores, outcome, places = (
@@ -33,8 +33,6 @@ def ranked(rows: pd.DataFrame, column: str, title: str, chosen: str | None = Non
             traces.append(
                 theme.points(scores[own], places[own], name=name, customdata=list(ids[own]), text=hover, marker=marker)
             )
-    if (own := ids == chosen).any():
-        traces.append(theme.ring(scores[own], places[own]))
     height = 120 + 24 * min(len(rows), MOST_NAMED if len(rows) <= MOST_NAMED else 14)
     return theme.figure(traces, mark, height=height, xaxis=theme.axis(title), yaxis=theme.named_axis(ids, MOST_NAMED))
 

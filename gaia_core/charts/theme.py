@@ -1,7 +1,7 @@
 """One colour for each meaning, and what every Plotly figure shares. The colours hold on light and dark grounds."""
 
 import html
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 import plotly.graph_objects as go
@@ -22,7 +22,7 @@ RESPONSES = {  # colour and symbol, so that neither has to be seen alone
     "Non-responder": (NO, "diamond"),
     "Outcome not reported": (BASELINE, "square"),
 }
-MOST_POINTS = 1500  # past this a plot is drawn with WebGL
+MOST_POINTS = 5000  # past this a plot is drawn with WebGL
 
 Trace = dict[str, Any]
 
@@ -40,12 +40,6 @@ def guide(x0: float, y0: float, x1: float, y1: float, **options: Any) -> dict[st
     """A dashed reference line, as a layout shape."""
     line = {"color": GUIDE, "width": 1, "dash": "dash"}
     return {"type": "line", "x0": x0, "y0": y0, "x1": x1, "y1": y1, "line": line, "layer": "below", **options}
-
-
-def ring(x: Sequence[Any], y: Sequence[Any]) -> Trace:
-    """The trace that circles the chosen point."""
-    marker = {"symbol": "circle-open", "size": 22, "color": CHOSEN, "line": {"width": 2.5}}
-    return points(x, y, marker=marker, hoverinfo="skip", showlegend=False)
 
 
 def points(x: Sequence[Any], y: Sequence[Any], **options: Any) -> Trace:
@@ -81,3 +75,26 @@ def named_axis(names: Sequence[str], most: int = 40) -> dict[str, Any]:
     """A y axis with a row for each name, from the top down. Past `most` rows the names are left to the tooltips."""
     shown = [plain(name if len(name) < 36 else f"{name[:34]}…") for name in names] if len(names) <= most else []
     return axis(tickvals=list(range(len(shown))), ticktext=shown, range=[len(names) - 0.3, -0.7], showgrid=False)
+
+
+class _Finished(go.Figure):  # type: ignore[misc]
+    """A figure that will not change, and so need not be copied whole each time that Streamlit sends it."""
+
+    def __init__(self, finished: dict[str, Any]) -> None:
+        super().__init__()
+        self._finished = finished
+
+    def to_dict(self) -> dict[str, Any]:
+        return self._finished
+
+
+def with_chosen(drawn: go.Figure, ids: Collection[str], revision: int) -> go.Figure:
+    """The figure with these points marked as a click marks one. A new `revision` makes the browser draw it anew."""
+    copy = drawn.to_dict()
+    for trace in copy["data"]:
+        trace["unselected"] = {"marker": {"opacity": 0.75}}
+        trace["selected"] = {"marker": {"color": CHOSEN, "size": 18 if len(ids) < 2 else 11, "opacity": 1}}
+        if ids:
+            trace["selectedpoints"] = [at for at, id in enumerate(trace.get("customdata", ())) if id in ids]
+    copy["layout"]["meta"] = revision
+    return _Finished(copy)

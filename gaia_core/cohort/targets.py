@@ -9,7 +9,7 @@ import pandas as pd
 
 from gaia_core.cohort.evidence import weighted_orrs
 from gaia_core.errors import Undefined
-from gaia_core.release.model import Release
+from gaia_core.release.model import Release, once
 from gaia_core.release.tables import COHORT, EVIDENCE
 from gaia_core.stats import metrics, weighted
 from gaia_core.stats.intervals import wilson
@@ -46,6 +46,7 @@ def predictors(release: Release) -> dict[str, Predictor]:
     return {key: item for key, item in known.items() if key == "model" or rows[item.column].notna().any()}
 
 
+@once
 def targets(release: Release) -> pd.DataFrame:
     """The cohort table with each target's `name`, number of `records`, weighted ORR and Wilson interval.
 

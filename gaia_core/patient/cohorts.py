@@ -8,7 +8,7 @@ import pandas as pd
 from gaia_core import words
 from gaia_core.patient import scores
 from gaia_core.patient.scores import GATES
-from gaia_core.release.model import Release
+from gaia_core.release.model import Release, once
 from gaia_core.release.tables import CRC, CSCC, PANEL, PANEL_RISKS
 
 COHORTS = {"crc": CRC, "cscc": CSCC}
@@ -72,6 +72,7 @@ def risk_columns(release: Release) -> list[str]:
     return risks if len(risks) == PANEL_RISKS else []
 
 
+@once
 def panel(release: Release) -> pd.DataFrame:
     """The on-treatment panel with its `score`, and `signed_score`: the signed risk turned so that high is good."""
     rows, risks = release.rows(PANEL), risk_columns(release)

@@ -5,13 +5,14 @@ import pandas as pd
 from gaia_core import words
 from gaia_core.release.check import findings, gather
 from gaia_core.release.fovs import fov_numbers, fov_ranges, fov_text
-from gaia_core.release.model import Release
+from gaia_core.release.model import Release, once
 from gaia_core.release.tables import CRC, CSCC, FOV_POSITIONS, GEO_SAMPLES, PROVENANCE
 
 TIMEPOINTS = {"pre": "Pretreatment", "on": "On treatment", "": "Timepoint not reported"}
 LINKS = {"sample_id": "specimen", "slide_id": "slide", "gsm": "GSM", "fovs": "FOVs"}
 
 
+@once
 def samples(release: Release) -> pd.DataFrame:
     """The sample sheet, with each GSM's `series`, `title` and `characteristics` where a GEO file gives them."""
     sheet = release.rows(PROVENANCE)[list(PROVENANCE.named)]

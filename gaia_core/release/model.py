@@ -1,8 +1,8 @@
 """The Release: typed tables, and what is known of where they came from."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, wraps
 
 import numpy as np
 import pandas as pd
@@ -24,7 +24,7 @@ class Release:
     manifest: Manifest
     data: Mapping[str, TableData] = field(default_factory=dict)
     notices: tuple[str, ...] = ()  # files that were passed over or could not be had, and doubts about values
-    _filled: dict[str, pd.DataFrame] = field(default_factory=dict, init=False)
+    _known: dict[object, pd.DataFrame] = field(default_factory=dict, init=False)
 
     def __repr__(self) -> str:
         return f"<Release {self.name!r}: {', '.join(self.data)}>"
@@ -76,9 +76,9 @@ class Release:
 
         The frame is shared between callers, and so is never changed in place.
         """
-        if table.name not in self._filled:
-            self._filled[table.name] = self._fill(table)
-        return self._filled[table.name]
+        if table not in self._known:
+            self._known[table] = self._fill(table)
+        return self._known[table]
 
     def _fill(self, table: Table) -> pd.DataFrame:
         frame = self.data[table.name].frame if self.has(table) else pd.DataFrame()
@@ -106,6 +106,18 @@ class Release:
         """How far each stored score may be from the recomputed one: the digits given, and 1e-6 at the finest."""
         decimals = self.data[table.name].decimals[column].clip(lower=0)
         return np.maximum(0.5 * 10.0**-decimals, 1e-6) + 1e-12
+
+
+def once(derive: Callable[[Release], pd.DataFrame]) -> Callable[[Release], pd.DataFrame]:
+    """Keep a derived frame with its release. Like `Release.rows`, it is then shared, and never changed in place."""
+
+    @wraps(derive)
+    def derived(release: Release) -> pd.DataFrame:
+        if derive not in release._known:
+            release._known[derive] = derive(release)
+        return release._known[derive]
+
+    return derived
 
 
 def is_marked(frame: pd.DataFrame, mark: str) -> bool:

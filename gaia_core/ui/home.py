@@ -1,14 +1,15 @@
 """The parts of the overview page."""
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from gaia_core import words
+from gaia_core.claims.ledger import Ledger
 from gaia_core.claims.search import Index
-from gaia_core.claims.stress.highlights import highlights
-from gaia_core.claims.stress.suite import Stress
+from gaia_core.claims.stress.highlights import highlights, interval_texts
 from gaia_core.patient.lineage import known_patients
 from gaia_core.release.tables import BIOLOGY, COHORT
-from gaia_core.ui import page, params, show
+from gaia_core.ui import ledger, page, params, show, slow
 from gaia_core.ui.releases import View
 
 MOST_HITS = 12
@@ -43,17 +44,20 @@ def journeys(view: View) -> None:
                 page.link(name, f"Or browse its {words.count(len(release.rows(BIOLOGY)), 'statement')}")
 
 
-def findings(view: View) -> None:
-    found = view.memo(highlights, view.ledger)
+def _tested(claims: Ledger) -> tuple[list[tuple[str, str]], dict[str, str]]:
+    return highlights(claims), interval_texts(claims)
+
+
+def stress_tests(view: View, places: dict[str, DeltaGenerator]) -> None:
+    """The most telling findings here, and each interval in its place in the ledger."""
+    if not (tested := slow.result(view, _tested, view.ledger)):
+        return
+    found, intervals = tested
     for claim in dict(found):
         with st.container(gap=None):
             page.link("claim", view.ledger[claim].title, claim=claim)
             show.bullets(sentence for id, sentence in found if id == claim)
     if not found:
         show.say("No figure of this release has enough rows to be tested.")
-
-
-def interval_text(view: View, claim: str) -> str:
-    found = view.ledger[claim]
-    has_interval = found.value is not None and found.statistic.family not in ("p", "step")
-    return found.statistic.span(Stress(found).interval) if has_interval else ""
+    for claim, interval in intervals.items():
+        places[claim].html(ledger.entry(view.ledger[claim], interval))

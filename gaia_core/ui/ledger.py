@@ -32,8 +32,8 @@ def entry(claim: Claim, interval: str = "") -> Markup:
     return _ENTRY.format(reported, value, span, n, badge(claim.status, MEANINGS[claim.status]), prose(remark))
 
 
-def ledger(claims: Ledger, intervals: dict[str, str]) -> dict[str, DeltaGenerator]:
-    """Draw each claim with its interval, if that is known yet. Returns where to draw its entry again."""
+def ledger(claims: Ledger) -> dict[str, DeltaGenerator]:
+    """Draw each claim. Returns where to draw its entry again, once its interval is known."""
     places = {}
     for level, (title, question) in LEVELS.items():
         with st.container(gap=None):
@@ -48,7 +48,7 @@ def ledger(claims: Ledger, intervals: dict[str, str]) -> dict[str, DeltaGenerato
             for claim in claims.of_level(level):
                 with st.container(horizontal=True, key=f"ledger_{claim.id}"):
                     page.link("claim", claim.title, claim=claim.id)
-                    places[claim.id] = st.html(entry(claim, intervals.get(claim.id, "")))
+                    places[claim.id] = st.html(entry(claim))
     return places
 
 

@@ -5,6 +5,7 @@ Each run sets a widget from the URL, and a change writes the URL once. So reload
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import wraps
 from typing import Any
 
 import streamlit as st
@@ -109,3 +110,24 @@ def number(label: str, name: str, low: float, high: float, default: float | None
         value = default
     bound = _bound(name, value, (), lambda chosen: None if chosen is None else f"{chosen:g}")
     return st.number_input(label, float(low), float(high), None if default is None else "min", **bound, **rest)
+
+
+def part(*own: str) -> Callable[[Callable[[], None]], None]:
+    """Run the decorated function now, as a part of the page that runs alone when only its `own` parameters change."""
+
+    def others() -> dict[str, list[str]]:
+        return {name: st.query_params.get_all(name) for name in st.query_params if name not in own}
+
+    def run(draw: Callable[[], None]) -> None:
+        before = others()
+
+        @st.fragment
+        @wraps(draw)
+        def alone() -> None:
+            if others() != before:
+                st.rerun()
+            draw()
+
+        alone()
+
+    return run

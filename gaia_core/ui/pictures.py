@@ -2,10 +2,11 @@
 
 import streamlit as st
 
+from gaia_core import words
 from gaia_core.charts.claims import picture
 from gaia_core.claims.ledger import Claim
 from gaia_core.cohort.targets import targets
-from gaia_core.ui import page, params, plots, show
+from gaia_core.ui import page, params, plots, show, tables
 from gaia_core.ui.releases import View
 
 MOST_OFFERED = 500
@@ -25,11 +26,17 @@ def offered(view: View, claim: Claim, *also: str) -> dict[str, str]:
 def draw(view: View, claim: Claim, chosen: str | None) -> None:
     """A click puts the row's id in the URL's `row`."""
 
-    def clicked(id: str) -> None:
-        params.put(row=id.partition("@")[2] if claim.sample.vectors else id)
+    vectors = claim.sample.vectors
+    if vectors:
+        from gaia_core.charts.modules import point_id, step_and_patient
 
-    if figure := view.get(picture, claim, chosen):
-        plots.plot(figure, "rows", f"The rows behind {claim.title}", clicked)
+        chosen = chosen and point_id(vectors.steps[vectors.best], chosen)
+
+    def clicked(id: str) -> None:
+        params.put(row=step_and_patient(id)[1] if vectors else id)
+
+    if figure := view.get(picture, claim):
+        plots.plot(figure, "rows", f"The rows behind {claim.title}", clicked, chosen=[chosen])
 
 
 def overview(view: View) -> None:
@@ -47,7 +54,26 @@ def overview(view: View) -> None:
         )
 
 
-def detail(view: View, claim: Claim, id: str) -> None:
+def explore(view: View, claim: Claim) -> None:
+    """The claim's rows as a plot and a table, beside the one that is chosen."""
+    plot, side, listing = page.split()
+    noun, rows = claim.sample.noun, claim.sample.rows
+    with side:
+        names = offered(view, claim, params.get("row"))
+        if row := params.select(
+            words.capital(noun), "row", names, placeholder="Click a point or a row, or choose here"
+        ):
+            _detail(view, claim, row)
+        else:
+            show.say(f"Choose a {noun} to see what is behind it.")
+    with plot:
+        draw(view, claim, row)
+    with listing:
+        columns = [name for name in rows if name != "target_id"]
+        tables.table(rows, "claim_rows", view.mark, columns=columns, on_click=lambda row: params.put(row=row.iloc[0]))
+
+
+def _detail(view: View, claim: Claim, id: str) -> None:
     """One row of a claim, with the way on to its own page."""
     from gaia_core.biology.browse import Statements
     from gaia_core.ui.patient import patient_summary

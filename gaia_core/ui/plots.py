@@ -1,12 +1,25 @@
 """Charts on a page, and what a click on one does."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from typing import Any
 
 import plotly.graph_objects as go
 import streamlit as st
 
+from gaia_core.charts.theme import with_chosen
+
 _TOOLS = {"displaylogo": False, "modeBarButtons": [["pan2d", "lasso2d", "toImage"]], "displayModeBar": True}
+
+
+@dataclass
+class _OnScreen:
+    """What the browser has. It marks a clicked point itself, so a click alone never makes it draw a figure anew."""
+
+    base: go.Figure
+    sent: go.Figure
+    marked: frozenset[str]
+    revision: int
 
 
 def plot(
@@ -15,13 +28,27 @@ def plot(
     alt: str,
     on_click: Callable[[str], None] | None = None,
     on_lasso: Callable[[list[str]], None] | None = None,
+    chosen: Iterable[str | None] | None = None,
 ) -> None:
-    """A Plotly figure. A click gives the id in the point's `customdata`, and a lasso the ids of all its points."""
+    """A Plotly figure, with the points whose ids are `chosen` marked.
+
+    A click gives the id in the point's `customdata`, and a lasso the ids of all its points.
+    """
+    screen: _OnScreen | None = st.session_state.get(f"{key}_on_screen")
+    if chosen is not None:
+        wanted = frozenset(filter(None, chosen))
+        if not screen or screen.base is not figure or screen.marked != wanted or key not in st.session_state:
+            revision = screen.revision + 1 if screen else 0
+            screen = _OnScreen(figure, with_chosen(figure, wanted, revision), wanted, revision)
+            st.session_state[f"{key}_on_screen"] = screen
+        figure = screen.sent
 
     def selected() -> None:
         selection = st.session_state[key]["selection"]
         found = (point.get("customdata") for point in selection["points"])
-        ids = [id[0] if isinstance(id, list) else id for id in found if id is not None]
+        ids = [id[0] if isinstance(id, list) else id for id in found if id]
+        if screen:
+            screen.marked = frozenset(ids)
         if ids and on_lasso and selection.get("lasso"):
             on_lasso(list(dict.fromkeys(ids)))
         elif ids and on_click:

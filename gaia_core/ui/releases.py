@@ -25,22 +25,34 @@ UPLOAD = "upload-"
 T = TypeVar("T")
 
 
+@dataclass(frozen=True)
+class _Itself:
+    identity: int
+    value: object = field(compare=False)  # held, so that no other object can take its identity
+
+
+def _unwrapped(argument: object) -> object:
+    return argument.value if isinstance(argument, _Itself) else argument
+
+
 class View:
     """A release under the id that the URL knows it by."""
 
     def __init__(self, key: str, release: Release) -> None:
         self.key, self.release, self.mark = key, release, release.mark
-        self._results = lru_cache(MOST_RESULTS)(lambda function, *args: function(*args))
+        self._results = lru_cache(MOST_RESULTS)(lambda function, *args: function(*map(_unwrapped, args)))
         self.ledger = verify(release)
-        self.intervals: dict[str, str] = {}  # of the ledger, as far as they have been worked out
 
-    def memo(self, function: Callable[..., T], *args: Hashable) -> T:
-        """`function(*args)`, remembered. Visitors share the result, so it is never changed in place."""
-        return self._results(function, *args)
+    def memo(self, function: Callable[..., T], *args: object) -> T:
+        """`function(*args)`, remembered. Visitors share the result, so it is never changed in place.
+
+        An argument that cannot be hashed, such as a frame, is known by its identity: pass one that is remembered too.
+        """
+        return self._results(function, *(arg if isinstance(arg, Hashable) else _Itself(id(arg), arg) for arg in args))
 
     def get(self, function: Callable[..., T], *args: Hashable) -> T:
         """`function(release, *args)`, remembered."""
-        return self._results(function, self.release, *args)
+        return self.memo(function, self.release, *args)
 
 
 @dataclass

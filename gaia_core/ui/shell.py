@@ -34,7 +34,8 @@ def run() -> None:
     pages = [st.Page(page.script(n), title=PAGES[n].title, url_path=n, default=n == "home") for n in PAGES]
     current = st.navigation(pages, position="hidden")
     title = f"{current.title} · Gaia Explorer"
-    st.set_page_config(title, ":material/biotech:", layout="wide", initial_sidebar_state=250)
+    icon = "🔬"  # a Material icon here would be fetched from Google
+    st.set_page_config(title, icon, layout="wide", initial_sidebar_state=250)
     st.html(_styles())
     with st.sidebar, st.container(gap="xxsmall"):
         show.heading("Gaia Explorer", 3)

@@ -4,10 +4,18 @@ import streamlit as st
 
 from gaia_core import labels, words
 from gaia_core.charts import stress as charts
+from gaia_core.claims.ledger import Claim
 from gaia_core.claims.stress.alternatives import AUC_NOTE, ZERO_NOTE
 from gaia_core.claims.stress.suite import Stress
 from gaia_core.ui import params, plots, show, tables
 from gaia_core.ui.releases import View
+
+
+def finished(claim: Claim, by: str) -> Stress:
+    """A claim's tests with every one of them run."""
+    tests = Stress(claim, by)
+    _ = tests.sentences
+    return tests
 
 
 def nulls(view: View, tests: Stress) -> None:
@@ -32,7 +40,7 @@ def influence(view: View, tests: Stress) -> None:
 
     show.say(found.sentence, tests.flips[1] if tests.flips else "")
     if found.ends:
-        figure = charts.influence(found.rows, claim.statistic, tests.value, view.mark)
+        figure = view.memo(charts.influence, found.rows, claim.statistic, tests.value, view.mark)
         plots.plot(figure, "influence", found.sentence, exclude)
         show.note("Click a point to exclude it. The figure and every test then follow.")
         tables.download(found.rows, "leave_out", view.mark)

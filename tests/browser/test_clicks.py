@@ -1,3 +1,4 @@
+import io
 import zipfile
 
 import pandas as pd
@@ -95,7 +96,7 @@ def test_a_sample_sheet_completes_the_published_release(mirror, shared, dashboar
     load(page)
     with page.expect_download() as started:
         page.get_by_role("button", name="This release as a zip").click()
-    sheet = pd.read_csv(zipfile.ZipFile(started.value.path()).open("patient_sample_provenance.csv"))
+    sheet = pd.read_csv(io.BytesIO(zipfile.ZipFile(started.value.path()).read("patient_sample_provenance.csv")))
     assert sheet.query("slide_id == 'S01'")["sample_id"].tolist() == ["P2_Pre"]
     page.get_by_test_id("stSidebar").get_by_role("link", name="Trace a patient").click()
     choose(page, "Patient", "P2")

@@ -7,6 +7,7 @@ import io
 import os
 import socket
 from pathlib import Path
+from urllib.parse import urlparse
 
 import pandas as pd
 import pytest
@@ -24,7 +25,10 @@ TARGET = "breast::docetaxel"
 def page(browser, request):
     size, theme = request.param
     with browser.new_context(viewport=size, color_scheme=theme) as context:
+        hosts = set()
+        context.on("request", lambda request: hosts.add(urlparse(request.url).hostname))
         yield (page := context.new_page())
+        assert hosts <= {"127.0.0.1", None}, "the page asks another host for something"
         assert main(page).evaluate("main => main.scrollWidth <= main.clientWidth"), "the page scrolls sideways"
         if folder := os.environ.get("GAIA_SCREENSHOTS"):
             page.screenshot(path=Path(folder, f"{request.node.name}.png"))

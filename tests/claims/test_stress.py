@@ -71,7 +71,7 @@ def test_every_claim_has_neutral_sentences_that_repeat(example, claim):
     "claim", ["biology.ko_pass_rate", "biology.ko_median_decreased", "crc.best_cosine", "crc.exact_p"]
 )
 def test_leaving_a_row_out_is_the_same_as_excluding_it(example, claim):
-    for row in stress(example, claim).influence().rows.iloc[[0, 3, -1]].itertuples():
+    for row in stress(example, claim).influence("").rows.iloc[[0, 3, -1]].itertuples():
         assert stress(example, claim, exclude=[row.id]).value == pytest.approx(row.value)
 
 

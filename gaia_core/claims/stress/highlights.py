@@ -1,4 +1,4 @@
-"""The few findings that a reader of the ledger should meet first."""
+"""What the stress tests add to the ledger: each interval, and the few findings that a reader should meet first."""
 
 from collections.abc import Callable, Iterator
 from itertools import islice
@@ -47,3 +47,9 @@ def highlights(ledger: Ledger, most: int = 3) -> list[tuple[str, str]]:
                 yield id, sentence
 
     return list(islice(found(), most))
+
+
+def interval_texts(ledger: Ledger) -> dict[str, str]:
+    """The 95% interval of each claim that has one, as it is shown."""
+    found = {id: Stress(claim).interval for id, claim in ledger.items() if claim.value is not None}
+    return {id: ledger[id].statistic.span(ends) for id, ends in found.items() if ends}

@@ -25,7 +25,7 @@ class Stress:
             raise InputError(f"{claim.id} cannot be resampled by {by}: that needs at least ten groups. {others}")
         self.claim, self.value, self.by = claim, claim.value, by
         self._of = claim.statistic, claim.sample
-        self.influence = cache(lambda by="": influence.influence(*self._of, self.value, by))
+        self.influence = cache(lambda by: influence.influence(*self._of, self.value, by))
 
     @cached_property
     def estimate(self) -> intervals.Interval:
