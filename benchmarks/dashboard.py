@@ -88,6 +88,8 @@ def click(page: Page, chart: str, label: str, turn: int) -> float:
         page.wait_for_timeout(200)
         return _timed(page, partial(page.mouse.click, x, y))
     box, options = page.get_by_role("combobox", name=label).first, page.get_by_role("option", selected=False)
+    box.scroll_into_view_if_needed()
+    page.wait_for_timeout(200)  # a scroll closes an open list
     box.click()
     options.first.wait_for()
     page.wait_for_timeout(200)

@@ -36,6 +36,8 @@ def follow(page, name):
 def choose(page, label, option):
     """Pick from a drop-down list by keyboard."""
     box = page.get_by_role("combobox", name=label).first
+    box.scroll_into_view_if_needed()
+    page.wait_for_timeout(200)  # a scroll closes an open list
     box.click()
     box.fill(option)
     page.get_by_role("option", name=option).first.wait_for()

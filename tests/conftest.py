@@ -1,13 +1,16 @@
 """Fixtures for every test. No test reaches outside this machine or touches the user's cache."""
 
 import os
+import re
+import shlex
 from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
-from tests.support import SHARED, need
+from gaia_core.settings import Settings
+from tests.support import ROOT, SHARED, need
 
 settings.register_profile("quick", max_examples=40, derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
@@ -69,6 +72,28 @@ def cli(capsys):
         return Ran(stopped.value.code or 0, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture
+def manual(cli, tmp_path, monkeypatch):
+    """Run a manual page's commands and Python in an empty folder. Gives the Python's names and each command's output."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("gaia_core.settings._current", Settings())
+    monkeypatch.setattr("gaia_core.ui.server.serve", lambda *args, **options: None)  # the browser tests serve
+
+    def follow(page):
+        names, printed = {}, []
+        for language, code in re.findall(r"```(\w+)\n(.*?)```", (ROOT / "docs" / page).read_text("utf-8"), re.DOTALL):
+            if language == "python":
+                exec(code, names)
+            for line in code.replace("\\\n", " ").splitlines() if language == "sh" else ():
+                program, *arguments = shlex.split(line, comments=True)
+                ran = cli(*arguments)
+                assert (program, ran.code) == ("gaia-explorer", 0), ran.err
+                printed.append(ran.out)
+        return names, printed
+
+    return follow
 
 
 @pytest.fixture(scope="session")

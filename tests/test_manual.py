@@ -1,0 +1,59 @@
+"""The manual is true: its commands and examples run, and its links and lists are whole."""
+
+import re
+
+import pytest
+
+import gaia_core
+from gaia_core import settings, verify
+from gaia_core.release.reference import reference
+from gaia_core.ui.page import PAGES
+from tests.support import ROOT, release_of
+
+DOCS = ROOT / "docs"
+
+
+def read(page):
+    return (DOCS / page).read_text("utf-8")
+
+
+def test_using(mirror, manual, tmp_path):
+    assert "9 reproduced" in manual("using.md")[1][1]
+    assert (tmp_path / "report.html").exists()
+    assert all(f"| `/{name.replace('home', '')}` |" in read("using.md") for name in PAGES)
+
+
+def test_release_format(manual, example):
+    assert "19 computed" in manual("release-format.md")[1][1]
+    toml = re.search(r"```toml\n(.*?)```", read("release-format.md"), re.DOTALL)[1]
+    rows = example.tables["cohort_orr"].drop(columns="simulated").rename(columns={"predicted_orr_pct": "My prediction"})
+    claim = verify(release_of(toml=toml, cohort_orr=rows))["cohort.pearson"]
+    assert (claim.reported, claim.n) == (0.65, 44)
+
+
+def test_compare(mirror, manual):
+    assert manual("compare.md")[0]["pearson"].n == 44
+
+
+def test_python(mirror, manual):
+    assert manual("python.md")[0]["claim"].status == "reproduced"
+    listed = re.findall(r"`(\w+)", " ".join(re.findall(r"^\| (`.*?) \|", read("python.md"), re.MULTILINE)))
+    assert sorted(listed) == sorted(gaia_core.__all__)
+
+
+def test_hosting(manual):
+    manual("hosting.md")
+    assert settings.current().releases[0].simulated
+
+
+def test_the_tables_page_is_what_the_declarations_give():
+    assert read("tables.md") == reference() + "\n"
+
+
+@pytest.mark.parametrize("page", [ROOT / "README.md", *sorted(DOCS.glob("*.md"))], ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE) if anchor else [""]
+        assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
