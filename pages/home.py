@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from gaia_core.claims.ledger import MEANINGS, summary, tally
+from gaia_core.claims.ledger import MEANINGS, as_frame, summary, tally
 from gaia_core.markup import badge
-from gaia_core.ui import downloads, home, ledger, page, params, pictures, show
+from gaia_core.ui import downloads, home, ledger, page, params, pictures, show, tables
 
 view = page.start("Gaia Explorer")
 show.lead(
@@ -26,6 +26,7 @@ with findings, st.container(gap="small"):
 
 places = ledger.ledger(view.ledger)
 show.facts(("Status", "Meaning"), ((badge(status), MEANINGS[status]) for status in tally(view.ledger)))
+tables.download(view.memo(as_frame, view.ledger), "ledger", view.mark, "Download the ledger")
 page.link("data", "Which files is this, and does it pass its checks?", "folder_open")
 show.note("The explorer has Gaia's exported results, never its weights. Nothing here estimates clinical utility.")
 

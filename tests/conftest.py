@@ -76,7 +76,7 @@ def cli(capsys):
 
 @pytest.fixture
 def manual(cli, tmp_path, monkeypatch):
-    """Run a manual page's commands and Python in an empty folder. Gives the Python's names and each command's output."""
+    """Run a manual page's commands and Python in an empty folder. Gives the Python's names and what is printed."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("gaia_core.settings._current", Settings())
     monkeypatch.setattr("gaia_core.ui.server.serve", lambda *args, **options: None)  # the browser tests serve

@@ -180,3 +180,9 @@ def summary(ledger: Ledger) -> str:
     return words.listing(
         f"{n} {'differ' if status == 'differs' and n > 1 else status}" for status, n in tally(ledger).items()
     )
+
+
+def as_frame(ledger: Ledger) -> pd.DataFrame:
+    """One row a claim."""
+    keys = ("id", "title", "reported", "value", "n", "status", "detail", "qualification")
+    return pd.DataFrame([{key: getattr(claim, key) for key in keys} for claim in ledger.values()])

@@ -1,5 +1,6 @@
 """The command line: one module a command. Each imports the core only when it runs, so that `--help` is quick."""
 
+import io
 import sys
 from importlib import import_module
 
@@ -47,6 +48,8 @@ def main(args: list[str] | None = None) -> None:
     args = sys.argv[1:] if args is None else args
     if not args or (args[0].startswith("-") and args[0] != "--help"):
         args = ["serve", *args]
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a pipe's encoding may lack the minus and times signs
     try:
         build()(args, prog_name="gaia-explorer")
     except (InputError, OSError) as error:

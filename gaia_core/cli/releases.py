@@ -10,10 +10,12 @@ if TYPE_CHECKING:
 
 def opened(name: str) -> "Release":
     """The release, with download progress and its notices on standard error."""
+    from gaia_core.claims.ledger import verify
     from gaia_core.sources.opening import open_release
 
     with progress("Downloading") as update:
         release = open_release(name, progress=update)
+    verify(release)  # refuses a release that reports a figure for an unknown claim
     for notice in release.notices:
         say(notice, error=True)
     return release

@@ -4,6 +4,7 @@ import re
 
 import pandas as pd
 
+from gaia_core.errors import InputError, Problem
 from gaia_core.release.reader import TableData, read_frame
 from gaia_core.release.schema import fold
 from gaia_core.release.tables import FOV_POSITIONS
@@ -15,7 +16,10 @@ def as_positions(data: TableData, stem: str) -> TableData:
     A file of one slide is named as the instrument names it, `<slide>_fov_positions_file`. Otherwise the tissue name
     serves, and failing that the slide number. The names not used are kept, so a sample sheet may use any of them.
     """
-    frame = data.frame
+    frame, file = data.frame, data.places["file"].iloc[0]
+    unit, other = ("mm" if fold(data.headers[axis]).endswith("mm") else "px" for axis in "xy")
+    if unit != other:
+        raise InputError(Problem(f"is not in the unit of {data.headers['x']}.", file, column=data.headers["y"]))
     number, tissue = (frame.get(name, pd.Series("", frame.index)) for name in ("slide", "run_tissue_name"))
     prefix = re.sub(r"[_\- ]*fov[_\- ]*positions?([_\- ]*file)?$", "", stem, flags=re.IGNORECASE)
     slides = list(dict.fromkeys(zip(number, tissue, strict=True)))
@@ -30,9 +34,9 @@ def as_positions(data: TableData, stem: str) -> TableData:
         {
             "slide_id": [options[0] for options in chosen],
             **frame[["fov", "x", "y"]],
-            "unit": "mm" if fold(data.headers["x"]).endswith("mm") else "px",
+            "unit": unit,
             "other_names": [";".join(options[1:]) for options in chosen],
             **frame.filter(["simulated"]),
         }
     )
-    return read_frame(positions, FOV_POSITIONS, data.places["file"].iloc[0])
+    return read_frame(positions, FOV_POSITIONS, file)

@@ -142,7 +142,7 @@ def _header_problems(grid: Grid, table: Table, matched: Mapping[str, str], mappi
 def _without_margins(text: pd.DataFrame, columns: Mapping[str, Column]) -> pd.DataFrame:
     """Drop a row of units under the header and a row of totals at the foot."""
     labels = [name for name, column in columns.items() if not column.is_float]
-    if len(text) < 2 or not labels:
+    if len(text) < 2 or not columns:
         return text
     first, last = text.iloc[0], text.iloc[-1]
     is_units = not "".join(first[labels]).strip("- ") and not re.search(r"\d", "".join(first))

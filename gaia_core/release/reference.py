@@ -27,7 +27,7 @@ def reference() -> str:
     lines = [
         "# Tables",
         "",
-        f"The first {len(GAIA_TABLES)} have the file names of Gaia's benchmark package, and the rest are our additions.",
+        f"The first {len(GAIA_TABLES)} have the file names of Gaia's benchmark package. The rest are our additions.",
         "**Bold** columns are required. [The release format](release-format.md) says how files are read.",
         "",
         *(f"- Any table may have `{mark.name}`. {mark.help}" for mark in MARKS),

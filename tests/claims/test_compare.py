@@ -43,6 +43,7 @@ def test_a_european_file_of_ids_and_predictions(example, tmp_path):
     )
     assert result.unshared["only_in"].value_counts().to_dict() == {"a": 14, "b": 1}
     assert set(result.errors()["closer"]) == {"example", "mine"}
+    assert verify(open_predictions(tmp_path / "mine.csv", example))["cohort.pearson"].n == 30
 
 
 def test_patient_scores_on_any_scale_and_biology_deltas(example, tmp_path):

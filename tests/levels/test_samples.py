@@ -2,7 +2,7 @@ import gzip
 
 import pytest
 
-from gaia_core import open_release, trace, verify
+from gaia_core import InputError, open_release, trace, verify
 from gaia_core.patient import samples
 from gaia_core.release.folder import read_sources
 from gaia_core.release.identify import read_any
@@ -44,6 +44,11 @@ def test_fov_numbers_repeat_between_slides():
     assert samples.slide_map(release, "left")[["x", "patient_id"]].to_numpy().tolist() == [[1, "a"], [2, "c"]]
     assert samples.slide_map(release, "right")["patient_id"].tolist() == ["b"]
     assert samples.problems(release)["problem"].tolist() == ["The map of slide 1 has no FOV 3."]
+
+
+def test_positions_in_two_units_are_refused():
+    with pytest.raises(InputError, match="y_global_px: is not in the unit of x_global_mm"):
+        read_any(Source("S_fov_positions_file.csv", b"FOV,x_global_px,y_global_px,x_global_mm\n1,8,8,1\n"))
 
 
 def test_a_fov_in_two_samples_is_reported_by_row():

@@ -45,7 +45,7 @@ def read_predictions(source: Source, against: Release) -> Release:
     ids = {table: _id_column(grid, table) for table in _ANSWERS}
     known = {table: grid.cells[ids[table]].str.strip().isin(against.rows(table)[table.key[0]]) for table in ids}
     if not (tables := [table for table in known if known[table].any()]):
-        example = words.listing(grid.cells[ids[COHORT]], 3) or "none"
+        example = words.listing(filter(None, grid.cells[ids[COHORT]]), 3) or "no ids"
         raise source.error(
             f"no id is a target, patient or row of {against.name}. It has {example}.", column=ids[COHORT]
         )
@@ -53,11 +53,22 @@ def read_predictions(source: Source, against: Release) -> Release:
     for table in tables:  # an id that no table knows goes with the first, to be listed as unshared
         others = sum(known[other] for other in tables if other is not table)
         own = known[table] | ((others == 0) & (table is tables[0]))
-        data[table.name] = _read(source, _of_cohort(replace(grid, cells=grid.cells[own]), table), table, ids[table])
+        read = _read(source, _of_cohort(replace(grid, cells=grid.cells[own]), table), table, ids[table])
+        data[table.name] = _described(read, against)
     simulated = against.simulated or any(is_marked(part.frame, "simulated") for part in data.values())
     origins = tuple(Origin(name, source.name, source.sha256) for name in data)
     notices = tuple(notice for part in data.values() for notice in part.notices)
     return Release(Manifest(source.stem, simulated=simulated, origins=origins), data, notices)
+
+
+def _described(data: TableData, against: Release) -> TableData:
+    """The rows with the other release's descriptions and outcomes, so that every page can show them."""
+    table, known = data.table, against.data[data.table.name].frame
+    wanted = [
+        c for c in table.named.values() if c.role != "prediction" and c.name in known and c.name not in data.frame
+    ]
+    frame = data.frame.merge(known[[*table.key, *(column.name for column in wanted)]], how="left")
+    return replace(data, frame=frame.fillna({column.name: "" for column in wanted if not column.is_float}))
 
 
 def _id_column(grid: Grid, table: Table) -> str:
