@@ -37,7 +37,7 @@ def test_compare(mirror, manual):
 
 def test_python(mirror, manual):
     assert manual("python.md")[0]["claim"].status == "reproduced"
-    listed = re.findall(r"`(\w+)", " ".join(re.findall(r"^\| (`.*?) \|", read("python.md"), re.MULTILINE)))
+    listed = re.findall(r"(?:^| )`(\w+)", " ".join(re.findall(r"^\| (`.*?) \|", read("python.md"), re.MULTILINE)))
     assert sorted(listed) == sorted(gaia_core.__all__)
 
 
@@ -56,4 +56,4 @@ def test_links_lead_somewhere(page):
         target = page.parent / path if path else page
         assert target.exists(), path
         headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE) if anchor else [""]
-        assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+        assert anchor in [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]

@@ -1,12 +1,15 @@
 """What programs and stored files rely on. Add to these lists; never change or remove an entry."""
 
 import inspect
+import sqlite3
+from contextlib import closing
 
 import pytest
 import typer
 
 import gaia_core
 from gaia_core.cli import build
+from gaia_core.probe.store import read_scores
 from tests.support import ROOT
 
 CLASSES = ["BenchmarkModel", "Deltas", "Gates", "InputError", "ModuleChanges", "Release"]
@@ -82,3 +85,10 @@ def test_a_release_folder_of_format_1_opens_whole():
         "007",
     )
     assert (ledger["cohort.mae"].status, ledger["crc.auc"].status) == ("reproduced", "consistent")
+
+
+def test_a_results_database_of_version_1_opens_whole(tmp_path):
+    with closing(sqlite3.connect(tmp_path / "results.sqlite")) as database:
+        database.executescript((ROOT / "tests" / "stored" / "results-1.sql").read_text())
+    (score,) = read_scores(tmp_path / "results.sqlite")
+    assert (score.model, score.score, score.repeats, list(score.resampled)) == ("SIM-encoder", 0.75, (0.5, 1), [0.5, 1])

@@ -12,6 +12,11 @@ RISK_SCALE = 0.10
 GATE_SCALE = 0.015
 
 
+def _settled(scores: pd.Series) -> pd.Series:
+    """Scores to 13 significant digits, so that the same factors in another order tie, as they should."""
+    return scores.map("{:.12e}".format).astype(float)
+
+
 def conversion(rows: pd.DataFrame) -> pd.Series:
     """The mean of the response-conversion and terminal-efficacy gates."""
     return (rows["response_conversion_support"] + rows["terminal_efficacy_support"]) / 2
@@ -19,7 +24,7 @@ def conversion(rows: pd.DataFrame) -> pd.Series:
 
 def pretreatment(rows: pd.DataFrame) -> pd.Series:
     """coverage × mean(response conversion, terminal efficacy) × resistant-tail control, for CRC and cSCC alike."""
-    return rows["coverage_support"] * conversion(rows) * rows["resistant_tail_control"]
+    return _settled(rows["coverage_support"] * conversion(rows) * rows["resistant_tail_control"])
 
 
 def crc_gates(rows: pd.DataFrame) -> pd.DataFrame:
@@ -60,4 +65,4 @@ def risk_support(risk: pd.DataFrame | pd.Series) -> pd.DataFrame | pd.Series:
 def panel_score(risks: pd.DataFrame) -> pd.Series:
     """The geometric mean of the risks' supports, worked in logs so that a large risk cannot underflow."""
     with np.errstate(invalid="ignore"):
-        return np.exp(-np.logaddexp(0, risks / RISK_SCALE).mean(axis=1, skipna=False))
+        return _settled(np.exp(-np.logaddexp(0, risks / RISK_SCALE).mean(axis=1, skipna=False)))

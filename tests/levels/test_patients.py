@@ -33,6 +33,12 @@ def test_the_scales_of_the_two_cohorts_are_explained(published):
     assert "product is 0.3" in scale_sentence(cohorts.patients(published, "cscc"))
 
 
+def test_the_same_factors_in_another_order_tie():
+    rows = pd.DataFrame([[0.1, 0.2, 0.2, 0.3], [0.3, 0.2, 0.2, 0.1]], columns=scores.GATES)
+    assert 0.1 * 0.2 * 0.3 != 0.3 * 0.2 * 0.1
+    assert scores.pretreatment(rows).nunique() == 1
+
+
 def test_a_huge_risk_does_not_underflow():
     found = scores.panel_score(pd.DataFrame([[100.0, 0, 0, 0], [101, 0, 0, 0], [np.nan, 0, 0, 0]]))
     assert found[0] > found[1] > 0 and np.isnan(found[2])
