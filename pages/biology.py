@@ -27,11 +27,18 @@ statements = view.get(Statements)
 headline = st.container(gap="xsmall")
 with st.grid(5, min_column_width=150, gap="xsmall"):
     facets = tuple(
-        (name, tuple(params.multi(label, name, {value: words.spaced(value) for value in statements.options[name]})))
+        (
+            name,
+            tuple(
+                params.multi(
+                    label, name, {value: words.spaced(value) for value in statements.options[name]}, clears=["row"]
+                )
+            ),
+        )
         for name, label in FACETS.items()
     )
     effect = params.number("KO delta at least (size)", "effect", 0, 1e9, step=0.1, placeholder="Any")
-    text = params.text("Gene or text", "q", placeholder="Such as TGFB1")
+    text = params.text("Gene or text", "q", clears=["row"], placeholder="Such as TGFB1")
 shown = view.memo(statements.filtered, Filter(facets, text, effect))
 rows, is_subset = shown.rows, len(shown.rows) < shown.total
 
@@ -63,6 +70,7 @@ def explore() -> None:
         ids = [*rows["row_id"].head(tables.MOST_ROWS), *([asked] if asked in statements.ids else [])]
         row = params.select("Row", "row", ids, placeholder="Click a point or a row, or choose here")
         if row:
+            show.alert("" if (rows["row_id"] == row).any() else "This row is outside the filters.")
             statement_detail(view, row)
         else:
             show.say(
@@ -86,7 +94,7 @@ def explore() -> None:
                 spec,
                 "heatmap",
                 "Rows by tissue and readout",
-                lambda cell: params.put(tissue=cell["tissue"], readout=cell["readout"]),
+                lambda cell: params.put(tissue=cell["tissue"], readout=cell["readout"], row=None),
             )
             show.note(
                 "Each cell counts passes over rows with a result; orange is mostly failing."

@@ -33,7 +33,7 @@ if whole.value is not None:
 with headline:
     reported_on = f"on {whole.figure.n:,} rows" if whole.figure and whole.figure.n else ""
     show.figures(
-        ("Without your exclusions" if subset else "Recomputed", claim.value_text, claim.n_text),
+        ("With rows excluded" if subset else "Recomputed", claim.value_text, claim.n_text),
         ("Reported", whole.reported_text, reported_on),
         ("Status of the whole" if subset else "Status", badge(whole.status, MEANINGS[whole.status]), ""),
     )
@@ -43,7 +43,7 @@ with headline:
     show.say(claim.declared.formula, claim.qualification)
     if whole.value is None:
         page.gap("claim", whole.detail, claim=id)
-    elif not whole.sample.caveats or whole.status == "differs":
+    elif not subset and (not whole.sample.caveats or whole.status == "differs"):
         show.note(whole.detail)
     for caveat in whole.sample.caveats:
         show.alert(caveat)

@@ -30,7 +30,14 @@ headline = st.container(gap="xsmall")
 with st.container(horizontal=True, vertical_alignment="bottom"):
     which = params.segments("Predictor", "predictor", {key: item.name for key, item in known.items()})
     filters = tuple(
-        (group, tuple(params.multi(labels.label(group), group, {v: words.spaced(v) for v in values}, width=190)))
+        (
+            group,
+            tuple(
+                params.multi(
+                    labels.label(group), group, {v: words.spaced(v) for v in values}, clears=["target"], width=190
+                )
+            ),
+        )
         for group, values in options.items()
     )
 predictor, lasso = known[which], tuple(params.get_all("subset"))
@@ -60,6 +67,7 @@ def explore() -> None:
         names = view.get(selection.names, filters, *params.get_all("target"))
         target = params.select("Target", "target", names, placeholder="Click a point or a row, or choose here")
         if target:
+            show.alert("" if (shown.rows["target_id"] == target).any() else "This target is outside the filters.")
             target_detail(view, every.rows[every.rows["target_id"] == target].iloc[0])
         else:
             show.say("Each point is one drug in one disease. Choose one to see the trials behind its observed ORR.")
@@ -71,14 +79,19 @@ def explore() -> None:
         figure = view.memo(draw, shown.rows, predictor, options["disease"], view.mark)
         plots.plot(figure, "orr", views[kind], lambda id: params.put(target=id), lassoed, [*lasso, target])
         params.multi("Score only these targets", "subset", view.get(selection.names, filters, *lasso))
-        page.link("claim", "How much can this figure bear?", icon="balance", claim=CLAIMS[which])
+        ids = view.ledger[CLAIMS[which]].sample.ids
+        outside = ids[~ids.isin(shown.scored["target_id"])].tolist()
+        if len(outside) > MOST_LASSOED:
+            page.link("claim", "How much can the unfiltered figure bear?", "balance", claim=CLAIMS[which])
+        else:
+            page.link("claim", "How much can this figure bear?", "balance", claim=CLAIMS[which], exclude=outside)
 
     with listing:
         columns = [
             "drug",
-            "disease",
             OBSERVED,
             predictor.column,
+            "disease",
             *["error"] * predictor.is_orr,
             "evaluable_n",
             "mechanism",
@@ -93,4 +106,10 @@ def explore() -> None:
 
 
 show.heading("By disease")
-tables.table(shown.by_disease, "metrics_by_disease", view.mark, on_click=lambda row: params.put(disease=row["disease"]))
+tables.table(
+    shown.by_disease,
+    "metrics_by_disease",
+    view.mark,
+    missing="undefined",
+    on_click=lambda row: params.put(disease=row["disease"], target=None),
+)

@@ -14,6 +14,9 @@ left, right = st.columns(2, gap="medium")
 with left:
     params.select("A, whose observed values are used", "a", choices, view.key, clears=["target"], noun="release")
     usual = {"published": "published-earlier", "published-earlier": "published"}.get(view.key)
+    if params.get("b").startswith(releases.UPLOAD) and params.get("b") not in choices:
+        usual = None
+        show.note(releases.UPLOAD_GONE)
     other = params.select(
         "B", "b", choices, usual, clears=["target"], noun="release", placeholder="Choose a release, or upload"
     )

@@ -3,6 +3,7 @@
 import altair as alt
 import pandas as pd
 import plotly.graph_objects as go
+from plotly.colors import hex_to_rgb
 
 from gaia_core import words
 from gaia_core.charts import theme, vega
@@ -48,7 +49,8 @@ def _patient_lines(rows: pd.DataFrame, colour: str, symbol: str) -> theme.Trace:
         cells.append((step, cosine, point_id(step, patient), f"{theme.plain(patient)}: {words.defined(cosine)}"))
         last = patient
     x, y, ids, hover = zip(*cells, strict=True)
-    style = {"line": {"color": colour, "width": 1}, "marker": {"symbol": symbol, "size": 6}, "opacity": 0.45}
+    marker = {"color": colour, "symbol": symbol, "size": 6, "opacity": 0.5}
+    style = {"line": {"color": f"rgba{(*hex_to_rgb(colour), 0.45)}", "width": 1}, "marker": marker}
     return theme.points(x, y, mode="lines+markers", customdata=list(ids), text=list(hover), showlegend=False, **style)
 
 
@@ -66,7 +68,7 @@ def _mean(
 def changes(rows: pd.DataFrame, mark: str = "") -> vega.Spec:
     names = {"predicted_delta": "Predicted", "observed_delta": "Measured", "baseline": "Others' mean"}
     cells = rows.assign(module=rows["module"].map(words.spaced)).rename(columns=names).melt("module", var_name="kind")
-    kinds, legend = list(names.values()), alt.Legend(orient="bottom", title=None)
+    kinds, legend = list(names.values()), alt.Legend(orient="bottom", title=None, columns=2)
     chart = alt.Chart(height=110 + 34 * len(rows)).mark_point(filled=True, size=110, opacity=0.9)
     chart = chart.encode(
         x=alt.X("value:Q", title="Change in module score"),

@@ -52,7 +52,10 @@ def heatmap(rows: pd.DataFrame, columns: Mapping[str, str], mark: str = "") -> v
     rows = rows.sort_values("score", ascending=False, kind="stable").head(MOST_NAMED)
     rows = rows.assign(patient=rows["patient_id"] + rows["responder"].map({1: " (R)", 0: " (NR)"}).fillna(""))
     cells = rows.melt(["patient_id", "patient"], list(columns), "column")
-    cells = cells.assign(column=cells["column"].map(columns), text=cells["value"].map(words.precise))
+    cells = cells.assign(
+        column=cells["column"].map(columns).str.replace("-tail control", " tail"),
+        text=cells["value"].map(words.precise),
+    )
     base = alt.Chart().encode(
         x=alt.X("column:N", sort=None, title=None, axis=vega.top_axis()),
         y=alt.Y("patient:N", sort=None, title="R: responder. NR: non-responder"),

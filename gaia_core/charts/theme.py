@@ -92,7 +92,8 @@ def with_chosen(drawn: go.Figure, ids: Collection[str], revision: int) -> go.Fig
     """The figure with these points marked as a click marks one. A new `revision` makes the browser draw it anew."""
     copy = drawn.to_dict()
     for trace in copy["data"]:
-        trace["unselected"] = {"marker": {"opacity": 0.75}}
+        own = trace.get("marker", {})  # without its size here, a point that was drawn as chosen would stay large
+        trace["unselected"] = {"marker": {"opacity": own.get("opacity", 0.8), "size": own.get("size", 6)}}
         trace["selected"] = {"marker": {"color": CHOSEN, "size": 18 if len(ids) < 2 else 11, "opacity": 1}}
         if ids:
             trace["selectedpoints"] = [at for at, id in enumerate(trace.get("customdata", ())) if id in ids]

@@ -47,6 +47,7 @@ class Statistic:
 
     def text(self, value: float | None, *, sign: bool = False) -> str:
         """A value as it is shown, without the word "points"."""
+        sign = sign and value != 0
         if value is not None and self.unit == "%":
             return words.number(100 * value, self.digits, sign=sign) + "%"
         if value is not None and self.family == "p":

@@ -39,7 +39,7 @@ def command(
         return
     say(f"A is {first.label} and B is {second.label}. Observed values are A's.\n")
     print_table(("Claim", "A", "B", "A − B", "95% interval", "n"), ((c.id, *c.texts) for c in result.claims.values()))
-    say(f"\n{ZERO_NOTE}")
+    say(f"\n{ZERO_NOTE} {result.remark}".rstrip())
     for side, rows in result.unshared.groupby("only_in"):
         say(f"Only in {side.upper()}: {words.listing(rows['id'].unique(), 30)}.")
     if len(result.disagreements):

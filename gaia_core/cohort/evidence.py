@@ -67,11 +67,11 @@ def prior_working(target: pd.Series) -> str:
     recomputed, n = shrunk_prior(target.to_frame().T.infer_objects()).iloc[0], target["prior_disease_arms"]
     if pd.isna(recomputed):
         return f"The prior is stored as {words.number(target['prior_orr_pct'], 1)}%, without the figures behind it."
-    everywhere = f"{words.number(target['prior_global_orr_pct'], 2)}% (this therapy in all diseases)"
+    everywhere = f"{words.number(target['prior_global_orr_pct'], 2)}% (its broad class of therapy, in all diseases)"
     if n == 0:
-        return f"No past arm has this disease and therapy, so the prior is {everywhere}."
+        return f"No past arm has this disease and class of therapy, so the prior is {everywhere}."
     return (
         f"{n:.0f}/{n + SHRINK_ARMS:.0f} × {words.number(target['prior_disease_orr_pct'], 2)}% "
-        f"({words.count(n, 'past arm')} of this disease and therapy) + {SHRINK_ARMS}/{n + SHRINK_ARMS:.0f} × "
+        f"({words.count(n, 'past arm')} of this class in this disease) + {SHRINK_ARMS}/{n + SHRINK_ARMS:.0f} × "
         f"{everywhere} = {words.number(recomputed, 2)}%."
     )

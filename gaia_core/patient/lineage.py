@@ -7,7 +7,6 @@ import pandas as pd
 from gaia_core import words
 from gaia_core.patient import cohorts
 from gaia_core.patient.samples import TIMEPOINTS, samples
-from gaia_core.patient.scores import GATES
 from gaia_core.release.fovs import fov_numbers
 from gaia_core.release.lineage import Basis, Step, reference_url, web_address
 from gaia_core.release.model import Release
@@ -80,12 +79,10 @@ def _pretreatment(release: Release, cohort: str, patient: str) -> Iterator[Step]
         yield Step("Inputs", "Not reported", "missing", f"Not in {cohorts.COHORTS[cohort].file}.", lane=lane)
         return
     row, inferred = own.iloc[0], {item.column for item in release.inferences(cohorts.COHORTS[cohort])}
-    gates = [
-        f"{cohorts.GATE_LABELS[gate]} {words.precise(row[gate])}{' (our inference)' * (gate in inferred)}"
-        for gate in GATES
-    ]
-    basis: Basis = "missing" if not row["limiting"] else "inferred" if inferred & set(GATES) else "stated"
-    yield Step("Inputs", "Four predicted gates", basis, "; ".join(gates), lane=lane)
+    values = {gate: f"{label} {words.precise(row[gate])}" for gate, label in cohorts.GATE_LABELS.items()}
+    given = "; ".join(text for gate, text in values.items() if gate not in inferred)
+    yield Step("Inputs", "Predicted gates", "stated" if row["limiting"] else "missing", given, lane=lane)
+    yield from (Step("Inputs", text, "inferred", lane=lane) for gate, text in values.items() if gate in inferred)
     if pd.notna(row["score"]):
         label = f"Pretreatment score {words.precise(row['score'])}"
         yield Step("Score", label, "stated" if row["stored_only"] else "computed", cohorts.working(row), lane=lane)

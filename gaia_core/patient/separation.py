@@ -85,14 +85,17 @@ def scale_sentence(rows: pd.DataFrame) -> str:
     if len(low):
         gate = low["limiting"].mode()[0]
         held = low[low["limiting"] == gate]
+        among = "each of them" if len(held) == len(low) else f"{len(held):,} of them"
         return (
             f"{len(low):,} of {words.count(len(rows), 'score')} are below {NEAR_ZERO}. The gates are multiplied, so "
-            f"one that is nearly shut takes the score with it: for {len(held):,} of those it is "
+            f"one that is nearly shut takes the score with it: for {among} it is "
             f"{GATE_LABELS[gate].lower()}, with a median of {words.precise(held[gate].median())}."
         )
+    middle = rows[["response_conversion_support", "terminal_efficacy_support"]].median()
     factors = rows[["coverage_support", "conversion", "resistant_tail_control"]].median()
     return (
-        f"The scores run from {words.number(rows['score'].min())} to {words.number(rows['score'].max())}. No gate is "
-        f"shut, and the three factors have medians of {words.listing(words.number(value, 2) for value in factors)}, "
-        f"whose product is {words.number(factors.prod(), 2)}."
+        f"The scores run from {words.number(rows['score'].min())} to {words.number(rows['score'].max())}. Response "
+        f"conversion and terminal efficacy, with medians of {words.listing(words.number(x, 2) for x in middle)}, are "
+        "averaged, so neither can shut a score alone. The three factors' medians give "
+        f"{' × '.join(words.number(x, 2) for x in factors)} = {words.number(factors.prod(), 2)}."
     )

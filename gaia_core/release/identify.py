@@ -40,9 +40,15 @@ def read_any(source: Source, mappings: Mappings | None = None, table: Table | No
 
 
 def nearest_table(grid: Grid) -> Table:
-    """The table that has most of a grid's columns."""
+    """The table that has most of its required columns in a grid, and failing any the cohort's."""
     headers = list(grid.cells.columns)
-    return max(TABLES.values(), key=lambda table: len(match_columns(headers, table)))
+
+    def likeness(table: Table) -> tuple[int, int]:
+        matched = match_columns(headers, table)
+        required = sum(column.required and column.name in matched for column in table.columns)
+        return required, required and len(matched)
+
+    return max(TABLES.values(), key=likeness)
 
 
 def fits(headers: list[str], table: Table, mapping: Mapping[str, str] | None = None) -> bool:

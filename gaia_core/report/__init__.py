@@ -85,7 +85,7 @@ def _drawings(tests: Stress, mark: str) -> Iterator[Markup]:
     if tests.claim.statistic.family in ("p", "step"):  # their nulls are drawn with the AUC and the cosine
         return
     yield from (_svg(charts.null(null, mark), 290, null.name) for null in tests.nulls)
-    if tests.differences:
+    if any(item.interval != (0, 0) for item in tests.differences):
         yield _svg(charts.against_others(tests.differences, mark), 640, "Paired differences, with 95% intervals")
 
 

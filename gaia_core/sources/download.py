@@ -16,7 +16,7 @@ from gaia_core.paths import APP_ROOT, DATA, cache_dir
 
 TIMEOUT = 4  # seconds of silence; short, so that a machine with no network reaches the example release soon
 HOW_TO_GET = (
-    "With a network, run `gaia-explorer fetch`. Without one, set GAIA_MIRROR to a folder or address that holds the "
+    "With a network, run “gaia-explorer fetch”. Without one, set GAIA_MIRROR to a folder or address that holds the "
     "files as <commit>/<path>."
 )
 

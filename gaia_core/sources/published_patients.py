@@ -38,7 +38,7 @@ _CRC_STUDY = {
     "study_url": "https://www.ncbi.nlm.nih.gov/geo/query/acc.cgi?acc=GSE293124",
     "study_basis": "inferred",
     "study_note": "A GEO series on resistance to KRAS inhibition in CRC, matched by topic alone. A third-party "
-    "catalogue lists 14 samples for it, so a GSM is not one specimen, and none is assigned to a patient.",
+    "catalogue lists 14 samples for it, so a GSM is not one specimen, and we cannot say which holds whom.",
 }
 _CSCC_STUDY = {
     "study": "Dryad doi:10.5061/dryad.s4mw6m9jh",

@@ -68,7 +68,7 @@ def targets(memory: View, release: str, result: Comparison) -> None:
             )
         with listing:
             titles = {"name": "Target", "a": "A (%)", "b": "B (%)"}
-            columns = ["name", "observed_orr_pct", "a", "b", "closer"]
+            columns = ["name", "observed_orr_pct", "a", "b"]
             tables.table(
                 rows,
                 "closer",
@@ -92,6 +92,7 @@ def metrics(memory: View, result: Comparison) -> None:
     show.note(
         "These are on the shared rows, and so are not the reported figures. For an error or a p, lower is better.",
         ZERO_NOTE,
+        result.remark,
         AUC_NOTE if any(item.statistic.family == "auc" for item in claims.values()) else "",
     )
     tables.download(result.table(), "comparison", result.mark)
@@ -104,12 +105,18 @@ def patients_and_rows(memory: View, result: Comparison) -> None:
         show.heading(declaration(claim).title, 3)
         if claim in _RANKED:
             rows = memory.memo(result.ranks, claim)
-            rows, what = rows[rows["moved"] > 0], "patients changed rank. Rank 1 is the highest score"
+            rows, what = rows[rows["moved"] != 0], "patients changed rank. Rank 1 is the highest score"
         else:
             rows, what = memory.memo(result.flipped, claim), "rows pass on one side only"
         show.say(f"{len(rows):,} of {shared:,} shared {what}.")
         if len(rows):
-            titles = {"a": "A's score", "b": "B's score", "rank_a": "Rank in A", "rank_b": "Rank in B"}
+            titles = {
+                "a": "A's score",
+                "b": "B's score",
+                "rank_a": "Rank in A",
+                "rank_b": "Rank in B",
+                "moved": "Places higher in B",
+            }
             tables.table(rows, claim.replace(".", "_"), result.mark, titles=titles)
 
 

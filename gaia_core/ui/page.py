@@ -76,7 +76,7 @@ def _resolve(asked: str) -> View:
         try:
             return releases.view(key)
         except InputError as error:
-            show.alert(f"{error} Another release is shown instead.", "error")
+            show.alert(f"{error} Another release is shown.", "error")
             if key in releases.choices():
                 st.button("Try again", on_click=releases.retry, key=f"retry_{key}")
                 break

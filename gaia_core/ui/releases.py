@@ -21,6 +21,7 @@ from gaia_core.sources.opening import open_release
 MOST_RESULTS = 128  # kept for each release
 MOST_UPLOADS = 4  # kept for each visitor
 UPLOAD = "upload-"
+UPLOAD_GONE = "An upload lasts only until its tab is closed or reloaded, and no other visitor can see it."
 
 T = TypeVar("T")
 
@@ -133,7 +134,7 @@ def view(key: str) -> View:
     if found := _uploads().get(key) or _hosted(settings.current().releases).get(key):
         return found
     if not (load := start_loading(key)):
-        gone = " An upload lasts only as long as its browser tab's connection." if key.startswith(UPLOAD) else ""
+        gone = f" {UPLOAD_GONE}" if key.startswith(UPLOAD) else ""
         raise InputError(f"There is no release “{key[:80]}” here.{gone}")
     bar: Any = None
     while wait([load.view], timeout=0.25).not_done:

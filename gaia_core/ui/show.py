@@ -58,6 +58,11 @@ def figures(*items: tuple[str, object, str]) -> None:
 def facts(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """A few rows whose text wraps and whose links can be followed. Rows of data go in `tables.table` instead."""
     head = Markup("").join(Markup('<th scope="col">{}</th>').format(_html(header)) for header in headers)
-    cells = (Markup("").join(Markup("<td>{}</td>").format(_html(cell)) for cell in row) for row in rows)
+    rows, cell = list(rows), Markup('<td data-label="{}">{}</td>')
+    cells = (Markup("").join(map(cell.format, headers, map(_html, row))) for row in rows)
+    is_long = any(
+        len(_html(text).striptags()) > 60 for row in rows[:50] for text in row
+    )  # a phone then stacks the cells
     if body := Markup("").join(Markup("<tr>{}</tr>").format(row) for row in cells):
-        _block('<div class="gx-scroll"><table class="gx-table"><tr>{}</tr>{}</table></div>', head, body)
+        table = f'<table class="gx-table{" gx-long" * is_long}"><tr>{{}}</tr>{{}}</table>'
+        _block(f'<div class="gx-scroll">{table}</div>', head, body)

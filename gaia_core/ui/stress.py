@@ -51,7 +51,7 @@ def alternatives(view: View, tests: Stress) -> None:
         return
     show.heading("Against other answers", 3)
     show.bullets([*(item.sentence for item in tests.differences), *(sentence for *_, sentence in tests.remarks)])
-    if tests.differences:
+    if any(item.interval != (0, 0) for item in tests.differences):
         plots.chart(
             view.memo(charts.against_others, tuple(tests.differences), view.mark),
             "differences",

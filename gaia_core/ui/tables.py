@@ -21,6 +21,7 @@ def table(
     *,
     columns: Sequence[str] | None = None,
     titles: Mapping[str, str] | None = None,
+    missing: str = words.MISSING,
     on_click: Callable[[pd.Series], None] | None = None,
 ) -> None:
     """Show rows, or some of their columns. `name` names the download; `on_click` gets the row that was clicked."""
@@ -44,7 +45,7 @@ def table(
         column_config={
             column: _config(head[column], (titles or {}).get(column), crowded=len(shown) > 4) for column in shown
         },
-        placeholder=words.MISSING,
+        placeholder=missing,
         key=key,
         **selection,
     )
@@ -88,6 +89,9 @@ def _config(values: pd.Series, title: str | None, *, crowded: bool) -> Any:
         pattern = "%.1f"
     elif (known % 1 == 0).all():
         pattern = "%d"
-    else:
-        pattern = "%.3g" if (abs(known[known != 0]) < 0.00005).any() else "%.3f"
+    elif (known % 0.5 == 0).all():
+        pattern = "%.1f"
+    else:  # as many digits as keep the smallest value from reading as zero
+        least = abs(known[known != 0]).min()
+        pattern = "%.3f" if least >= 0.0005 else "%.4f" if least >= 0.00005 else "%.3g"
     return st.column_config.NumberColumn(title, help=tip, format=pattern)

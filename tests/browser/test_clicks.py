@@ -89,9 +89,11 @@ def test_an_upload_is_mapped_checked_and_seen_by_its_visitor_alone(dashboard, pa
 
 
 def test_a_sample_sheet_completes_the_published_release(mirror, shared, dashboard, page, tmp_path):
-    (tmp_path / "sheet.csv").write_text("cohort;patient_id;timepoint;slide_id;fovs\nCRC;P2;pre;S01;1\n")
+    positions = shared / "formats" / "S01_fov_positions_file.csv"
+    fov = pd.read_csv(positions)["FOV"][0]
+    (tmp_path / "sheet.csv").write_text(f"cohort;patient_id;timepoint;slide_id;fovs\nCRC;P2;pre;S01;{fov}\n")
     visit(page, f"{dashboard}/data")
-    page.locator("input[type=file]").set_input_files(shared / "formats" / "S01_fov_positions_file.csv")
+    page.locator("input[type=file]").set_input_files(positions)
     upload(page, tmp_path / "sheet.csv")
     load(page)
     with page.expect_download() as started:

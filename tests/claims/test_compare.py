@@ -52,7 +52,7 @@ def test_patient_scores_on_any_scale_and_biology_deltas(example, tmp_path):
         example, predictions(tmp_path, rows[["patient_id"]].assign(score=-100 * rows["score"]).to_csv(), example)
     )
     assert result.claims["crc.auc"].b == pytest.approx(1 - result.claims["crc.auc"].a)
-    assert result.ranks("crc.auc")["moved"].iloc[0] == 10
+    assert result.ranks("crc.auc")["moved"].abs().iloc[0] == 10
     down = example.tables["biology_benchmark"][["row_id"]].assign(ko_delta=-1)
     result = compare(example, predictions(tmp_path, down.to_csv(index=False), example))
     assert result.claims["biology.ko_pass_rate"].b == 1
@@ -71,6 +71,12 @@ def test_patient_scores_on_any_scale_and_biology_deltas(example, tmp_path):
 def test_an_unusable_predictions_file_names_its_cause(example, tmp_path, text, cause):
     with pytest.raises(InputError, match=cause):
         predictions(tmp_path, text, example)
+
+
+def test_a_metric_that_is_undefined_for_one_side_says_why(example, tmp_path):
+    result = compare(example, predictions(tmp_path, "id,prediction\nSIM-T01,5\nSIM-T02,5\nSIM-T03,5\n", example))
+    assert list(result.claims) == ["cohort.mae"]
+    assert "Pearson has no value for mine. The predicted values are all the same." in result.remark
 
 
 def test_simulated_rows_never_meet_real_ones(published, example):

@@ -30,7 +30,7 @@ def test_wrong_and_tied_pairs_add_up_to_the_auc():
 
 def test_the_scales_of_the_two_cohorts_are_explained(published):
     assert "resistant-tail control" in scale_sentence(cohorts.patients(published, "crc"))
-    assert "product is 0.3" in scale_sentence(cohorts.patients(published, "cscc"))
+    assert "× 0.66 = 0.3" in scale_sentence(cohorts.patients(published, "cscc"))
 
 
 def test_the_same_factors_in_another_order_tie():

@@ -1,5 +1,6 @@
 import json
 import re
+from urllib.parse import parse_qs
 
 import altair as alt
 import plotly.graph_objects as go
@@ -106,6 +107,8 @@ VIEWS = [
         ["descriptive, not a p", "not among the measured", "is not public"],
     ),
     ("ko_audit", {"release": "example", "row": "SIM-B289"}, ["Not audited. Regional row"]),
+    ("cohort", {"disease": "Breast cancer", "target": "crc::oxaliplatin"}, ["outside the filters"]),
+    ("compare", {"b": "upload-0"}, ["lasts only until"]),
     ("compare", {}, ["0.668", "0.594", "1 observed value differs"]),
     ("compare", {"a": "published", "b": "example"}, ["never meet real ones"]),
     ("data", {"check": "crc.paired_lineage", "table": "cohort_orr"}, ["MIT", "absent", "required"]),
@@ -156,6 +159,11 @@ def test_a_filter_writes_stable_ids_to_the_url(mirror):
     app.multiselect(key="url_mechanism").select("egfr_her2_mapk").run()
     assert "egfr_her2_mapk" in app.query_params["mechanism"]
     assert "subset" in text(app)
+
+
+def test_the_link_to_the_stress_tests_keeps_the_filter(mirror):
+    (link,) = open_page("cohort", disease="Breast cancer").get("page_link")
+    assert "With rows excluded 0.835 8 targets" in text(open_page("claim", **parse_qs(link.proto.query_string)))
 
 
 def test_a_missing_table_links_to_the_example_and_to_uploads(mirror):

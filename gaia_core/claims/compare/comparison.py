@@ -8,7 +8,7 @@ import pandas as pd
 
 from gaia_core.claims.compare import shared
 from gaia_core.claims.declared import declarations
-from gaia_core.claims.ledger import verify
+from gaia_core.claims.ledger import judge, verify
 from gaia_core.claims.samples import Sample
 from gaia_core.claims.stress.alternatives import Difference, difference
 from gaia_core.errors import InputError, Undefined
@@ -26,6 +26,7 @@ class Comparison:
         self.names = (a.name, b.name) if a.name != b.name else (f"{a.name} (a)", f"{b.name} (b)")
         self.mark = ", ".join(dict.fromkeys(a.marks + b.marks))
         self.unshared, self.disagreements = shared.unshared(a, b), shared.disagreements(a, b)
+        self._release = a
         self._ledgers = verify(a), verify(shared.with_observed(a, b))
         self.samples = cache(self._samples)
         if not any(len(self.samples(id)[0].rows) for id in declarations()):
@@ -42,6 +43,16 @@ class Comparison:
             with suppress(Undefined):
                 found[id] = difference(id, claim.statistic, *self.samples(id), self.names)
         return found
+
+    @property
+    def remark(self) -> str:
+        """Why a claim that has shared rows has no difference."""
+        reasons = []
+        for id in (id for id in declarations() if id not in self.claims and len(self.samples(id)[0].rows)):
+            for name, sample in zip(self.names, self.samples(id), strict=True):
+                if (found := judge(self._release, declarations()[id], sample)).value is None:
+                    reasons.append(f"{found.title} has no value for {name}. {found.detail}")
+        return " ".join(reasons)
 
     def table(self) -> pd.DataFrame:
         rows = [(d.id, d.a, d.b, d.difference, *(d.interval or (np.nan, np.nan)), d.n) for d in self.claims.values()]
@@ -61,12 +72,11 @@ class Comparison:
         return rows.loc[lead.abs().sort_values(ascending=False, kind="stable").index]
 
     def ranks(self, claim: str) -> pd.DataFrame:
-        """Each shared patient's rank on both sides, 1 being the highest score, with the furthest `moved` first."""
+        """Each shared patient's rank on both sides, 1 being the highest, and the places that they `moved` up in b."""
         rows = self.pairs(claim)[["patient_id", "responder", "a", "b"]]
         rows = rows.assign(**{f"rank_{side}": rows[side].rank(ascending=False) for side in "ab"})
-        return rows.assign(moved=(rows["rank_a"] - rows["rank_b"]).abs()).sort_values(
-            "moved", ascending=False, kind="stable"
-        )
+        rows = rows.assign(moved=rows["rank_a"] - rows["rank_b"])
+        return rows.sort_values("moved", key=np.abs, ascending=False, kind="stable")
 
     def flipped(self, claim: str) -> pd.DataFrame:
         """The BiologyBench rows that pass on one side only, with that side under `passes_in`."""

@@ -50,6 +50,8 @@ def difference(id: str, statistic: Statistic, a: Sample, b: Sample, names: tuple
         draws = resample.bootstrap(lambda counts: of_a(counts) - of_b(counts[:, order]), group_codes(a, by))
         ends = resample.percentile_interval(draws)
     span = f" (95%: {statistic.span(ends, sign=True)})" if ends else ""
+    if ends and max(map(abs, ends)) < 1e-12:
+        ends, span = (0.0, 0.0), ", as on the resamples"
     sentence = (
         f"On {words.count(len(a.rows), a.noun)}, {statistic.name} is {statistic.text(first)} for {names[0]} and "
         f"{statistic.text(second)} for {names[1]}: a difference of {statistic.text(first - second, sign=True)}{span}."

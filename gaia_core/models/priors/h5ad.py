@@ -129,7 +129,7 @@ def open_cells(path: Path, layer: str | None) -> Iterator[CellFile]:
     except InputError:
         raise
     except (OSError, KeyError, ValueError, IndexError, RuntimeError) as error:
-        message = f"is not a whole .h5ad file. It may have been cut short. ({error})"
+        message = "is not a whole .h5ad file. It is in another format, or has been cut short."
         raise InputError(Problem(message, path.name)) from error
 
 
