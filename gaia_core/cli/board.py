@@ -10,8 +10,6 @@ from gaia_core.cli.common import JsonOption, print_json, print_table, progress, 
 from gaia_core.cli.probe import ResultsOption, SuiteOption, TasksOption
 
 if TYPE_CHECKING:
-    import pandas as pd
-
     from gaia_core.probe.boards import Board
     from gaia_core.probe.ranking import Standings
 
@@ -48,22 +46,17 @@ def _print(board: "Board", standings: "Standings") -> None:
 
     say(f"{board.title}, {words.count(len(board.tasks), 'task')}. {tables.headline(standings)}\n")
     if standings.ranked:
-        _print_frame(tables.board_table(board, standings).drop(columns=list(tables.DIFFERENCE_PARTS), errors="ignore"))
-        say(" ".join([tables.MEAN_NOTE] * (len(board.families) > 1) + [tables.INTERVAL_NOTE]) + "\n")
+        print_table(*tables.written(tables.board_table(board, standings)))
+        say("\n" + " ".join([tables.MEAN_NOTE] * (len(board.families) > 1) + [tables.INTERVAL_NOTE]) + "\n")
     if standings.ranked or standings.unranked:
-        _print_frame(tables.per_task_table(board.tasks, standings))
+        print_table(*tables.written(tables.per_task_table(board.tasks, standings)))
+        say()
     for model in standings.unranked:
         say(f"Not ranked: {model.model}. {model.reason}")
     for task in board.unsupported:
         say(f"Unsupported: {task.id}. {task.reason}")
     if not standings.has_gene_baseline:
         say(tables.NO_BASELINE_NOTE)
-
-
-def _print_frame(frame: "pd.DataFrame") -> None:
-    cells = frame.astype(object).map(lambda cell: words.number(cell) if isinstance(cell, float) else cell)
-    print_table(list(frame.columns), cells.where(frame.notna(), "–").to_numpy().tolist())
-    say()
 
 
 def _as_json(board: "Board", standings: "Standings") -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """Standings and tasks as tables in words, for the page, its downloads and the terminal alike."""
 
+import math
 from collections.abc import Sequence
 
 import pandas as pd
@@ -62,6 +63,16 @@ def per_task_table(tasks: Sequence[Task], standings: Standings) -> pd.DataFrame:
     return pd.DataFrame(
         {"Model": [marked(model.model, model.baseline) for model in models]} | columns, [m.model for m in models]
     )
+
+
+def written(table: pd.DataFrame) -> tuple[list[str], list[list[str]]]:
+    """One of these tables as headings and rows of text, without the columns that only a download needs."""
+    table = table.drop(columns=list(DIFFERENCE_PARTS), errors="ignore")
+    return list(table.columns), [list(map(_cell, row)) for row in table.itertuples(index=False)]
+
+
+def _cell(value: object) -> str:
+    return str(value) if not isinstance(value, float) else "–" if math.isnan(value) else words.number(value)
 
 
 def task_heading(task: Task) -> str:

@@ -72,7 +72,9 @@ def task(now: Snapshot, task: Task) -> None:
         with left:
             figure = now.get(charts.repeats, task, standings, params.get("model"), now.mark)
             plots.plot(figure, "repeats", "Each model's score and its repeats")
-        _table(now.get(texts.task_table, task, standings), f"task_{task.id}", now)
+        rows = now.get(texts.task_table, task, standings)
+        show.facts(*texts.written(rows))
+        tables.download(rows, f"task_{task.id}", now.mark)
         repeated = task.labels is not None and len(task.labels.repeats) > 1
         show.note(texts.REPEATS_NOTE if repeated else "", texts.INTERVAL_NOTE)
     show.bullets(f"Not ranked: {marked(model.model, model.baseline)}. {model.reason}" for model in standings.unranked)
@@ -83,16 +85,15 @@ def _choose_model(standings: Standings) -> str:
     return params.select("Model to circle", "model", names, placeholder="None") or ""
 
 
-def _table(rows: pd.DataFrame, name: str, now: Snapshot, on_cell: Callable[[str, str], None] | None = None) -> None:
+def _table(rows: pd.DataFrame, name: str, now: Snapshot, on_cell: Callable[[str, str], None]) -> None:
     """A table of models. `on_cell` gets the model and the heading of the cell that was clicked."""
 
     def clicked(row: pd.Series) -> None:
-        if on_cell:
-            on_cell(str(row.name), st.session_state[f"table_{name}"]["selection"]["cells"][0][1])
+        on_cell(str(row.name), st.session_state[f"table_{name}"]["selection"]["cells"][0][1])
 
     columns = [column for column in rows if column not in texts.DIFFERENCE_PARTS]
     titles = {column: column for column in columns}
-    tables.table(rows, name, now.mark, columns=columns, titles=titles, on_click=clicked if on_cell else None)
+    tables.table(rows, name, now.mark, columns=columns, titles=titles, on_click=clicked)
 
 
 def _left_out(board: Board, standings: Standings) -> None:

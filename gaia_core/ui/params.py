@@ -11,6 +11,7 @@ from typing import Any
 import streamlit as st
 
 from gaia_core import words
+from gaia_core.errors import InputError
 from gaia_core.markup import markdown
 from gaia_core.ui import show
 
@@ -126,7 +127,10 @@ def part(*own: str) -> Callable[[Callable[[], None]], None]:
         def alone() -> None:
             if others() != before:
                 st.rerun()
-            draw()
+            try:
+                draw()
+            except InputError as error:  # the shell, which would show it, does not run with a part
+                show.alert(str(error), "error")
 
         alone()
 

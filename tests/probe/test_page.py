@@ -87,8 +87,8 @@ def test_the_host_can_cap_or_switch_off_uploads(host, results):
 @pytest.mark.parametrize("query", [{}, {"task": "t1"}])
 def test_an_edit_to_the_labels_shows_at_once(host, submit, suite, query):
     submit(model="Mine")
-    assert len(open_page("boards", **query).dataframe) == 1
+    assert figures(open_page("boards", **query))[0].layout.yaxis.ticktext[0].startswith("1. Mine")
     path = labels_file(suite, "t1")
     path.write_text(path.read_text().replace("worse", "better", 1))
     app = open_page("boards", **query)
-    assert (len(app.dataframe), "labels or protocol of t1 changed" in text(app)) == (0, True)
+    assert (figures(app), len(app.dataframe), "labels or protocol of t1 changed" in text(app)) == ([], 0, True)
