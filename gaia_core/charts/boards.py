@@ -16,12 +16,12 @@ from gaia_core.probe.suite import CHANCE, METRIC_NAMES, Task
 from gaia_core.probe.tables import MEAN
 
 MOST_MODELS = 15  # in a figure, besides the baselines and the chosen one; its table has all
-_LONGEST_LABEL = 44
+_LONGEST_LABEL = 58
 _GAP = 1.7  # rows between two panels, for an axis
-_KINDS = {  # colour and symbol, so that neither has to be seen alone
-    "Model": (theme.MODEL, "circle"),
-    "Gene baseline": (theme.BASELINE, "diamond"),
-    "Other baseline": (theme.BASELINE, "square-open"),
+_KINDS = {  # colour and symbol, so that neither has to be seen alone; a baseline is hollow, and hides no model
+    "Model": (theme.MODEL, "circle", 11),
+    "Gene baseline": (theme.BASELINE, "diamond-open", 13),
+    "Other baseline": (theme.BASELINE, "square-open", 13),
 }
 _Point = tuple[Entry | Unranked, float, float, str, str]  # whose it is, x, y, its id, and what hovering shows
 
@@ -118,11 +118,11 @@ def _kind(model: Entry | Unranked) -> str:
 
 def _markers(points: Sequence[_Point], chosen: str) -> list[Trace]:
     traces = []
-    for kind, (color, symbol) in _KINDS.items():
+    for kind, (color, symbol, size) in _KINDS.items():
         if own := [point for point in points if _kind(point[0]) == kind]:
             models, xs, ys, ids, hovers = zip(*own, strict=True)
             text = [f"{plain(model.model)}<br>{hover}" for model, hover in zip(models, hovers, strict=True)]
-            marker = {"color": color, "symbol": symbol, "size": 11}
+            marker = {"color": color, "symbol": symbol, "size": size, "line": {"width": 2 * ("open" in symbol)}}
             steady = {"marker": {"opacity": 1}}
             traces.append(
                 theme.points(xs, ys, name=kind, customdata=list(ids), text=text, marker=marker, unselected=steady)

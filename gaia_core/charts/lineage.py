@@ -41,7 +41,7 @@ def _cell(steps: list[Step], wide: str = "") -> Markup:
 
 
 def _tag(step: Step) -> Markup:
-    return Markup(" <i>{}</i>").format(step.basis) if step.basis in ("inferred", "missing") else Markup()
+    return Markup(" <i>({})</i>").format(step.basis) if step.basis in ("inferred", "missing") else Markup()
 
 
 def slide(fields: pd.DataFrame, patient: tuple[str, str], mark: str = "") -> go.Figure:
