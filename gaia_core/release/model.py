@@ -10,10 +10,19 @@ import pandas as pd
 from gaia_core.release.manifest import Inference, Manifest, Origin
 from gaia_core.release.reader import TableData
 from gaia_core.release.schema import Table
+from gaia_core.release.tables import BIOLOGY, COHORT, CRC, CSCC, PANEL
 
 WARNINGS = {  # by mark
     "simulated": "Simulated data: every drug, trial, patient and result of this release is made up.",
     "replay": "Replay: these are stored outputs played back to test the plumbing, not fresh inference.",
+}
+_PATIENT = {"response", "score", "stored_only", "conversion", "limiting", "score_if_open", "other_score"}
+_COMPUTED = {  # columns that are added to a table's rows, and must not overwrite a file's own of that name
+    COHORT: {"name", "orr_low", "orr_high", "weighted_orr_pct", "records", "error"},
+    CRC: _PATIENT,
+    CSCC: _PATIENT,
+    PANEL: {"response", "score", "stored_only", "signed_score"},
+    BIOLOGY: {"ko_outcome", "ko_basis", "oe_outcome", "oe_basis", "audited"},
 }
 
 
@@ -87,11 +96,12 @@ class Release:
             for name, column in table.named.items()
             if name not in frame
         }
-        return pd.concat([frame, pd.DataFrame(absent, frame.index)], axis=1)
+        own = {name: f"{name} (as given)" for name in _COMPUTED.get(table, ())}
+        return pd.concat([frame.rename(columns=own), pd.DataFrame(absent, frame.index)], axis=1)
 
     def unknown_columns(self, table: Table) -> list[str]:
         """The file's own columns, which are kept and shown."""
-        return [name for name in self.data[table.name].frame if not table.column(name)] if self.has(table) else []
+        return [name for name in self.rows(table) if not table.column(name)]
 
     def origins(self, table: Table) -> list[Origin]:
         return [origin for origin in self.manifest.origins if origin.table == table.name]

@@ -1,5 +1,6 @@
 import json
 import re
+from functools import partial
 from urllib.parse import parse_qs
 
 import altair as alt
@@ -7,8 +8,12 @@ import plotly.graph_objects as go
 import pytest
 
 from gaia_core import verify
+from gaia_core.biology.browse import Filter, Statements
 from gaia_core.claims.declared import declarations
-from gaia_core.release.tables import TABLES
+from gaia_core.cohort.selection import selection
+from gaia_core.cohort.targets import predictors
+from gaia_core.patient.evidence import EVIDENCE, rows_of
+from gaia_core.release.tables import BIOLOGY, COHORT, TABLES
 from gaia_core.ui.page import PAGES
 from gaia_core.ui.releases import MOST_RESULTS, View
 from tests.apptest import open_page, text
@@ -184,3 +189,25 @@ def test_caches_are_bounded(example):
     for number in [*range(MOST_RESULTS + 1), MOST_RESULTS, 0]:
         view.memo(calls.append, number)
     assert calls[MOST_RESULTS:] == [MOST_RESULTS, 0]
+
+
+@pytest.mark.parametrize(
+    ("table", "computed"),
+    [
+        (COHORT, lambda release: selection(release, predictors(release)["model"]).scored),
+        (BIOLOGY, lambda release: Statements(release).filtered(Filter()).rows),
+        *((evidence.table, partial(rows_of, kind=kind)) for kind, evidence in EVIDENCE.items()),
+    ],
+)
+def test_no_computed_column_overwrites_one_of_the_files_own(example, table, computed):
+    names = [name for name in computed(example) if name not in example.rows(table) and not table.column(name)]
+    release = edited(example, table.name, lambda frame: frame.assign(**{name: f"my {name}" for name in names}))
+    rows = computed(release)
+    assert rows[names].equals(computed(example)[names])
+    assert rows[release.unknown_columns(table)].iloc[0].tolist()[-len(names) :] == [f"my {name}" for name in names]
+
+
+def test_a_files_own_score_is_shown_beside_ours(example):
+    release = edited(example, EVIDENCE["crc"].table.name, lambda frame: frame.assign(score="high"))
+    rows = open_page("patients", {"mine": release}, release="mine").dataframe[-1].value
+    assert (set(rows["score (as given)"]), rows["score"].dtype) == ({"high"}, float)
