@@ -51,7 +51,7 @@ if median.value is None and not found.with_genes:
     )
     show.say("The audit asks whether a knock-out passed only because every gene went down.", SCOPE)
     show.note(WORKED_EXAMPLE if view.release.manifest.reported_from else "")
-    page.gap("ko_audit", median.detail if view.release.has(AUDIT) else f"This release has no {AUDIT.file}.")
+    page.gap("ko_audit", view.release.absence(AUDIT) or median.detail)
     st.stop()
 
 show.figures(

@@ -166,7 +166,7 @@ def _status(value: float, figure: Reported | None, sample: Sample, statistic: St
 
 def _absence(release: Release, sample: Sample) -> str:
     table = sample.tables[0]
-    return f"No row of {table.file} has {sample.needs}." if release.has(table) else f"This release has no {table.file}."
+    return release.absence(table) or f"No row of {table.file} has {sample.needs}."
 
 
 def tally(ledger: Ledger) -> dict[Status, int]:

@@ -58,8 +58,7 @@ def conclude(check: str, found: Iterable[pd.DataFrame], summary: str) -> Check:
 
 def absent(check: str, release: Release, *tables: Table) -> Check | None:
     """A gap, if any of these tables is absent."""
-    files = [table.file for table in tables if not release.has(table)]
-    return Check(check, "gap", f"This release has no {words.listing(files, joiner='or')}.") if files else None
+    return Check(check, "gap", sentence) if (sentence := release.absence(*tables)) else None
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,6 +7,7 @@ from functools import cached_property, wraps
 import numpy as np
 import pandas as pd
 
+from gaia_core import words
 from gaia_core.release.manifest import Inference, Manifest, Origin
 from gaia_core.release.reader import TableData
 from gaia_core.release.schema import Table
@@ -79,6 +80,11 @@ class Release:
     def has(self, table: Table, column: str = "") -> bool:
         """Whether the table, or that column of it, is present."""
         return table.name in self.data and (not column or column in self.data[table.name].frame)
+
+    def absence(self, *tables: Table) -> str:
+        """A sentence that names those of these tables that are absent, with their files. Empty if none is."""
+        names = [f"“{table.title}” ({table.file})" for table in tables if not self.has(table)]
+        return f"This release has no table {words.listing(names, joiner='or')}." if names else ""
 
     def rows(self, table: Table) -> pd.DataFrame:
         """The table with every declared column: absent columns are empty, and an absent table has no rows.

@@ -7,7 +7,6 @@ import streamlit as st
 from markupsafe import Markup
 from streamlit.delta_generator import DeltaGenerator
 
-from gaia_core import words
 from gaia_core.errors import InputError
 from gaia_core.markup import markdown
 from gaia_core.paths import APP_ROOT
@@ -93,7 +92,7 @@ def lacks(view: View, name: str, *tables: Table) -> bool:
     """Whether the release has none of these tables. If so, name the files and offer ways on."""
     if any(view.release.has(table) for table in tables):
         return False
-    gap(name, f"This release has no {words.listing((table.file for table in tables), joiner='or')}.")
+    gap(name, view.release.absence(*tables))
     return True
 
 

@@ -44,7 +44,7 @@ def test_an_unavailable_claim_says_why():
         release_of(patient_crc_observed_ontreatment_panel="patient_id,responder,panel_score\na,1,.2\nb,1,.3")
     )
     assert (ledger["crc.panel_auc"].value, "no non-responder" in ledger["crc.panel_auc"].detail) == (None, True)
-    assert ledger["cohort.mae"].detail == "This release has no cohort_orr.csv."
+    assert ledger["cohort.mae"].detail == "This release has no table “Cohort response rates” (cohort_orr.csv)."
     assert {check.status for check in ledger.checks.values()} == {"gap"}
 
 
