@@ -3,22 +3,27 @@
 import streamlit as st
 
 from gaia_core.claims.compare.comparison import compare
+from gaia_core.claims.compare.prior import prior_as_model
 from gaia_core.cohort.targets import targets
 from gaia_core.errors import InputError
 from gaia_core.release.model import WARNINGS
 from gaia_core.ui import comparison, page, params, releases, show, tables
 
+PRIOR = "historical_prior"  # no release's id has an underscore
+
 view = page.start("Compare models", "a")
-choices = releases.choices()
+choices, prior = releases.choices(), view.get(prior_as_model)
 left, right = st.columns(2, gap="medium")
 with left:
     params.select("A, whose observed values are used", "a", choices, view.key, clears=["target"], noun="release")
-    usual = {"published": "published-earlier", "published-earlier": "published"}.get(view.key)
+    fallback = PRIOR if prior else None
+    usual = {"published": "published-earlier", "published-earlier": "published"}.get(view.key, fallback)
     if params.get("b").startswith(releases.UPLOAD) and params.get("b") not in choices:
         usual = None
         show.note(releases.UPLOAD_GONE)
+    rivals = choices | ({PRIOR: "A's historical prior"} if prior else {})
     other = params.select(
-        "B", "b", choices, usual, clears=["target"], noun="release", placeholder="Choose a release, or upload"
+        "B", "b", rivals, usual, clears=["target"], noun="release", placeholder="Choose a release, or upload"
     )
 with right:
     comparison.upload(view)
@@ -34,15 +39,16 @@ if not other:
     st.stop()
 
 try:
-    b = releases.view(other)
-    memory = b if other.startswith(releases.UPLOAD) else view  # a visitor's rows are never kept in a shared release
-    result = memory.memo(compare, view.release, b.release)
+    b = prior if prior and other == PRIOR else releases.view(other).release
+    # A visitor's rows are never kept in a shared release.
+    memory = releases.view(other) if other.startswith(releases.UPLOAD) else view
+    result = memory.memo(compare, view.release, b)
 except InputError as error:
     show.alert(str(error), "error")
     st.stop()
-for mark in set(b.release.marks) - set(view.release.marks):
+for mark in set(b.marks) - set(view.release.marks):
     show.alert(f"B: {WARNINGS[mark]}", "warning")
-show.alert("\n".join(b.release.notices), "warning")
+show.alert("\n".join(b.notices), "warning")
 headline = st.container(gap="xsmall")
 comparison.targets(memory, view.key, result)
 comparison.patients_and_rows(memory, result)

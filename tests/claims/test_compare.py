@@ -2,6 +2,7 @@ import pytest
 from scipy import stats
 
 from gaia_core import InputError, compare, open_predictions, open_release, verify
+from gaia_core.claims.compare.prior import prior_as_model
 from tests.support import edited, set_cell
 
 
@@ -32,6 +33,15 @@ def test_observed_values_are_the_first_releases(example):
     result = compare(example, edited(example, "cohort_orr", set_cell(0, "observed_orr_pct", "99")))
     assert (result.claims["cohort.mae"].difference, result.disagreements["b"].tolist()) == (0, ["99"])
     assert compare(example, edited(example, "cohort_orr", set_cell(0, "observed_orr_pct", "13.44"))).disagreements.empty
+
+
+def test_the_prior_as_the_second_model_leaves_out_targets_that_lack_one(example):
+    release = edited(example, "cohort_orr", set_cell(0, "prior_orr_pct", ""))
+    result, rows = compare(release, prior_as_model(release)), release.tables["cohort_orr"]
+    expected = stats.pearsonr(rows["prior_orr_pct"][1:], rows["observed_orr_pct"][1:]).statistic
+    assert list(result.claims) == ["cohort.pearson", "cohort.spearman", "cohort.mae"]
+    assert result.claims["cohort.pearson"].b == pytest.approx(expected)
+    assert result.unshared[["id", "only_in"]].to_numpy().tolist() == [[rows["target_id"][0], "a"]]
 
 
 def test_a_european_file_of_ids_and_predictions(example, tmp_path):
