@@ -30,13 +30,21 @@ if whole.value is not None:
             subset = exclusion_sentence(whole, claim)
         show.alert(subset, "warning")
 
-with headline:
+
+def show_figures(interval: str) -> None:
+    """Drawn first with a place kept for the interval, so that the plot does not move when that arrives."""
     reported_on = f"on {whole.figure.n:,} rows" if whole.figure and whole.figure.n else ""
     show.figures(
         ("With rows excluded" if subset else "Recomputed", claim.value_text, claim.n_text),
         ("Reported", whole.reported_text, reported_on),
         ("Status of the whole" if subset else "Status", badge(whole.status, MEANINGS[whole.status]), ""),
+        *([] if claim.value is None else [("95% interval", interval, "our analysis; see the stress tests")]),
     )
+
+
+with headline:
+    with (figures_place := st.empty()):
+        show_figures("…")
     if subset:
         show.alert(subset, "warning")
         page.link("claim", "Put every row back", "undo", claim=id)
@@ -71,6 +79,8 @@ if claim.value is not None:  # run last, so that nothing above or below waits on
             show.lead(tests.estimate.sentence)
             stress.nulls(view, tests)
     if tests:
+        with figures_place:
+            show_figures(claim.statistic.span(tests.interval) or "none")
         with leaning:
             stress.influence(view, tests)
         with against_others:

@@ -36,8 +36,17 @@ def show_alignment() -> None:
         tables.download(changes, "module_changes", view.mark)
         page.link("trace", f"Trace {patient} to their samples", "account_tree", patient=patient, cohort="crc")
     with picture:
-        at_step = f"at step {best:.0f}; {claim.n_text}" if best is not None else claim.detail
-        show.figures(("Best mean cosine of predicted and measured change", claim.value_text, at_step))
+        if best is None:
+            show.figures(("Best mean cosine", claim.value_text, claim.detail))
+        else:
+            show.figures(
+                ("Best mean cosine, predicted and measured", claim.value_text, f"at step {best:.0f}; {claim.n_text}"),
+                (
+                    "Baseline's mean cosine",
+                    words.defined(vectors.baseline_at_best),
+                    "at that step; uses treated tissue",
+                ),
+            )
         figure = view.memo(charts.cosines, rows, view.mark)
         plots.plot(figure, "cosines", "Cosine by rollout step", pick, chosen=[charts.point_id(step, patient)])
         show.note(
@@ -71,7 +80,7 @@ def show_genes() -> None:
         module = params.select("Module", "module", names, clears=["gene"], placeholder="All")
     rows = view.get(modules, gene)
     rows = rows[rows["module"] == module] if module else rows
-    show.note(view.release.note(MODULES), "" if view.release.has(MODULES) else f"This release has no {MODULES.file}.")
+    show.note(view.release.note(MODULES), view.release.absence(MODULES))
     cells = (
         (words.spaced(row.module), row.role or words.MISSING, items(row.genes, 500))
         for row in rows.head(200).itertuples()

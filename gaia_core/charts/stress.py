@@ -28,7 +28,7 @@ def distribution(
     else:
         counts, edges = np.histogram(values.round(12), MOST_BARS // 2, weights=shares)
         bars = pd.DataFrame({"low": edges[:-1], "high": edges[1:], "share": counts / counts.sum()})
-    x = alt.X("low:Q", title=titles[0], scale=alt.Scale(zero=False), axis=alt.Axis(tickCount=6))
+    x = alt.X("low:Q", title=titles[0], scale=alt.Scale(zero=False, nice=False, padding=14), axis=alt.Axis(tickCount=6))
     y = alt.Y("share:Q", title=titles[1], axis=alt.Axis(format="%", tickCount=4))
     drawn = alt.Chart().mark_rect(color=theme.BASELINE, opacity=0.7).encode(x=x, x2="high:Q", y=y, y2=alt.datum(0))
     at = alt.Chart().transform_filter("isValid(datum.real)").encode(x="real:Q")

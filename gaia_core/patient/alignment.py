@@ -50,6 +50,11 @@ class Alignment:
             raise Undefined(f"No patient has a cosine. {NO_COSINE}")
         return int(np.nanargmax(step_means(self.cosines)))
 
+    @property
+    def baseline_at_best(self) -> float:
+        """The baseline's mean cosine at the model's best step."""
+        return float(step_means(self.baseline_cosines)[self.best])
+
     def only(self, ids: Collection[str]) -> "Alignment":
         keep = self.patients.isin(ids)
         return replace(self, patients=self.patients[keep], predicted=self.predicted[keep], observed=self.observed[keep])

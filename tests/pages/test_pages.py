@@ -80,6 +80,8 @@ VIEWS = [
         {"exclude": "mechanism:taxane"},
         ["not the reported figure. Excluding 6 targets lowers Pearson from 0.650 to 0.496"],
     ),
+    ("claim", {}, ["95% interval 0.458 to 0.806 our analysis"]),
+    ("claim", {"claim": "crc.exact_p"}, ["95% interval none", "A p has no interval"]),
     ("claim", {"by": "drug"}, ["24 groups by drug"]),
     ("cohort", {"disease": "Breast cancer"}, ["subset: 8 targets of 44", "not the reported figure"]),
     (
@@ -102,10 +104,11 @@ VIEWS = [
     ("trace", {"patient": "SU011"}, ["The trail stops at the study", "inferred"]),
     ("trace", {"find": "breast::docetaxel"}, ["Observed ORR 47.8%"]),
     ("modules", {"gene": "dusp6"}, ["KRAS–MAPK output", "whose lists are not public", "uses treated tissue"]),
+    ("modules", {}, ["0.304 at step 4; 11 patients Baseline's mean cosine 0.400"]),
     ("biology", {"row": "colon::egfr_ligands"}, ["630", "as reported only", "not the 289-row set", "In colon tissue"]),
     ("biology", {"release": "example", "view": "deltas", "kind": "ligand"}, ["subset of 289", "would pass 183 of 183"]),
     ("biology", {"release": "example", "q": "no such gene"}, ["No statement passes"]),
-    ("ko_audit", {}, ["biology_benchmark_ko_gene_directions.csv", "reported only", "155 of 301"]),
+    ("ko_audit", {}, ["“KO gene audit” (biology_benchmark_ko_gene_directions.csv)", "reported only", "155 of 301"]),
     (
         "ko_audit",
         {"release": "example", "row": "SIM-B115"},
@@ -115,6 +118,8 @@ VIEWS = [
     ("cohort", {"disease": "Breast cancer", "target": "crc::oxaliplatin"}, ["outside the filters"]),
     ("compare", {"b": "upload-0"}, ["lasts only until"]),
     ("compare", {}, ["0.668", "0.594", "1 observed value differs"]),
+    ("compare", {"b": "historical_prior"}, ["0.650 for published and 0.465 for the historical prior"]),
+    ("compare", {"release": "example"}, ["for the historical prior", "Who is closer"]),
     ("compare", {"a": "published", "b": "example"}, ["never meet real ones"]),
     ("data", {"check": "crc.paired_lineage", "table": "cohort_orr"}, ["MIT", "absent", "required"]),
 ]
@@ -176,6 +181,16 @@ def test_a_missing_table_links_to_the_example_and_to_uploads(mirror):
     links = [(link.proto.page, link.proto.query_string) for link in app.get("page_link")]
     assert "patient_crc_response.csv" in text(app)
     assert [query for _, query in links] == ["release=example", "release=published-earlier"]
+
+
+def test_a_release_without_a_prior_asks_for_a_second_model(example):
+    release = edited(example, "cohort_orr", lambda frame: frame.drop(columns="prior_orr_pct"))
+    assert "Choose or upload a second model" in text(open_page("compare", {"mine": release}, release="mine"))
+
+
+def test_the_audit_table_shows_shares_as_percentages():
+    rows = open_page("ko_audit", release="example").dataframe[0].value
+    assert rows["share"].tolist() == pytest.approx((100 * rows["genes_decreased"] / rows["genes_observed"]).tolist())
 
 
 def test_a_replay_is_marked_on_the_page_and_in_figures(example):

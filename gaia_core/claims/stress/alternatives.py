@@ -13,7 +13,6 @@ from gaia_core.claims.samples import Sample
 from gaia_core.claims.statistics import STATISTICS, Statistic
 from gaia_core.claims.stress.intervals import FEWEST_ROWS, group_codes, held_fixed
 from gaia_core.errors import Undefined
-from gaia_core.patient.alignment import step_means
 from gaia_core.stats import metrics, resample, weighted
 from gaia_core.stats.weighted import Array
 
@@ -97,7 +96,7 @@ def remarks(statistic: Statistic, sample: Sample, by: str = "") -> Iterator[tupl
                 f"{words.number(ceiling)}, going by the {len(known):,} targets whose denominator is known.",
             )
     if (vectors := sample.vectors) and len(sample.rows) > 1:
-        held_out, baseline = vectors.held_out_cosine(), float(step_means(vectors.baseline_cosines)[vectors.best])
+        held_out, baseline = vectors.held_out_cosine(), vectors.baseline_at_best
         yield (
             "held_out_step",
             held_out,
