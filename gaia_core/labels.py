@@ -37,7 +37,6 @@ _COMPUTED = {
     "oe_outcome": "OE",
     "ko_pass": "KO passes",
     "oe_pass": "OE passes",
-    "share": "Decreased (%)",
     "sha256": "SHA-256",
     "url": "Link",
 }

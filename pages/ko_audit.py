@@ -23,7 +23,7 @@ def show_row(id: str) -> None:
             (
                 "Genes decreased",
                 f"{audit.genes_decreased:,.0f}",
-                f"{words.percent(audit.share)} of {audit.genes_observed:,.0f}",
+                f"{words.percent(audit.share_decreased)} of {audit.genes_observed:,.0f}",
             ),
             ("Not decreased", f"{audit.genes_not_decreased:,.0f}", ""),
             ("Pathway delta", words.precise(audit.ko_delta), "on KO"),

@@ -18,7 +18,7 @@ def counted_from_genes(release: Release) -> pd.DataFrame:
 
 
 def audit_rows(release: Release) -> pd.DataFrame:
-    """Every audit row with the `share` of genes that decreased, or the `reason` why it has none.
+    """Every audit row with its `share_decreased` of genes, or the `reason` why it has none.
 
     Counts made from per-gene data take the place of stored ones.
     """
@@ -33,12 +33,12 @@ def audit_rows(release: Release) -> pd.DataFrame:
     }
     reason = np.select(list(faults.values()), list(faults), "").astype(object)
     share = (decreased / observed).where(reason == "")
-    return rows.assign(genes_not_decreased=observed - decreased, share=share, reason=reason)
+    return rows.assign(genes_not_decreased=observed - decreased, share_decreased=share, reason=reason)
 
 
 def audit_counts(release: Release) -> pd.DataFrame:
     """The audit rows that have a share."""
-    return audit_rows(release).dropna(subset="share").drop(columns="reason")
+    return audit_rows(release).dropna(subset="share_decreased").drop(columns="reason")
 
 
 def unaudited(results: pd.DataFrame, audits: pd.DataFrame) -> pd.DataFrame:
@@ -56,6 +56,6 @@ def unaudited(results: pd.DataFrame, audits: pd.DataFrame) -> pd.DataFrame:
 def with_results(audits: pd.DataFrame, results: pd.DataFrame) -> pd.DataFrame:
     """Audit rows beside their statements and KO results, with the highest share first."""
     about = ["tissue", "sender_program", "receiver_readout"]
-    rows = audits[["row_id", "share", *COUNTS, "genes_not_decreased"]]
+    rows = audits[["row_id", "share_decreased", *COUNTS, "genes_not_decreased"]]
     rows = rows.merge(results[["row_id", *about, "ko_delta", "ko_pass"]], how="left").fillna(dict.fromkeys(about, ""))
-    return rows.sort_values("share", ascending=False, kind="stable", ignore_index=True)
+    return rows.sort_values("share_decreased", ascending=False, kind="stable", ignore_index=True)

@@ -29,7 +29,7 @@ class Audited:
 
 def audited(release: Release) -> Audited:
     statements, audits = results(release), audit.audit_rows(release)
-    rows = audit.with_results(audits.dropna(subset="share"), statements)
+    rows = audit.with_results(audits.dropna(subset="share_decreased"), statements)
     unaudited = audit.unaudited(statements, audits)[["row_id", "kind", "tissue", "sender_program", "reason"]]
     with_genes = release.rows(GENE_DELTAS)["row_id"].unique().tolist()
-    return Audited(rows, rows.loc[rows["share"] == 1, "row_id"].tolist(), unaudited, with_genes)
+    return Audited(rows, rows.loc[rows["share_decreased"] == 1, "row_id"].tolist(), unaudited, with_genes)

@@ -41,5 +41,5 @@ def rule(row: pd.Series, edit: str) -> str:
 def audit_sentence(audit: pd.Series) -> str:
     return (
         f"On knock-out, {audit['genes_decreased']:,.0f} of {words.count(audit['genes_observed'], 'pathway gene')} "
-        f"decreased ({words.percent(audit['share'])}), and {audit['genes_not_decreased']:,.0f} did not."
+        f"decreased ({words.percent(audit['share_decreased'])}), and {audit['genes_not_decreased']:,.0f} did not."
     )

@@ -106,12 +106,12 @@ def deltas(rows: pd.DataFrame, mark: str = "") -> go.Figure:
 
 def shares(rows: pd.DataFrame, median: float, mark: str = "") -> vega.Spec:
     titles = "Pathway genes that decreased (%)", "Share of audited rows", f"median {words.percent(median)}"
-    return stress.distribution(100 * rows["share"].to_numpy(), None, 100 * median, titles, mark)
+    return stress.distribution(100 * rows["share_decreased"].to_numpy(), None, 100 * median, titles, mark)
 
 
 def share_against_delta(rows: pd.DataFrame, mark: str = "") -> go.Figure:
     rows = rows.dropna(subset="ko_delta")
-    rows = rows.assign(percent=100 * rows["share"])
+    rows = rows.assign(percent=100 * rows["share_decreased"])
     drawn, names = thinned(rows), ("Passes KO", "Fails KO")
     traces = _dots(drawn, "percent", "ko_delta", (drawn["ko_pass"] == 1).to_numpy(), names)
     x_axis = theme.axis("Pathway genes that decreased (%)", range=[-3, 103])

@@ -159,7 +159,7 @@ def _audit(release: Release, column: str) -> Sample:
     sample = Sample(
         (AUDIT, GENE_DELTAS, WEIGHTS),
         "row",
-        rows.drop(columns="reason").assign(all_decreased=(rows["share"] == 1).astype(float)),
+        rows.drop(columns="reason").assign(all_decreased=(rows["share_decreased"] == 1).astype(float)),
         column,
         left_out=outside.loc[~outside["row_id"].isin(audits["row_id"]), ["row_id", "reason"]],
         needs="gene counts",

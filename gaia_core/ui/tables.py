@@ -73,8 +73,6 @@ def _readable(values: pd.Series) -> pd.Series:
     values = values.astype(object) if values.dtype == "category" else values
     if values.dtype == bool or (values.dtype == float and labels.is_flag(str(values.name))):
         return values.astype(float).map({1: "Yes", 0: "No"}).astype(object)
-    if values.name == "share" and values.dtype == float:
-        return 100 * values
     if labels.is_category(str(values.name)):
         values = values.map(words.spaced).astype(object)
     return values.where(values != "", None) if values.dtype == object else values
@@ -88,6 +86,8 @@ def _config(values: pd.Series, title: str | None, *, crowded: bool) -> Any:
     if values.dtype != float or labels.is_flag(name):
         is_long = crowded and any(len(str(value)) > 28 for value in values.array[:50])
         return st.column_config.Column(title, help=tip, width=190 if is_long else None)
+    if name == "share_decreased":
+        return st.column_config.NumberColumn(title, help=tip, format="percent", step=0.001)
     known = values.to_numpy()[values.notna().to_numpy()]
     if title.endswith("(%)") or name in ("error", "orr_low", "orr_high"):
         pattern = "%.1f"

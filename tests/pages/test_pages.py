@@ -189,8 +189,17 @@ def test_a_release_without_a_prior_asks_for_a_second_model(example):
 
 
 def test_the_audit_table_shows_shares_as_percentages():
-    rows = open_page("ko_audit", release="example").dataframe[0].value
-    assert rows["share"].tolist() == pytest.approx((100 * rows["genes_decreased"] / rows["genes_observed"]).tolist())
+    table = open_page("ko_audit", release="example").dataframe[0]
+    rows, config = table.value, json.loads(table.proto.columns)["share_decreased"]
+    assert rows["share_decreased"].tolist() == pytest.approx(list(rows["genes_decreased"] / rows["genes_observed"]))
+    assert config["type_config"]["format"] == "percent"
+
+
+def test_a_users_own_column_is_shown_as_it_was_given(example):
+    release = edited(example, "cohort_orr", lambda frame: frame.assign(share="0.25"))
+    table = open_page("data", {"mine": release}, release="mine", table="cohort_orr").dataframe[-1]
+    assert set(table.value["share"].astype(float)) == {0.25}
+    assert json.loads(table.proto.columns)["share"]["label"] == "Share"
 
 
 def test_a_replay_is_marked_on_the_page_and_in_figures(example):
