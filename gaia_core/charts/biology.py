@@ -1,5 +1,7 @@
 """Where BiologyBench passes and fails, and the genes behind a row."""
 
+from functools import cache
+
 import altair as alt
 import numpy as np
 import pandas as pd
@@ -28,12 +30,21 @@ def heatmap(cells: pd.DataFrame, edit: str | None, mark: str = "") -> vega.Spec:
     if edit:
         passed, n = cells[f"{edit}_passed"], cells[f"{edit}_n"]
         text = [f"{a:.0f}/{b:.0f}" if b else "–" for a, b in zip(passed, n, strict=True)]
-        value, title = passed / n.where(n > 0), f"{EDITS[edit]} passes"
+        value = passed / n.where(n > 0)
+    else:
+        value, text = cells["rows"], cells["rows"].astype(str)
+    cells = cells[["tissue", "readout"]].assign(value=value, text=text)
+    return vega.filled(_empty_heatmap(edit), cells, mark) | {"height": 130 + 19 * cells["tissue"].nunique()}
+
+
+@cache
+def _empty_heatmap(edit: str | None) -> vega.Spec:
+    if edit:
+        title = f"{EDITS[edit]} passes"
         scale = alt.Scale(domain=[0, 0.5, 1], range=["#f0a068", "#f0efec", "#8cc6e2"], interpolate="rgb")
     else:
-        value, text, title = cells["rows"], cells["rows"].astype(str), "Statements"
+        title = "Statements"
         scale = alt.Scale(domainMin=0, range=["#f3f4f6", "#b4bac4"])
-    cells = cells[["tissue", "readout"]].assign(value=value, text=text)
     spaced = "replace(datum.label, regexp('_', 'g'), ' ')"
     base = alt.Chart().encode(
         x=alt.X(
@@ -53,8 +64,7 @@ def heatmap(cells: pd.DataFrame, edit: str | None, mark: str = "") -> vega.Spec:
     )
     tiles = base.mark_rect(cursor="pointer", stroke="#8a919c55", invalid=None).encode(color=fill)
     labels = base.mark_text(color="#20202c", fontSize=10, cursor="pointer").encode(text="text:N")
-    layers = alt.layer(tiles.add_params(vega.pick("tissue", "readout")), labels)
-    return vega.spec(layers.properties(height=130 + 19 * cells["tissue"].nunique()), cells, mark)
+    return vega.template(alt.layer(tiles.add_params(vega.pick("tissue", "readout")), labels))
 
 
 def _dots(rows: pd.DataFrame, x: str, y: str, passes: np.ndarray, names: tuple[str, str]) -> list[theme.Trace]:

@@ -17,12 +17,21 @@ def rows(frame: pd.DataFrame) -> dict[str, Any]:
     return {"values": frame.astype(object).where(frame.notna(), None).to_dict("records")}
 
 
-def spec(chart: Any, frame: pd.DataFrame, mark: str = "") -> Spec:
-    """A chart that was built without data, as Vega-Lite on this frame, with `mark` (such as "Simulated") above it."""
+def template(chart: Any) -> Spec:
+    """A chart that was built without data, as Vega-Lite. This is the slow step: keep it if many frames will fill it."""
+    built: Spec = chart.properties(data=alt.NamedData("rows")).to_dict(validate=False)
+    return built | {"config": {"axisBand": {"labelFlush": False}}}
+
+
+def filled(empty: Spec, frame: pd.DataFrame, mark: str = "") -> Spec:
+    """A `template` on this frame, with `mark` (such as "Simulated") above it."""
     title = {"text": mark.upper(), "color": MARK, "fontSize": 12, "fontWeight": "normal", "anchor": "start"}
-    built = chart.properties(data=alt.NamedData("rows")).to_dict(validate=False)
-    built["config"] = {"axisBand": {"labelFlush": False}}
-    return built | {"data": rows(frame)} | ({"title": title} if mark else {})
+    return empty | {"data": rows(frame)} | ({"title": title} if mark else {})
+
+
+def spec(chart: Any, frame: pd.DataFrame, mark: str = "") -> Spec:
+    """Both steps at once."""
+    return filled(template(chart), frame, mark)
 
 
 def pick(*fields: str) -> Any:
