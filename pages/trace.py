@@ -17,63 +17,73 @@ from gaia_core.ui import page, params, plots, show, tables
 
 view = page.start("Trace a patient")
 patients = view.get(known_patients)
-choose, search = st.columns(2)
-with search:
-    text = params.text("Or start from a sample, slide, GSM, target or row", "find", clears=("patient", "cohort"))
-found = view.get(trace.find, text) if text else []
-if text and not found:
-    params.unknown("sample, slide, GSM, patient, target or row", [text])
-elif text:
-    show.say(f"{text} leads to {words.listing((id for _, id in found), 20)}.")
-subjects = found or patients
-if not subjects:
-    page.gap("trace", f"This release names no patient: it has no {CRC.file} or {PROVENANCE.file}.")
-    st.stop()
 
-with choose:
-    names = {id: f"{id} ({NAMES.get(kind, kind)})" for kind, id in reversed(subjects)}
-    id = params.select("Patient", "patient", {id: names[id] for _, id in subjects}, subjects[0][1], clears=["cohort"])
-kinds = [kind for kind, other in subjects if other == id]
-kind = params.segments("Cohort", "cohort", {kind: NAMES.get(kind, kind) for kind in kinds}) if kinds[1:] else kinds[0]
-lineage = view.get(trace.lineage, view.ledger, kind, id)
 
-diagram, beside = st.columns([3, 2], gap="medium")
-with diagram:
-    st.html(charts.diagram(lineage))
-    show.note(charts.LEGEND)
-with beside, st.container(gap="xsmall"):
-    problems = view.get(samples.problems)
-    for problem in problems[problems["id"] == id].itertuples():
-        show.alert(f"{problem.file}, line {problem.line}: {problem.problem}", "warning")
-    slides = [name for name in view.get(samples_of, kind, id)["slide_id"].unique() if name]
-    for slide in slides[:6]:
-        show.heading(f"Slide {slide}", 3)
-        if len(fields := view.get(samples.slide_map, slide)):
-            figure = charts.slide(fields, (kind, lineage.id), view.mark)
-            plots.plot(
-                figure,
-                f"slide_{slides.index(slide)}",
-                "The slide's FOVs",
-                lambda id: params.put(patient=id, find=None) if id else None,
-            )
+@params.part("patient", "cohort", "find")
+def follow() -> None:
+    choose, search = st.columns(2)
+    with search:
+        text = params.text("Or start from a sample, slide, GSM, target or row", "find", clears=("patient", "cohort"))
+    found = view.get(trace.find, text) if text else []
+    if text and not found:
+        params.unknown("sample, slide, GSM, patient, target or row", [text])
+    elif text:
+        show.say(f"{text} leads to {words.listing((id for _, id in found), 20)}.")
+    subjects = found or patients
+    if not subjects:
+        page.gap("trace", f"This release names no patient: it has no {CRC.file} or {PROVENANCE.file}.")
+        return
+
+    with choose:
+        names = {id: f"{id} ({NAMES.get(kind, kind)})" for kind, id in reversed(subjects)}
+        id = params.select(
+            "Patient", "patient", {id: names[id] for _, id in subjects}, subjects[0][1], clears=["cohort"]
+        )
+    kinds = [kind for kind, other in subjects if other == id]
+    kind = (
+        params.segments("Cohort", "cohort", {kind: NAMES.get(kind, kind) for kind in kinds}) if kinds[1:] else kinds[0]
+    )
+    lineage = view.get(trace.lineage, view.ledger, kind, id)
+
+    diagram, beside = st.columns([3, 2], gap="medium")
+    with diagram:
+        st.html(charts.diagram(lineage))
+        show.note(charts.LEGEND)
+    with beside, st.container(gap="xsmall"):
+        problems = view.get(samples.problems)
+        for problem in problems[problems["id"] == id].itertuples():
+            show.alert(f"{problem.file}, line {problem.line}: {problem.problem}", "warning")
+        slides = [name for name in view.get(samples_of, kind, id)["slide_id"].unique() if name]
+        for slide in slides[:6]:
+            show.heading(f"Slide {slide}", 3)
+            if len(fields := view.get(samples.slide_map, slide)):
+                figure = charts.slide(fields, (kind, lineage.id), view.mark)
+                plots.plot(
+                    figure,
+                    f"slide_{slides.index(slide)}",
+                    "The slide's FOVs",
+                    lambda id: params.put(patient=id, find=None) if id else None,
+                )
+            else:
+                show.note("No FOV position file is loaded for this slide.")
+            page.link("trace", "Every patient on this slide", "search", find=slide)
+        if lineage.kind == "patient" and not slides:
+            show.alert("No slide is reported for this patient, so there is no map of their FOVs.")
+            page.link("data", "Add a sample sheet, a GEO series or FOV positions", "upload")
+            if not view.release.simulated:
+                page.link("trace", "See a full lineage on the simulated example", "science", release="example")
+        show.heading("Go on to", 3)
+        if lineage.kind == "patient":
+            page.link("patients", "Their gates among the cohort's", "groups", patient=lineage.id, cohort=kind)
         else:
-            show.note("No FOV position file is loaded for this slide.")
-        page.link("trace", "Every patient on this slide", "search", find=slide)
-    if lineage.kind == "patient" and not slides:
-        show.alert("No slide is reported for this patient, so there is no map of their FOVs.")
-        page.link("data", "Add a sample sheet, a GEO series or FOV positions", "upload")
-        if not view.release.simulated:
-            page.link("trace", "See a full lineage on the simulated example", "science", release="example")
-    show.heading("Go on to", 3)
-    if lineage.kind == "patient":
-        page.link("patients", "Their gates among the cohort's", "groups", patient=lineage.id, cohort=kind)
-    else:
-        page.link("cohort" if kind == "target" else "biology", lineage.id, None, **{kind: lineage.id})
-    for step in lineage.steps:
-        if step.claim:
-            page.link("claim", step.label, "balance", claim=step.claim, row=lineage.id)
+            page.link("cohort" if kind == "target" else "biology", lineage.id, None, **{kind: lineage.id})
+        for step in lineage.steps:
+            if step.claim:
+                page.link("claim", step.label, "balance", claim=step.claim, row=lineage.id)
 
-show.heading("Every link")
-cells = ((step.stage, step.lane, link(step.label, step.url), step.basis, step.detail) for step in lineage.steps[:200])
-show.facts(("Stage", "Timepoint", "What", "Basis", "Detail"), cells)
-tables.download(pd.DataFrame(map(asdict, lineage.steps)), "lineage", view.mark)
+    show.heading("Every link")
+    cells = (
+        (step.stage, step.lane, link(step.label, step.url), step.basis, step.detail) for step in lineage.steps[:200]
+    )
+    show.facts(("Stage", "Timepoint", "What", "Basis", "Detail"), cells)
+    tables.download(pd.DataFrame(map(asdict, lineage.steps)), "lineage", view.mark)

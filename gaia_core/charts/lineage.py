@@ -61,5 +61,8 @@ def slide(fields: pd.DataFrame, patient: tuple[str, str], mark: str = "") -> go.
             style = {"name": theme.plain(name), "text": hover, "marker": marker}
             traces.append(theme.points(rows["x"], rows["y"], customdata=list(rows["patient_id"]), **style))
     unit = fields["unit"].iloc[0] or "unit not reported"
-    x_axis, y_axis = theme.axis(f"x ({unit})"), theme.axis(f"y ({unit})", scaleanchor="x", showgrid=False)
-    return theme.figure(traces, mark, height=340, showlegend=True, xaxis=x_axis, yaxis=y_axis)
+    # Fixed margins, with room for a legend that wraps: Plotly draws a map again for each margin that it has to measure.
+    margin = {"l": 64, "r": 8, "t": 28, "b": 110, "autoexpand": False}
+    x_axis = theme.axis(f"x ({unit})", automargin=False)
+    y_axis = theme.axis(f"y ({unit})", automargin=False, scaleanchor="x", showgrid=False)
+    return theme.figure(traces, mark, height=370, margin=margin, showlegend=True, xaxis=x_axis, yaxis=y_axis)

@@ -43,6 +43,7 @@ OTHER_SCORES = {
 }
 
 
+@once
 def patients(release: Release, cohort: str) -> pd.DataFrame:
     """A cohort with its pretreatment `score`, its `other_score`, and the gate that is `limiting` each patient.
 

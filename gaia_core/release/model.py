@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, wraps
+from typing import TypeVarTuple
 
 import numpy as np
 import pandas as pd
@@ -12,6 +13,8 @@ from gaia_core.release.manifest import Inference, Manifest, Origin
 from gaia_core.release.reader import TableData
 from gaia_core.release.schema import Table
 from gaia_core.release.tables import BIOLOGY, COHORT, CRC, CSCC, PANEL
+
+Choices = TypeVarTuple("Choices")  # from a small fixed set, such as a cohort: a frame is kept for each
 
 WARNINGS = {  # by mark
     "simulated": "Simulated data: every drug, trial, patient and result of this release is made up.",
@@ -124,14 +127,14 @@ class Release:
         return np.maximum(0.5 * 10.0**-decimals, 1e-6) + 1e-12
 
 
-def once(derive: Callable[[Release], pd.DataFrame]) -> Callable[[Release], pd.DataFrame]:
+def once(derive: Callable[[Release, *Choices], pd.DataFrame]) -> Callable[[Release, *Choices], pd.DataFrame]:
     """Keep a derived frame with its release. Like `Release.rows`, it is then shared, and never changed in place."""
 
     @wraps(derive)
-    def derived(release: Release) -> pd.DataFrame:
-        if derive not in release._known:
-            release._known[derive] = derive(release)
-        return release._known[derive]
+    def derived(release: Release, *choices: *Choices) -> pd.DataFrame:
+        if (key := (derive, *choices)) not in release._known:
+            release._known[key] = derive(release, *choices)
+        return release._known[key]
 
     return derived
 
