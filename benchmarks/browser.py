@@ -8,7 +8,8 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
+from http.client import HTTPConnection, HTTPException
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
@@ -32,7 +33,7 @@ def chromium() -> Iterator[Browser]:
 
 @contextmanager
 def server(command: Sequence[object], env: Mapping[str, str] | None = None, port_flag: str = "--port") -> Iterator[str]:
-    """Start a server on a free port, and yield its address once it accepts connections."""
+    """Start a server on a free port, and yield its address once it answers Streamlit's health check."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     arguments, environment = [*map(str, command), port_flag, str(port)], {**os.environ, **(env or {})}
@@ -41,9 +42,10 @@ def server(command: Sequence[object], env: Mapping[str, str] | None = None, port
         subprocess.Popen(arguments, env=environment, stdout=log, stderr=log) as process,
     ):
         try:
-            while not _listening(port):
-                if process.poll() is not None:
-                    raise RuntimeError("The server stopped before it listened.")
+            deadline = time.monotonic() + 120
+            while not _healthy(port):
+                if process.poll() is not None or time.monotonic() > deadline:
+                    raise RuntimeError(f"The server never answered. Its exit code: {process.returncode}.")
                 time.sleep(0.01)
             yield f"http://127.0.0.1:{port}"
         finally:
@@ -53,9 +55,11 @@ def server(command: Sequence[object], env: Mapping[str, str] | None = None, port
                 print(output, file=sys.stderr)
 
 
-def _listening(port: int) -> bool:
-    with socket.socket() as client:
-        return client.connect_ex(("127.0.0.1", port)) == 0
+def _healthy(port: int) -> bool:
+    with suppress(OSError, HTTPException), closing(HTTPConnection("127.0.0.1", port, timeout=10)) as client:
+        client.request("GET", "/_stcore/health")
+        return client.getresponse().status == 200
+    return False
 
 
 def settle(page: Page) -> None:

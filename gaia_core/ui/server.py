@@ -1,5 +1,6 @@
 """Starting the dashboard's server in this process."""
 
+import os
 import socket
 import threading
 import time
@@ -27,9 +28,12 @@ def serve(host: str, port: int | None, *, browser: bool) -> None:
 
 
 def _free_port(host: str, ports: list[int]) -> int:
+    """Bind as Streamlit will, but never listen: whoever waits for the port would take that for the server."""
     for port in ports:
         try:
-            socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET).close()
+            with socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET) as trial:
+                trial.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, os.name != "nt")
+                trial.bind((host, port))
             return port
         except OSError as error:
             reason = error.strerror

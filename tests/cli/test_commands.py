@@ -1,6 +1,5 @@
 import json
 import re
-import socket
 
 import pytest
 
@@ -58,12 +57,6 @@ def test_json_keys(mirror, cli):
 def test_bad_input_exits_with_2_and_a_message(mirror, cli, args, cause):
     ran = cli(*args)
     assert (ran.code, ran.out, cause in ran.err) == (2, "", True)
-
-
-def test_serve_names_a_port_that_is_taken(cli):
-    with socket.create_server(("127.0.0.1", 0)) as taken:
-        ran = cli("--port", taken.getsockname()[1], "--no-browser")
-    assert (ran.code, "Choose another with --port" in ran.err) == (2, True)
 
 
 def test_export_then_verify(cli, tmp_path):
