@@ -22,7 +22,8 @@ RESPONSES = {  # colour and symbol, so that neither has to be seen alone
     "Non-responder": (NO, "diamond"),
     "Outcome not reported": (BASELINE, "square"),
 }
-MOST_POINTS = 5000  # past this a plot is drawn with WebGL
+MOST_POINTS = 5000  # past this a trace is drawn with WebGL
+MOST_TO_CHOOSE_FROM = 1000  # and past this a whole figure that marks a click, since SVG restyles every point for it
 
 Trace = dict[str, Any]
 
@@ -91,7 +92,10 @@ class _Finished(go.Figure):  # type: ignore[misc]
 def with_chosen(drawn: go.Figure, ids: Collection[str], revision: int) -> go.Figure:
     """The figure with these points marked as a click marks one. A new `revision` makes the browser draw it anew."""
     copy = drawn.to_dict()
+    is_dense = sum(len(trace.get("customdata", ())) for trace in copy["data"]) > MOST_TO_CHOOSE_FROM
     for trace in copy["data"]:
+        if is_dense and trace["type"] == "scatter":
+            trace["type"] = "scattergl"
         own = trace.get("marker", {})  # without its size here, a point that was drawn as chosen would stay large
         trace["unselected"] = {"marker": {"opacity": own.get("opacity", 0.8), "size": own.get("size", 6)}}
         trace["selected"] = {"marker": {"color": CHOSEN, "size": 18 if len(ids) < 2 else 11, "opacity": 1}}

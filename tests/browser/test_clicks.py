@@ -1,30 +1,62 @@
 import io
+import re
 import zipfile
 
+import numpy as np
 import pandas as pd
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
+from plotly.colors import hex_to_rgb
 
 from benchmarks.browser import SERVE, server, settle
+from benchmarks.common import scaled_release
 from gaia_core import evidence_report, open_release
+from gaia_core.charts.theme import CHOSEN
 from gaia_core.release.writer import release_files, write_folder
 from tests.browsing import choose, click_point, download, follow, main, point_position, query, visit
 
 pytestmark = pytest.mark.browser
 
 
-def test_a_lasso_scores_a_subset(dashboard, page):
-    visit(page, f"{dashboard}/cohort?release=example")
-    x, y = point_position(page, "orr", "SIM-T01")
+def lasso_around(page, x, y):
     page.locator(".st-key-orr [data-val=lasso]").click()
     page.mouse.move(x - 40, y - 40)
     page.mouse.down()
     for dx, dy in ((40, -40), (40, 40), (-40, 40), (-40, -35)):
         page.mouse.move(x + dx, y + dy, steps=4)
     page.mouse.up()
+
+
+def test_a_lasso_scores_a_subset(dashboard, page):
+    visit(page, f"{dashboard}/cohort?release=example")
+    lasso_around(page, *point_position(page, "orr", "SIM-T01"))
     expect(main(page)).to_contain_text("A subset, not the reported figure")
     assert "SIM-T01" in query(page)["subset"]
     expect(main(page)).to_contain_text(f"subset: {len(query(page)['subset'])} targets of 44")
+
+
+def test_a_dense_plot_draws_its_chosen_point_and_takes_a_click_and_a_lasso(page, tmp_path):
+    with server([*SERVE, scaled_release(tmp_path, 23)]) as address:  # 1,012 targets
+        visit(page, f"{address}/cohort?target=SIM-T01-0")
+        plot = page.locator(".st-key-orr .js-plotly-plot")
+        expect(plot.locator("canvas").first).to_be_visible()
+        pixels = np.asarray(Image.open(io.BytesIO(plot.screenshot())).convert("RGB"))
+        down, across = np.nonzero((pixels == hex_to_rgb(CHOSEN)).all(axis=2))
+        assert len(down) > 50
+        visit(page, f"{address}/cohort")
+        expect(plot.locator("canvas").first).to_be_visible()
+        plot.screenshot()  # scrolls to the plot, and waits until it holds still
+        box = plot.bounding_box()
+        x, y = box["x"] + across.mean(), box["y"] + down.mean()
+        page.mouse.move(x, y)
+        expect(plot.locator(".hovertext")).to_contain_text("SIM-T01-")
+        page.mouse.click(x, y)
+        expect(page).to_have_url(re.compile("target=SIM-T01-"))
+        settle(page)
+        lasso_around(page, x, y)
+        expect(main(page)).to_contain_text("A subset, not the reported figure")
+        assert "SIM-T01-0" in query(page)["subset"]
 
 
 def test_a_heatmap_cell_filters_and_a_gate_cell_picks(dashboard, page):
