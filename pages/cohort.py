@@ -34,7 +34,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
             group,
             tuple(
                 params.multi(
-                    labels.label(group), group, {v: words.spaced(v) for v in values}, clears=["target"], width=190
+                    labels.label(group), group, {v: words.spaced(v) for v in values}, clears=["target"], width=170
                 )
             ),
         )
