@@ -3,13 +3,16 @@ PYTHON ?= python3
 BIN := .venv/bin
 BENCHMARKS := resampling coverage scaling dashboard visitors priors probe
 
-.PHONY: run test check bench
+.PHONY: run test quick check bench
 
 run: .venv/has-base
 	$(BIN)/gaia-explorer $(ARGS)
 
 test: .venv/has-dev
 	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
+
+quick: .venv/has-dev
+	$(BIN)/pytest --numprocesses 2 --dist loadfile -m 'not browser and not manual and not slow' $(ARGS)
 
 check: .venv/has-dev
 	$(BIN)/ruff check .

@@ -20,9 +20,9 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from benchmarks import probe_reference as reference
-from gaia_core.probe import design, metrics, protocol
-from gaia_core.probe.protocol import Fold
-from gaia_core.probe.splits import repeated_folds
+from gaia_core.probe.fit import features, metrics, protocol
+from gaia_core.probe.fit.protocol import Fold
+from gaia_core.probe.suite.splits import repeated_folds
 
 SHAPES = ((100, 50), (240, 512), (240, 1200), (100, 20_000))
 LARGE = ((5000, 512), (5000, 1200))  # one fold of each; the second is barely separable, which is the hardest case
@@ -47,7 +47,7 @@ def simulate(samples: int, dimensions: int, classes: int, seed: int = 0) -> list
     random = np.random.default_rng([seed, samples, dimensions, classes])
     factors = random.normal(size=(samples, 20))
     vectors = factors / np.sqrt(np.arange(1, 21)) @ random.normal(size=(20, dimensions))
-    vectors = design.unit_length(vectors + random.normal(size=vectors.shape))
+    vectors = features.unit_length(vectors + random.normal(size=vectors.shape))
     y = factors[:, :5].sum(axis=1) + 2 * random.normal(size=samples)
     y = y.argsort().argsort() * classes // samples if classes else y
     subjects = np.arange(samples)

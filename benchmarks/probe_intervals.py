@@ -10,11 +10,12 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from gaia_core.probe import comparison, scoring
-from gaia_core.probe.labels import Labels
-from gaia_core.probe.splits import repeated_folds
-from gaia_core.probe.submission import Submission
-from gaia_core.probe.suite import Suite, Task
+from gaia_core.probe.boards import comparison
+from gaia_core.probe.submissions import scoring
+from gaia_core.probe.submissions.vectors import Submission
+from gaia_core.probe.suite.folder import Suite, Task
+from gaia_core.probe.suite.labels import Labels
+from gaia_core.probe.suite.splits import repeated_folds
 
 PATIENTS, DIMENSIONS, MODELS, COHORTS = 100, 10, 6, 40
 

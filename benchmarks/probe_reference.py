@@ -8,7 +8,7 @@ from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import GridSearchCV, GroupKFold, StratifiedGroupKFold
 from sklearn.preprocessing import StandardScaler
 
-from gaia_core.probe.protocol import Fold
+from gaia_core.probe.fit.protocol import Fold
 
 Splits = list[tuple[np.ndarray, np.ndarray]]
 

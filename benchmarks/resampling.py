@@ -52,8 +52,8 @@ def main() -> None:
     with threadpool_limits(1):
         for id, single, vectorised, wanted in cases:
             claim = ledger[id]
-            name, columns = f"{claim.statistic.label}, n = {claim.n}", claim.sample.columns
-            ours = best_time(partial(resample.bootstrap, claim.statistic.on(claim.sample), np.arange(claim.n)))
+            name, columns = f"{claim.statistic.label}, n = {claim.n}", claim.data.columns
+            ours = best_time(partial(resample.bootstrap, claim.statistic.on(claim.data), np.arange(claim.n)))
             loop = best_time(partial(_once_a_draw, single, *columns), 1)
             scipys = best_time(partial(stats.bootstrap, columns, vectorised, paired=True, method="percentile"))
             targets.at_least(f"{name}: times faster than a call a draw", loop / ours, wanted, f"{1000 * ours:.1f} ms")

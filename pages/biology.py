@@ -2,13 +2,14 @@
 
 import streamlit as st
 
-from gaia_core import words
-from gaia_core.biology.browse import Filter, Statements
-from gaia_core.biology.results import EDITS, FAIL, PASS
 from gaia_core.charts import biology as charts
-from gaia_core.release.tables import BIOLOGY
-from gaia_core.ui import page, params, plots, show, tables
-from gaia_core.ui.statement import statement_detail
+from gaia_core.levels.biology.browse import Filter, Statements
+from gaia_core.levels.biology.results import EDITS, FAIL, PASS
+from gaia_core.release.tables.biology import BIOLOGY
+from gaia_core.text import phrases
+from gaia_core.ui import page
+from gaia_core.ui.sections.statement import statement_detail
+from gaia_core.ui.widgets import params, plots, show, tables
 
 FACETS = {
     "tissue": "Tissue",
@@ -31,7 +32,7 @@ with st.grid(5, min_column_width=150, gap="xsmall"):
             name,
             tuple(
                 params.multi(
-                    label, name, {value: words.spaced(value) for value in statements.options[name]}, clears=["row"]
+                    label, name, {value: phrases.spaced(value) for value in statements.options[name]}, clears=["row"]
                 )
             ),
         )
@@ -56,7 +57,7 @@ with headline:
         show.note("A subset, not the reported figure." if is_subset else "", *shown.trivial, *outside)
     else:
         claims = {name: view.ledger[f"biology.{edit}_pass_rate"] for edit, name in EDITS.items()}
-        reported = words.listing(f"{name} {claim.reported_text}" for name, claim in claims.items() if claim.figure)
+        reported = phrases.listing(f"{name} {claim.reported_text}" for name, claim in claims.items() if claim.figure)
         show.figures(count, ("With a result", "0", "so there is no pass rate to compute"))
         show.note(f"Pass rates as reported only, and not computed from these rows: {reported}." if reported else "")
         page.gap("biology", view.release.note(BIOLOGY) or "These statements have no results.")
@@ -87,7 +88,7 @@ def explore() -> None:
             sampled = (
                 f"A random {charts.MOST_POINTS} rows are drawn." if shown.rates["both"].n > charts.MOST_POINTS else ""
             )
-            show.note(f"{words.count(shown.rates['both'].n, 'row')} have both results.", sampled)
+            show.note(f"{phrases.count(shown.rates['both'].n, 'row')} have both results.", sampled)
         else:
             spec = view.memo(charts.heatmap, shown.cells, kind, view.mark)
             plots.chart(

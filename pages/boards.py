@@ -2,8 +2,10 @@
 
 import streamlit as st
 
-from gaia_core.probe.tables import SIMULATED_NOTE
-from gaia_core.ui import boards, boards_state, boards_upload, params, show
+from gaia_core.probe.boards.tables import SIMULATED_NOTE
+from gaia_core.ui.sections import boards, boards_upload
+from gaia_core.ui.state import snapshots
+from gaia_core.ui.widgets import params, show
 
 VIEWS = {"ranking": "Ranking", "tasks": "Tasks", "upload": "Add a model", "method": "Method"}
 
@@ -13,7 +15,7 @@ st.title("Embedding boards", anchor=False)
 @params.part("board", "task", "family", "model", "view")
 def explore() -> None:
     with st.container():  # one place for the passing progress bar, so that nothing below it moves
-        now = boards_state.snapshot()
+        now = snapshots.snapshot()
         if now.mark:
             show.alert(SIMULATED_NOTE, "warning")
         else:

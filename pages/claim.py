@@ -2,20 +2,24 @@
 
 import streamlit as st
 
-from gaia_core import labels, words
 from gaia_core.claims.ledger import MEANINGS
 from gaia_core.claims.stress.influence import exclusion_sentence
 from gaia_core.claims.stress.intervals import resampling_groups
 from gaia_core.claims.stress.suite import claim_without, group_ids
-from gaia_core.markup import badge
-from gaia_core.ui import page, params, pictures, show, slow, sources, stress, tables
+from gaia_core.release import labels
+from gaia_core.text import phrases
+from gaia_core.text.markup import badge
+from gaia_core.ui import page
+from gaia_core.ui.sections import pictures, sources, stress
+from gaia_core.ui.state import background
+from gaia_core.ui.widgets import params, show, tables
 
 view = page.start("Claims and stress tests")
 titles = {id: claim.title for id, claim in view.ledger.items()}
 first = next((id for id, claim in view.ledger.items() if claim.value is not None), "cohort.pearson")
 id = params.select("Claim", "claim", titles, first, clears=("row", "exclude", "leave", "by"), width=480) or first
 claim = whole = view.ledger[id]
-noun = whole.sample.noun
+noun = whole.data.noun
 headline = st.container(gap="xsmall")
 rows_place = st.container()
 against_chance, leaning, against_others = st.container(), st.container(), st.container()
@@ -51,9 +55,9 @@ with headline:
     show.say(claim.declared.formula, claim.qualification)
     if whole.value is None:
         page.gap("claim", whole.detail, claim=id)
-    elif not subset and (not whole.sample.caveats or whole.status == "differs"):
+    elif not subset and (not whole.data.caveats or whole.status == "differs"):
         show.note(whole.detail)
-    for caveat in whole.sample.caveats:
+    for caveat in whole.data.caveats:
         show.alert(caveat)
 
 if claim.n:
@@ -61,20 +65,20 @@ if claim.n:
         params.part("row")(lambda: pictures.explore(view, claim))
 
 show.heading("Rows left out, and sources")
-if len(claim.sample.left_out):
-    tables.table(claim.sample.left_out, "left_out", view.mark)
+if len(claim.data.left_out):
+    tables.table(claim.data.left_out, "left_out", view.mark)
 else:
     show.say("No row is left out.")
-show.note(view.release.note(claim.sample.tables[0]))
+show.note(view.release.note(claim.data.tables[0]))
 sources.origins(claim.origins)
 
 if claim.value is not None:  # run last, so that nothing above or below waits on the tests
     with against_chance:
         show.heading("Stress tests")
         show.note("These are our analyses, apart from what was reported. Draws are seeded, so they repeat.")
-        groups = {by: labels.label(by) for by in view.memo(resampling_groups, claim.sample)}
-        by = params.segments("Resample by", "by", {"row": words.capital(noun)} | groups) if groups else "row"
-        tests = slow.result(view, stress.finished, claim, "" if by == "row" else by)
+        groups = {by: labels.label(by) for by in view.memo(resampling_groups, claim.data)}
+        by = params.segments("Resample by", "by", {"row": phrases.capital(noun)} | groups) if groups else "row"
+        tests = background.result(view, stress.finished, claim, "" if by == "row" else by)
         if tests:
             show.lead(tests.estimate.sentence)
             stress.nulls(view, tests)

@@ -2,13 +2,15 @@
 
 import streamlit as st
 
-from gaia_core import labels, words
 from gaia_core.charts import cohort as charts
-from gaia_core.cohort import selection
-from gaia_core.cohort.targets import OBSERVED, predictors
-from gaia_core.release.tables import COHORT
-from gaia_core.ui import page, params, plots, show, tables
-from gaia_core.ui.target import target_detail
+from gaia_core.levels.trials import selection
+from gaia_core.levels.trials.targets import OBSERVED, predictors
+from gaia_core.release import labels
+from gaia_core.release.tables.trials import COHORT
+from gaia_core.text import phrases
+from gaia_core.ui import page
+from gaia_core.ui.sections.target import target_detail
+from gaia_core.ui.widgets import params, plots, show, tables
 
 MOST_LASSOED = 300  # ids that a URL can safely hold
 CLAIMS = {"model": "cohort.pearson", "prior": "prior.pearson", "cell_line": "cell_line.pearson"}
@@ -34,7 +36,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
             group,
             tuple(
                 params.multi(
-                    labels.label(group), group, {v: words.spaced(v) for v in values}, clears=["target"], width=170
+                    labels.label(group), group, {v: phrases.spaced(v) for v in values}, clears=["target"], width=170
                 )
             ),
         )
@@ -44,11 +46,11 @@ predictor, lasso = known[which], tuple(params.get_all("subset"))
 every, shown = view.get(selection.selection, predictor), view.get(selection.selection, predictor, filters, lasso)
 
 with headline:
-    n = words.count(shown.metrics["n"], "target")
+    n = phrases.count(shown.metrics["n"], "target")
     scope = f"subset: {n} of {len(every.rows):,}" if shown.is_subset else n
     show.figures(
         *(
-            (labels.label(name), words.defined(value, 2 if name in ("mae", "rmse") else 3), scope)
+            (labels.label(name), phrases.defined(value, 2 if name in ("mae", "rmse") else 3), scope)
             for name, value in shown.metrics.items()
             if name != "n"
         )
@@ -79,7 +81,7 @@ def explore() -> None:
         figure = view.memo(draw, shown.rows, predictor, options["disease"], view.mark)
         plots.plot(figure, "orr", views[kind], lambda id: params.put(target=id), lassoed, [*lasso, target])
         params.multi("Score only these targets", "subset", view.get(selection.names, filters, *lasso))
-        ids = view.ledger[CLAIMS[which]].sample.ids
+        ids = view.ledger[CLAIMS[which]].data.ids
         outside = ids[~ids.isin(shown.scored["target_id"])].tolist()
         if len(outside) > MOST_LASSOED:
             page.link("claim", "How much can the unfiltered figure bear?", "balance", claim=CLAIMS[which])

@@ -4,10 +4,13 @@ import streamlit as st
 
 from gaia_core.claims.compare.comparison import compare
 from gaia_core.claims.compare.prior import prior_as_model
-from gaia_core.cohort.targets import targets
 from gaia_core.errors import InputError
+from gaia_core.levels.trials.targets import targets
 from gaia_core.release.model import WARNINGS
-from gaia_core.ui import comparison, page, params, releases, show, tables
+from gaia_core.ui import page
+from gaia_core.ui.sections import comparison
+from gaia_core.ui.state import releases
+from gaia_core.ui.widgets import params, show, tables
 
 PRIOR = "historical_prior"  # no release's id has an underscore
 

@@ -3,14 +3,18 @@
 import streamlit as st
 from markupsafe import Markup
 
-from gaia_core import words
 from gaia_core.claims.checks import TITLES
 from gaia_core.claims.ledger import summary
-from gaia_core.markup import link
-from gaia_core.patient import samples
-from gaia_core.release.tables import GAIA_TABLES, MARKS, TABLES
+from gaia_core.levels.patients import samples
+from gaia_core.release.tables import GAIA_TABLES, TABLES
+from gaia_core.release.tables.declaring import MARKS
 from gaia_core.release.writer import template
-from gaia_core.ui import downloads, ledger, page, params, releases, show, sources, tables, upload
+from gaia_core.text import phrases
+from gaia_core.text.markup import link
+from gaia_core.ui import page
+from gaia_core.ui.sections import ledger, sources, upload
+from gaia_core.ui.state import releases
+from gaia_core.ui.widgets import downloads, params, show, tables
 
 view = page.start("Data and uploads")
 release, manifest = view.release, view.release.manifest
@@ -69,7 +73,7 @@ if name := params.select("See a table's rows, columns and template", "table", ti
 downloads.blank_tables()
 
 show.heading("Sources")
-source = link(manifest.source or words.MISSING, manifest.source)
-show.say(Markup("Source: {}.").format(source), f"Licence: {manifest.license or words.MISSING}")
+source = link(manifest.source or phrases.MISSING, manifest.source)
+show.say(Markup("Source: {}.").format(source), f"Licence: {manifest.license or phrases.MISSING}")
 show.bullets(f"Our inference: {item.text}" for item in manifest.inferences)
 sources.origins(manifest.origins)

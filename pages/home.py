@@ -3,8 +3,10 @@
 import streamlit as st
 
 from gaia_core.claims.ledger import MEANINGS, as_frame, summary, tally
-from gaia_core.markup import badge
-from gaia_core.ui import downloads, home, ledger, page, params, pictures, show, tables
+from gaia_core.text.markup import badge
+from gaia_core.ui import page
+from gaia_core.ui.sections import home, ledger, pictures
+from gaia_core.ui.widgets import downloads, params, show, tables
 
 view = page.start("Gaia Explorer")
 show.lead(

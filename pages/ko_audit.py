@@ -2,14 +2,15 @@
 
 import streamlit as st
 
-from gaia_core import words
-from gaia_core.biology import statement
-from gaia_core.biology.audited import SCOPE, WORKED_EXAMPLE, audited
-from gaia_core.biology.browse import Statements
 from gaia_core.charts import biology as charts
-from gaia_core.release.tables import AUDIT, GENE_DELTAS
-from gaia_core.ui import page, params, plots, show, tables
-from gaia_core.ui.genes import gene_detail
+from gaia_core.levels.biology import statement
+from gaia_core.levels.biology.audited import SCOPE, WORKED_EXAMPLE, audited
+from gaia_core.levels.biology.browse import Statements
+from gaia_core.release.tables.biology import AUDIT, GENE_DELTAS
+from gaia_core.text import phrases
+from gaia_core.ui import page
+from gaia_core.ui.sections.genes import gene_detail
+from gaia_core.ui.widgets import params, plots, show, tables
 
 
 def pick(id: str) -> None:
@@ -23,10 +24,10 @@ def show_row(id: str) -> None:
             (
                 "Genes decreased",
                 f"{audit.genes_decreased:,.0f}",
-                f"{words.percent(audit.share_decreased)} of {audit.genes_observed:,.0f}",
+                f"{phrases.percent(audit.share_decreased)} of {audit.genes_observed:,.0f}",
             ),
             ("Not decreased", f"{audit.genes_not_decreased:,.0f}", ""),
-            ("Pathway delta", words.precise(audit.ko_delta), "on KO"),
+            ("Pathway delta", phrases.precise(audit.ko_delta), "on KO"),
         )
     for reason in found.unaudited.loc[found.unaudited["row_id"] == id, "reason"]:
         show.alert(f"Not audited. {reason}")
@@ -59,7 +60,7 @@ show.figures(
     ("Median share of pathway genes decreased", median.value_text, median.n_text),
     ("Not audited", f"{len(found.unaudited):,}", "no conclusion about these"),
 )
-show.note(SCOPE, f"Every gene decreased in {words.listing(found.all_decreased, 12)}." if found.all_decreased else "")
+show.note(SCOPE, f"Every gene decreased in {phrases.listing(found.all_decreased, 12)}." if found.all_decreased else "")
 
 
 @params.part("row", "edit")
@@ -76,7 +77,7 @@ def explore() -> None:
         else:
             show.say("Choose a row to see its counts.")
             show.note(
-                f"{words.count(len(found.with_genes), 'row')} also have every gene's change; they head the list."
+                f"{phrases.count(len(found.with_genes), 'row')} also have every gene's change; they head the list."
                 if found.with_genes
                 else ""
             )

@@ -2,13 +2,14 @@
 
 import streamlit as st
 
-from gaia_core import words
-from gaia_core.biology.statement import items
 from gaia_core.charts import modules as charts
-from gaia_core.patient.alignment import NO_COSINE, alignment, cosine_rows, mean_cosines
-from gaia_core.patient.modules import modules
-from gaia_core.release.tables import MODULES, VECTORS
-from gaia_core.ui import page, params, plots, show, tables
+from gaia_core.levels.biology.statement import items
+from gaia_core.levels.patients.alignment import NO_COSINE, alignment, cosine_rows, mean_cosines
+from gaia_core.levels.patients.modules import modules
+from gaia_core.release.tables.patients import MODULES, VECTORS
+from gaia_core.text import phrases
+from gaia_core.ui import page
+from gaia_core.ui.widgets import params, plots, show, tables
 
 
 def pick(id: str) -> None:
@@ -27,8 +28,8 @@ def show_alignment() -> None:
             step = int(params.select("Rollout step", "step", map(str, vectors.steps), first) or first)
         own = rows[(rows["patient_id"] == patient) & (rows["step"] == step)].iloc[0]
         show.figures(
-            ("Cosine", words.defined(own["cosine"]), own["response"]),
-            ("Baseline's cosine", words.defined(own["baseline"]), "uses treated tissue"),
+            ("Cosine", phrases.defined(own["cosine"]), own["response"]),
+            ("Baseline's cosine", phrases.defined(own["baseline"]), "uses treated tissue"),
         )
         show.note(NO_COSINE if own[["cosine", "baseline"]].isna().any() else "")
         changes = vectors.changes(patient, step)
@@ -43,7 +44,7 @@ def show_alignment() -> None:
                 ("Best mean cosine, predicted and measured", claim.value_text, f"at step {best:.0f}; {claim.n_text}"),
                 (
                     "Baseline's mean cosine",
-                    words.defined(vectors.baseline_at_best),
+                    phrases.defined(vectors.baseline_at_best),
                     "at that step; uses treated tissue",
                 ),
             )
@@ -76,13 +77,13 @@ def show_genes() -> None:
     with left:
         gene = params.text("Find a gene", "gene", clears=["module"], placeholder="Such as DUSP6")
     with right:
-        names = {name: words.spaced(name) for name in view.get(modules)["module"]}
+        names = {name: phrases.spaced(name) for name in view.get(modules)["module"]}
         module = params.select("Module", "module", names, clears=["gene"], placeholder="All")
     rows = view.get(modules, gene)
     rows = rows[rows["module"] == module] if module else rows
     show.note(view.release.note(MODULES), view.release.absence(MODULES))
     cells = (
-        (words.spaced(row.module), row.role or words.MISSING, items(row.genes, 500))
+        (phrases.spaced(row.module), row.role or phrases.MISSING, items(row.genes, 500))
         for row in rows.head(200).itertuples()
     )
     show.facts(("Module", "Role", "Genes"), cells)
@@ -96,7 +97,7 @@ if page.lacks(view, "modules", VECTORS, MODULES):
 listed = view.get(modules)
 for chosen in listed[listed["module"] == params.get("module")].itertuples():
     show.alert(
-        f"{words.spaced(chosen.module)}. {chosen.role or 'Role not reported'}. Genes: {items(chosen.genes, 60)}."
+        f"{phrases.spaced(chosen.module)}. {chosen.role or 'Role not reported'}. Genes: {items(chosen.genes, 60)}."
     )
 if not page.lacks(view, "modules", VECTORS):
     params.part("patient", "step")(show_alignment)

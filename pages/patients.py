@@ -3,10 +3,12 @@
 import streamlit as st
 
 from gaia_core.charts.patients import ranked
-from gaia_core.patient import cohorts
-from gaia_core.patient.evidence import EVIDENCE, rows_of, separations
-from gaia_core.patient.scores import GATES
-from gaia_core.ui import page, params, patient, plots, separation, show, tables
+from gaia_core.levels.patients import cohorts
+from gaia_core.levels.patients.evidence import EVIDENCE, rows_of, separations
+from gaia_core.levels.patients.scores import GATES
+from gaia_core.ui import page
+from gaia_core.ui.sections import patient, separation
+from gaia_core.ui.widgets import params, plots, show, tables
 
 view = page.start("Patients")
 if page.lacks(view, "patients", *(evidence.table for evidence in EVIDENCE.values())):
@@ -55,7 +57,7 @@ def explore() -> None:
         plots.plot(
             figure, "patients", "Each patient's score and outcome", lambda id: params.put(patient=id), chosen=[chosen]
         )
-        show.note(claim.qualification, view.release.note(evidence.table), *claim.sample.caveats)
+        show.note(claim.qualification, view.release.note(evidence.table), *claim.data.caveats)
         page.link("claim", "How much can this figure bear?", "balance", claim=claim.id)
     with listing:
         separation.heatmap(view, kind)

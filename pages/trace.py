@@ -5,15 +5,16 @@ from dataclasses import asdict
 import pandas as pd
 import streamlit as st
 
-from gaia_core import words
 from gaia_core.charts import lineage as charts
 from gaia_core.claims import trace
-from gaia_core.markup import link
-from gaia_core.patient import samples
-from gaia_core.patient.cohorts import NAMES
-from gaia_core.patient.lineage import known_patients, samples_of
-from gaia_core.release.tables import CRC, PROVENANCE
-from gaia_core.ui import page, params, plots, show, tables
+from gaia_core.levels.patients import samples
+from gaia_core.levels.patients.cohorts import NAMES
+from gaia_core.levels.patients.lineage import known_patients, samples_of
+from gaia_core.release.tables.patients import CRC, SAMPLE_SHEET
+from gaia_core.text import phrases
+from gaia_core.text.markup import link
+from gaia_core.ui import page
+from gaia_core.ui.widgets import params, plots, show, tables
 
 view = page.start("Trace a patient")
 patients = view.get(known_patients)
@@ -28,10 +29,10 @@ def follow() -> None:
     if text and not found:
         params.unknown("sample, slide, GSM, patient, target or row", [text])
     elif text:
-        show.say(f"{text} leads to {words.listing((id for _, id in found), 20)}.")
+        show.say(f"{text} leads to {phrases.listing((id for _, id in found), 20)}.")
     subjects = found or patients
     if not subjects:
-        page.gap("trace", f"This release names no patient: it has no {CRC.file} or {PROVENANCE.file}.")
+        page.gap("trace", f"This release names no patient: it has no {CRC.file} or {SAMPLE_SHEET.file}.")
         return
 
     with choose:

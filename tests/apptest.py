@@ -5,8 +5,8 @@ import re
 
 from streamlit.testing.v1 import AppTest
 
-from gaia_core.ui import slow
-from gaia_core.ui.releases import View
+from gaia_core.ui.state import background
+from gaia_core.ui.state.releases import View
 
 
 def _script(name):
@@ -19,7 +19,7 @@ def _script(name):
 
 def open_page(name, uploads=None, **query):
     """A page as a deep link opens it. `uploads` are the visitor's own releases, by id."""
-    slow.PATIENCE = 120  # no browser is there to ask again
+    background.PATIENCE = 120  # no browser is there to ask again
     app = AppTest.from_function(_script, args=(name,), default_timeout=120)
     app.query_params.update(query)
     app.session_state["uploads"] = {key: View(key, release) for key, release in (uploads or {}).items()}

@@ -17,6 +17,13 @@ settings.register_profile("quick", max_examples=40, derandomize=True, deadline=N
 settings.load_profile("quick")
 
 
+def pytest_collection_modifyitems(items):
+    """A test is marked by what it uses."""
+    for item in items:
+        for name in {"browser", "manual"}.intersection(item.fixturenames):
+            item.add_marker(name)
+
+
 @pytest.fixture(scope="session", autouse=True)
 def isolated(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:

@@ -18,8 +18,8 @@ def need(present, reason):
 
 def release_of(name="test", toml="", **tables):
     """A release from CSV text or frames, by table name."""
+    from gaia_core.files.source import Source
     from gaia_core.release.folder import read_sources
-    from gaia_core.release.source import Source
 
     texts = {f"{key}.csv": rows if isinstance(rows, str) else rows.to_csv(index=False) for key, rows in tables.items()}
     texts |= {"release.toml": toml} if toml else {}
@@ -30,8 +30,8 @@ def edited(release, table, change):
     """A release as exported, with `change(frame)` applied to the text of one table, and read back."""
     import pandas as pd
 
+    from gaia_core.files.source import Source
     from gaia_core.release.folder import read_sources
-    from gaia_core.release.source import Source
     from gaia_core.release.writer import release_files
 
     files = release_files(release)

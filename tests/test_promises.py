@@ -9,7 +9,7 @@ import typer
 
 import gaia_core
 from gaia_core.cli import build
-from gaia_core.probe.store import read_scores
+from gaia_core.probe.submissions.store import read_scores
 from tests.support import ROOT
 
 CLASSES = ["BenchmarkModel", "Deltas", "Gates", "InputError", "ModuleChanges", "Release"]

@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from gaia_core import words
-from gaia_core.biology.results import EDITS
-from gaia_core.biology.shift import ShiftAudit
 from gaia_core.charts import stress, theme, vega
+from gaia_core.levels.biology.results import EDITS
+from gaia_core.levels.biology.shift import ShiftAudit
+from gaia_core.text import phrases
 
 MOST_POINTS = 600
 MOST_CELLS = 1200
@@ -71,7 +71,7 @@ def _dots(rows: pd.DataFrame, x: str, y: str, passes: np.ndarray, names: tuple[s
     traces = []
     ids, xs, ys = (rows[name].to_numpy() for name in ("row_id", x, y))
     about = [
-        theme.plain(words.spaced(f"{sender} → {readout}, {tissue}"))
+        theme.plain(phrases.spaced(f"{sender} → {readout}, {tissue}"))
         for sender, readout, tissue in rows[["sender_program", "receiver_readout", "tissue"]].to_numpy()
     ]
     for own, name, colour, symbol in (
@@ -103,8 +103,8 @@ def deltas(rows: pd.DataFrame, mark: str = "") -> go.Figure:
         traces,
         mark,
         height=420,
-        xaxis=theme.axis(f"KO {words.spaced(kind)}", range=[-reach, reach]),
-        yaxis=theme.axis(f"OE {words.spaced(kind)}", range=[-reach, reach]),
+        xaxis=theme.axis(f"KO {phrases.spaced(kind)}", range=[-reach, reach]),
+        yaxis=theme.axis(f"OE {phrases.spaced(kind)}", range=[-reach, reach]),
         shapes=[
             quadrant | {"fillcolor": "rgba(31,143,192,0.12)"},
             theme.guide(0, -reach, 0, reach),
@@ -115,7 +115,7 @@ def deltas(rows: pd.DataFrame, mark: str = "") -> go.Figure:
 
 
 def shares(rows: pd.DataFrame, median: float, mark: str = "") -> vega.Spec:
-    titles = "Pathway genes that decreased (%)", "Share of audited rows", f"median {words.percent(median)}"
+    titles = "Pathway genes that decreased (%)", "Share of audited rows", f"median {phrases.percent(median)}"
     return stress.distribution(100 * rows["share_decreased"].to_numpy(), None, 100 * median, titles, mark)
 
 
@@ -134,7 +134,7 @@ def contributions(genes: pd.DataFrame, mark: str = "") -> vega.Spec:
     genes = (
         genes.dropna(subset="contribution").sort_values("contribution", key=np.abs, ascending=False).head(MOST_GENES)
     )
-    numbers = [alt.Tooltip(f"{name}:Q", title=words.label(name), format=".3f") for name in ("weight", "delta")]
+    numbers = [alt.Tooltip(f"{name}:Q", title=phrases.label(name), format=".3f") for name in ("weight", "delta")]
     chart = alt.Chart(height=80 + 14 * len(genes)).mark_bar(color=theme.MODEL)
     chart = chart.encode(
         x=alt.X("contribution:Q", title="Contribution: weight × change"),
@@ -145,5 +145,5 @@ def contributions(genes: pd.DataFrame, mark: str = "") -> vega.Spec:
 
 
 def random_sets(audit: ShiftAudit, scores: np.ndarray, mark: str = "") -> vega.Spec:
-    titles = "Signed score", "Share of random sets", f"this pathway {words.precise(audit.signed_score)}"
+    titles = "Signed score", "Share of random sets", f"this pathway {phrases.precise(audit.signed_score)}"
     return stress.distribution(scores, None, audit.signed_score, titles, mark)

@@ -6,14 +6,14 @@ from typing import Any
 
 import plotly.graph_objects as go
 
-from gaia_core import words
 from gaia_core.charts import theme
 from gaia_core.charts.theme import Trace, plain
-from gaia_core.probe.boards import Board
-from gaia_core.probe.names import GENES, marked
-from gaia_core.probe.ranking import Entry, Standings, Unranked
-from gaia_core.probe.suite import CHANCE, METRIC_NAMES, Task
-from gaia_core.probe.tables import MEAN
+from gaia_core.probe.boards.catalog import Board
+from gaia_core.probe.boards.ranking import Entry, Standings, Unranked
+from gaia_core.probe.boards.tables import MEAN
+from gaia_core.probe.submissions.names import GENES, marked
+from gaia_core.probe.suite.folder import CHANCE, METRIC_NAMES, Task
+from gaia_core.text import phrases
 
 MOST_MODELS = 15  # in a figure, besides the baselines and the chosen one; its table has all
 _LONGEST_LABEL = 58
@@ -44,7 +44,7 @@ def against_genes(board: Board, standings: Standings, chosen: str = "", mark: st
     xs: list[float | None] = []
     ys: list[float | None] = []
     for row, entry in enumerate(entries):
-        x, hover = (0.0 if standings.has_gene_baseline else entry.score), f"{unit} {words.number(entry.score)}"
+        x, hover = (0.0 if standings.has_gene_baseline else entry.score), f"{unit} {phrases.number(entry.score)}"
         if difference := entry.versus_genes:
             x, hover = difference.value, f"{hover}<br>Against genes {difference}"
             xs += [difference.low, difference.high, None]
@@ -52,7 +52,7 @@ def against_genes(board: Board, standings: Standings, chosen: str = "", mark: st
         points.append((entry, x, row, entry.model, hover))
     line = {"color": theme.BASELINE, "width": 2}
     bars = [theme.points(xs, ys, mode="lines", line=line, name="95% interval", hoverinfo="skip")] if xs else []
-    labels = [f"{_label(entry)} · {words.number(entry.score)} · {' '.join(entry.groups)}" for entry in entries]
+    labels = [f"{_label(entry)} · {phrases.number(entry.score)} · {' '.join(entry.groups)}" for entry in entries]
     title = f"Difference from the gene baseline in {unit}" if standings.has_gene_baseline else unit
     zero = 0 if standings.has_gene_baseline else None
     return _figure([_Panel([*bars, *_markers(points, chosen)], labels, title, zero)], mark)
@@ -67,7 +67,7 @@ def by_task(tasks: Sequence[Task], standings: Standings, chosen: str = "", mark:
 
 def _task_panel(tasks: Sequence[Task], models: Sequence[Entry | Unranked], chosen: str) -> _Panel:
     points = [
-        (model, score.score, float(row), task.id, f"{METRIC_NAMES[task.metric]} {words.number(score.score)}")
+        (model, score.score, float(row), task.id, f"{METRIC_NAMES[task.metric]} {phrases.number(score.score)}")
         for row, task in enumerate(tasks)
         for model in models
         if (score := model.tasks.get(task.id))
@@ -81,7 +81,7 @@ def repeats(task: Task, standings: Standings, chosen: str = "", mark: str = "") 
     entries = _shown(standings, chosen)
     metric = METRIC_NAMES[task.metric]
     points: list[_Point] = [
-        (entry, entry.score, row, entry.model, f"{metric} {words.number(entry.score)}")
+        (entry, entry.score, row, entry.model, f"{metric} {phrases.number(entry.score)}")
         for row, entry in enumerate(entries)
     ]
     ticks = [(value, row) for row, entry in enumerate(entries) for value in entry.tasks[task.id].repeats]

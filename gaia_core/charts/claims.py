@@ -4,13 +4,13 @@ import plotly.graph_objects as go
 
 from gaia_core.charts import cohort
 from gaia_core.claims.ledger import Claim
-from gaia_core.cohort.targets import predictors, targets
+from gaia_core.levels.trials.targets import predictors, targets
 from gaia_core.release.model import Release
 
 
 def picture(release: Release, claim: Claim) -> go.Figure | None:
     """A plot whose points are the rows that enter the claim. Only the cohort's can be drawn without Altair's import."""
-    sample, mark = claim.sample, release.mark
+    sample, mark = claim.data, release.mark
     if sample.rows.empty:
         return None
     if claim.declared.rows == "orr":
@@ -18,10 +18,10 @@ def picture(release: Release, claim: Claim) -> go.Figure | None:
         diseases = sorted(set(rows["disease"]))
         return cohort.scatter(rows[rows["target_id"].isin(sample.ids)], predictor, diseases, mark)
 
-    from gaia_core.biology.audit import with_results
-    from gaia_core.biology.results import results
     from gaia_core.charts import biology, modules, patients
-    from gaia_core.patient.alignment import cosine_rows
+    from gaia_core.levels.biology.audit import with_results
+    from gaia_core.levels.biology.results import results
+    from gaia_core.levels.patients.alignment import cosine_rows
 
     if sample.vectors:
         rows = cosine_rows(release)

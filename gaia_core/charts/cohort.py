@@ -7,7 +7,7 @@ import plotly.graph_objects as go
 
 from gaia_core.charts import theme
 from gaia_core.charts.theme import Trace, plain
-from gaia_core.cohort.targets import OBSERVED, Predictor
+from gaia_core.levels.trials.targets import OBSERVED, Predictor
 
 MOST_INTERVALS = 300  # past this they would hide the points
 

@@ -5,9 +5,9 @@ import plotly.graph_objects as go
 from markupsafe import Markup
 
 from gaia_core.charts import theme
-from gaia_core.markup import link, prose
-from gaia_core.patient.samples import TIMEPOINTS
-from gaia_core.release.lineage import Lineage, Step
+from gaia_core.levels.lineage import Lineage, Step
+from gaia_core.levels.patients.samples import TIMEPOINTS
+from gaia_core.text.markup import link, prose
 
 LEGEND = "Solid: stated by the release. Dashed: our inference. Dotted and pale: missing. Tinted: computed here."
 MOST_BOXES = 12  # in one cell; the table under the diagram has all

@@ -5,9 +5,9 @@ import pandas as pd
 import plotly.graph_objects as go
 from plotly.colors import hex_to_rgb
 
-from gaia_core import words
 from gaia_core.charts import theme, vega
-from gaia_core.patient.alignment import mean_cosines
+from gaia_core.levels.patients.alignment import mean_cosines
+from gaia_core.text import phrases
 
 MOST_LINES = 60
 
@@ -46,7 +46,7 @@ def _patient_lines(rows: pd.DataFrame, colour: str, symbol: str) -> theme.Trace:
     last = None
     for patient, step, cosine in zip(rows["patient_id"], rows["step"], rows["cosine"], strict=True):
         cells += [(None,) * 4] * (last not in (None, patient))
-        cells.append((step, cosine, point_id(step, patient), f"{theme.plain(patient)}: {words.defined(cosine)}"))
+        cells.append((step, cosine, point_id(step, patient), f"{theme.plain(patient)}: {phrases.defined(cosine)}"))
         last = patient
     x, y, ids, hover = zip(*cells, strict=True)
     marker = {"color": colour, "symbol": symbol, "size": 6, "opacity": 0.5}
@@ -57,7 +57,7 @@ def _patient_lines(rows: pd.DataFrame, colour: str, symbol: str) -> theme.Trace:
 def _mean(
     means: pd.DataFrame, column: str, name: str, colour: str, width: float, symbol: str, dash: str = "solid"
 ) -> theme.Trace:
-    hover = [f"{name}: {words.defined(value)} (n = {n})" for value, n in zip(means[column], means["n"], strict=True)]
+    hover = [f"{name}: {phrases.defined(value)} (n = {n})" for value, n in zip(means[column], means["n"], strict=True)]
     style = {"line": {"color": colour, "width": width, "dash": dash}, "marker": {"symbol": symbol, "size": 8}}
     ids = [point_id(step) for step in means["step"]]
     return theme.points(
@@ -67,7 +67,7 @@ def _mean(
 
 def changes(rows: pd.DataFrame, mark: str = "") -> vega.Spec:
     names = {"predicted_delta": "Predicted", "observed_delta": "Measured", "baseline": "Others' mean"}
-    cells = rows.assign(module=rows["module"].map(words.spaced)).rename(columns=names).melt("module", var_name="kind")
+    cells = rows.assign(module=rows["module"].map(phrases.spaced)).rename(columns=names).melt("module", var_name="kind")
     kinds, legend = list(names.values()), alt.Legend(orient="bottom", title=None, columns=2)
     chart = alt.Chart(height=110 + 34 * len(rows)).mark_point(filled=True, size=110, opacity=0.9)
     chart = chart.encode(

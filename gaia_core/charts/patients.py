@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from gaia_core import words
 from gaia_core.charts import theme, vega
-from gaia_core.patient.cohorts import responses
+from gaia_core.levels.patients.cohorts import responses
+from gaia_core.text import phrases
 
 MOST_NAMED = 40
 
@@ -27,7 +27,8 @@ def ranked(rows: pd.DataFrame, column: str, title: str, mark: str = "") -> go.Fi
     for name, (colour, symbol) in theme.RESPONSES.items():
         if (own := outcome == name).any():
             hover = [
-                f"{theme.plain(id)}: {words.precise(x)}<br>{name}" for id, x in zip(ids[own], scores[own], strict=True)
+                f"{theme.plain(id)}: {phrases.precise(x)}<br>{name}"
+                for id, x in zip(ids[own], scores[own], strict=True)
             ]
             marker = {"color": colour, "symbol": symbol, "size": 12 if len(rows) <= MOST_NAMED else 5}
             traces.append(
@@ -54,7 +55,7 @@ def heatmap(rows: pd.DataFrame, columns: Mapping[str, str], mark: str = "") -> v
     cells = rows.melt(["patient_id", "patient"], list(columns), "column")
     cells = cells.assign(
         column=cells["column"].map(columns).str.replace("-tail control", " tail"),
-        text=cells["value"].map(words.precise),
+        text=cells["value"].map(phrases.precise),
     )
     base = alt.Chart().encode(
         x=alt.X("column:N", sort=None, title=None, axis=vega.top_axis()),

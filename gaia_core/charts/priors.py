@@ -6,9 +6,9 @@ from typing import Any
 import pandas as pd
 import plotly.graph_objects as go
 
-from gaia_core import words
 from gaia_core.charts import theme
 from gaia_core.models.priors.worked import Worked
+from gaia_core.text import phrases
 
 LONGEST_LABEL = 16
 
@@ -21,7 +21,7 @@ def _bars(
     The margins are fixed, because automatic ones make Plotly lay the chart out again on every click.
     """
     known = [0.0 if pd.isna(value) else value for value in values]
-    texts = ["left out" if pd.isna(value) else words.number(value, digits, sign=True) for value in values]
+    texts = ["left out" if pd.isna(value) else phrases.number(value, digits, sign=True) for value in values]
     short = [name if len(name) <= LONGEST_LABEL else f"{name[: LONGEST_LABEL - 1]}…" for name in names]
     low, high, rows = min(0.0, *known), max(0.0, *known), list(range(len(names)))
     room = 0.32 * ((high - low) or 1)

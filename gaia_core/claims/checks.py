@@ -2,12 +2,12 @@
 
 from itertools import chain
 
-from gaia_core import words
-from gaia_core.biology import checks as biology
-from gaia_core.cohort import checks as cohort
-from gaia_core.patient import checks as patient
-from gaia_core.release.check import Check, conclude, findings
+from gaia_core.levels.biology import checks as biology
+from gaia_core.levels.check import Check, conclude, findings
+from gaia_core.levels.patients import checks as patient
+from gaia_core.levels.trials import checks as cohort
 from gaia_core.release.model import Release
+from gaia_core.text import phrases
 
 TITLES = {
     "evidence.covers_targets": "Every target has a source record",
@@ -41,4 +41,4 @@ def match_formulas(release: Release) -> Check:
         compared += off.count()
     if not compared:
         return Check(name, "gap", "No stored score, pass or second label has inputs to be checked against.")
-    return conclude(name, found, f"{words.count(compared, 'stored value')} checked, and all agree.")
+    return conclude(name, found, f"{phrases.count(compared, 'stored value')} checked, and all agree.")

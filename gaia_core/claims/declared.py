@@ -5,10 +5,10 @@ import tomllib
 from dataclasses import dataclass
 from functools import cache
 
-from gaia_core import words
 from gaia_core.errors import InputError
 from gaia_core.paths import DATA
 from gaia_core.release.manifest import Reported
+from gaia_core.text import phrases
 
 LEVELS = {  # the title of each, and what it asks
     "cohort": ("Trial response rates", "Can the model predict a drug's objective response rate (ORR) in a disease?"),
@@ -45,5 +45,5 @@ def declarations() -> dict[str, Declaration]:
 def declaration(id: str) -> Declaration:
     if id not in (known := declarations()):
         near = difflib.get_close_matches(id.lower(), known) or list(known)
-        raise InputError(f"{id} is not a claim. Try {words.listing(near, len(known), 'or')}.")
+        raise InputError(f"{id} is not a claim. Try {phrases.listing(near, len(known), 'or')}.")
     return known[id]

@@ -8,16 +8,16 @@ from typing import Literal, get_args
 
 import pandas as pd
 
-from gaia_core import words
 from gaia_core.claims.checks import run_checks
 from gaia_core.claims.declared import Declaration, declaration, declarations
 from gaia_core.claims.samples import SAMPLES, Sample
 from gaia_core.claims.statistics import APPROXIMATE_P, STATISTICS, Statistic
 from gaia_core.errors import InputError, Problem, Undefined
-from gaia_core.release.check import Check
+from gaia_core.levels.check import Check
 from gaia_core.release.manifest import FILE, Origin, Reported
 from gaia_core.release.model import Release
 from gaia_core.stats.exact import EXACT_UP_TO
+from gaia_core.text import phrases
 
 Status = Literal["reproduced", "consistent", "differs", "unavailable", "computed"]
 MEANINGS: dict[Status, str] = {
@@ -39,7 +39,7 @@ class Claim:
     status: Status
     detail: str  # why it has that status
     figure: Reported | None = field(repr=False)
-    sample: Sample = field(repr=False)
+    data: Sample = field(repr=False)
     qualification: str = field(repr=False)
     origins: tuple[Origin, ...] = field(repr=False)
 
@@ -63,12 +63,12 @@ class Claim:
     @property
     def rows(self) -> pd.DataFrame:
         """The rows that enter the figure."""
-        return self.sample.rows.copy()
+        return self.data.rows.copy()
 
     @property
     def left_out(self) -> pd.DataFrame:
         """The rows that do not, each with its reason."""
-        return self.sample.left_out.copy()
+        return self.data.left_out.copy()
 
     @property
     def value_text(self) -> str:
@@ -87,7 +87,7 @@ class Claim:
 
     @property
     def n_text(self) -> str:
-        return words.count(self.n, self.sample.noun)
+        return phrases.count(self.n, self.data.noun)
 
 
 class Ledger(Mapping[str, Claim]):
@@ -177,7 +177,7 @@ def tally(ledger: Ledger) -> dict[Status, int]:
 
 def summary(ledger: Ledger) -> str:
     """For example "9 reproduced, 5 consistent and 5 unavailable"."""
-    return words.listing(
+    return phrases.listing(
         f"{n} {'differ' if status == 'differs' and n > 1 else status}" for status, n in tally(ledger).items()
     )
 

@@ -6,15 +6,17 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import pandas as pd
 
-from gaia_core.biology import audit
-from gaia_core.biology.results import EDITS, NO_RESULT, NOT_APPLICABLE, STORED_PASS, STORED_SCORE, results
-from gaia_core.cohort.targets import GROUPS, OBSERVED, Predictor, predictors, targets
-from gaia_core.patient import cohorts
-from gaia_core.patient.alignment import NO_COSINE, Alignment, alignment
-from gaia_core.patient.scores import GATES
+from gaia_core.files.schema import Table
+from gaia_core.levels.biology import audit
+from gaia_core.levels.biology.results import EDITS, NO_RESULT, NOT_APPLICABLE, STORED_PASS, STORED_SCORE, results
+from gaia_core.levels.patients import cohorts
+from gaia_core.levels.patients.alignment import NO_COSINE, Alignment, alignment
+from gaia_core.levels.patients.scores import GATES
+from gaia_core.levels.trials.targets import GROUPS, OBSERVED, Predictor, predictors, targets
 from gaia_core.release.model import Release
-from gaia_core.release.schema import Table
-from gaia_core.release.tables import AUDIT, BIOLOGY, COHORT, GENE_DELTAS, PANEL, VECTORS, WEIGHTS
+from gaia_core.release.tables.biology import AUDIT, BIOLOGY, GENE_DELTAS, WEIGHTS
+from gaia_core.release.tables.patients import PANEL, VECTORS
+from gaia_core.release.tables.trials import COHORT
 from gaia_core.stats.weighted import Array
 
 EXCLUDED = "Excluded by the reader."

@@ -3,14 +3,16 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from gaia_core import words
 from gaia_core.claims.declared import declarations
-from gaia_core.cohort.targets import targets
-from gaia_core.patient.cohorts import NAMES
-from gaia_core.patient.lineage import known_patients
-from gaia_core.patient.samples import LINKS
+from gaia_core.levels.patients.cohorts import NAMES
+from gaia_core.levels.patients.lineage import known_patients
+from gaia_core.levels.patients.samples import LINKS
+from gaia_core.levels.trials.targets import targets
 from gaia_core.release.model import Release
-from gaia_core.release.tables import BIOLOGY, EVIDENCE, GENE_DELTAS, MODULES, PRIOR_ARMS, PROVENANCE
+from gaia_core.release.tables.biology import BIOLOGY, GENE_DELTAS
+from gaia_core.release.tables.patients import MODULES, SAMPLE_SHEET
+from gaia_core.release.tables.trials import EVIDENCE, PRIOR_ARMS
+from gaia_core.text import phrases
 
 
 @dataclass(frozen=True)
@@ -26,7 +28,7 @@ class Hit:
 
 
 def _plain(text: str) -> str:
-    return words.spaced(text).casefold()
+    return phrases.spaced(text).casefold()
 
 
 class Index:
@@ -69,10 +71,10 @@ def _cohort(release: Release) -> Iterator[Hit]:
 def _patients(release: Release) -> Iterator[Hit]:
     for cohort, id in known_patients(release):
         yield Hit("Patient", id, f"{id} ({NAMES[cohort]})", "trace", {"patient": id, "cohort": cohort})
-    sheet = release.rows(PROVENANCE)
+    sheet = release.rows(SAMPLE_SHEET)
     for column in ("sample_id", "slide_id", "gsm"):
         for name in filter(None, sheet[column].unique()):
-            yield Hit(words.capital(LINKS[column]), name, name, "trace", {"find": name})
+            yield Hit(phrases.capital(LINKS[column]), name, name, "trace", {"find": name})
     for row in release.rows(MODULES).itertuples():
         yield Hit("Module", row.module, row.module, "modules", {"module": row.module})
         for gene in filter(None, row.genes.split(";")):
@@ -87,5 +89,5 @@ def _biology(release: Release) -> Iterator[Hit]:
     for gene, row_id in release.rows(GENE_DELTAS).drop_duplicates("gene")[["gene", "row_id"]].to_numpy():
         yield Hit("Gene", gene, f"{gene}, measured in row {row_id}", "ko_audit", {"row": row_id})
     for row in rows.itertuples():
-        about = words.spaced(f"{row.sender_program} → {row.receiver_readout} in {row.tissue}")
+        about = phrases.spaced(f"{row.sender_program} → {row.receiver_readout} in {row.tissue}")
         yield Hit("Row", row.row_id, f"{row.row_id}: {about}", "biology", {"row": row.row_id}, about)

@@ -7,11 +7,11 @@ from typing import Literal
 
 import numpy as np
 
-from gaia_core import words
 from gaia_core.claims.samples import Sample
 from gaia_core.stats import metrics, weighted
 from gaia_core.stats.exact import EXACT_UP_TO, auc_null
 from gaia_core.stats.weighted import Array
+from gaia_core.text import phrases
 
 Family = Literal["correlation", "error", "auc", "p", "cosine", "step", "rate", "count", "median"]
 
@@ -33,7 +33,7 @@ class Statistic:
     @property
     def label(self) -> str:
         """The name and unit, for an axis or a header."""
-        return words.capital(self.name.removeprefix("the ")) + (f" ({self.unit})" if self.unit else "")
+        return phrases.capital(self.name.removeprefix("the ")) + (f" ({self.unit})" if self.unit else "")
 
     def value(self, sample: Sample) -> float:
         """The statistic of the sample's own rows. Raises `Undefined` with the reason if it has none."""
@@ -49,10 +49,10 @@ class Statistic:
         """A value as it is shown, without the word "points"."""
         sign = sign and value != 0
         if value is not None and self.unit == "%":
-            return words.number(100 * value, self.digits, sign=sign) + "%"
+            return phrases.number(100 * value, self.digits, sign=sign) + "%"
         if value is not None and self.family == "p":
-            return words.precise(value)
-        return words.number(value, self.digits, sign=sign)
+            return phrases.precise(value)
+        return phrases.number(value, self.digits, sign=sign)
 
     def span(self, interval: tuple[float, float] | None, *, sign: bool = False) -> str:
         return f"{self.text(interval[0], sign=sign)} to {self.text(interval[1], sign=sign)}" if interval else ""

@@ -3,16 +3,18 @@
 import difflib
 from collections.abc import Iterator
 
-from gaia_core import words
-from gaia_core.biology.lineage import row_steps
 from gaia_core.claims.ledger import Ledger, verify
-from gaia_core.cohort.lineage import target_steps
 from gaia_core.errors import InputError
-from gaia_core.patient import lineage as patients
-from gaia_core.patient.samples import patients_holding
-from gaia_core.release.lineage import Lineage, Step
+from gaia_core.levels.biology.lineage import row_steps
+from gaia_core.levels.lineage import Lineage, Step
+from gaia_core.levels.patients import lineage as patients
+from gaia_core.levels.patients.samples import patients_holding
+from gaia_core.levels.trials.lineage import target_steps
 from gaia_core.release.model import Release
-from gaia_core.release.tables import BIOLOGY, COHORT, CSCC
+from gaia_core.release.tables.biology import BIOLOGY
+from gaia_core.release.tables.patients import CSCC
+from gaia_core.release.tables.trials import COHORT
+from gaia_core.text import phrases
 
 Subject = tuple[str, str]  # "crc", "cscc", "target" or "row", and an id
 _LEVELS = {"crc": "patient", "cscc": "patient", "target": "cohort", "row": "biology"}
@@ -47,7 +49,7 @@ def trace(release: Release, id: str) -> list[Lineage]:
     """
     if not (found := find(release, id)):
         near = difflib.get_close_matches(id, [name for _, name in subjects(release)][:5000])
-        hint = f" Did you mean {words.listing(near, joiner='or')}?" if near else ""
+        hint = f" Did you mean {phrases.listing(near, joiner='or')}?" if near else ""
         raise InputError(f"{release.name} has no patient, sample, slide, GSM, target or row called {id}.{hint}")
     ledger = verify(release)
     return [lineage(release, ledger, *subject) for subject in found]
@@ -55,7 +57,7 @@ def trace(release: Release, id: str) -> list[Lineage]:
 
 def _claims(ledger: Ledger, kind: str, id: str) -> Iterator[Step]:
     for claim in ledger.of_level(_LEVELS[kind]):
-        if (claim.sample.tables[0] is CSCC) == (kind == "cscc") and (claim.sample.ids == id).any():
+        if (claim.data.tables[0] is CSCC) == (kind == "cscc") and (claim.data.ids == id).any():
             lane = "" if kind != "crc" else patients.PRE if claim.declared.rows == "pretreatment" else patients.ON
             detail = f"{claim.value_text} on {claim.n_text}; {claim.status}"
             yield Step("Claims", claim.title, "computed", detail, lane=lane, claim=claim.id)

@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from gaia_core import words
 from gaia_core.cli.common import JsonOption, print_json, print_table, progress, say
 from gaia_core.cli.probe import ResultsOption, SuiteOption, TasksOption
+from gaia_core.text import phrases
 
 if TYPE_CHECKING:
-    from gaia_core.probe.boards import Board
-    from gaia_core.probe.ranking import Standings
+    from gaia_core.probe.boards.catalog import Board
+    from gaia_core.probe.boards.ranking import Standings
 
 
 def command(
@@ -22,8 +22,10 @@ def command(
     as_json: JsonOption = False,
 ) -> None:
     """Print a leaderboard of the embedding benchmark."""
-    from gaia_core.probe import benchmark, ranking, store, tables
-    from gaia_core.probe.boards import find_board, list_boards
+    from gaia_core.probe import benchmark
+    from gaia_core.probe.boards import ranking, tables
+    from gaia_core.probe.boards.catalog import find_board, list_boards
+    from gaia_core.probe.submissions import store
 
     opened = benchmark.open_benchmark(suite, tasks, results)
     boards = list_boards(opened.suite)
@@ -42,9 +44,9 @@ def command(
 
 
 def _print(board: "Board", standings: "Standings") -> None:
-    from gaia_core.probe import tables
+    from gaia_core.probe.boards import tables
 
-    say(f"{board.title}, {words.count(len(board.tasks), 'task')}. {tables.headline(standings)}\n")
+    say(f"{board.title}, {phrases.count(len(board.tasks), 'task')}. {tables.headline(standings)}\n")
     if standings.ranked:
         print_table(*tables.written(tables.board_table(board, standings)))
         say("\n" + " ".join([tables.MEAN_NOTE] * (len(board.families) > 1) + [tables.INTERVAL_NOTE]) + "\n")

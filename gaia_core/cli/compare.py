@@ -5,10 +5,10 @@ from typing import Annotated
 
 import typer
 
-from gaia_core import words
 from gaia_core.cli.common import JsonOption, print_json, print_table, say
 from gaia_core.cli.releases import opened
 from gaia_core.sources import BUILT_IN
+from gaia_core.text import phrases
 
 
 def command(
@@ -41,7 +41,7 @@ def command(
     print_table(("Claim", "A", "B", "A − B", "95% interval", "n"), ((c.id, *c.texts) for c in result.claims.values()))
     say(f"\n{ZERO_NOTE} {result.remark}".rstrip())
     for side, rows in result.unshared.groupby("only_in"):
-        say(f"Only in {side.upper()}: {words.listing(rows['id'].unique(), 30)}.")
+        say(f"Only in {side.upper()}: {phrases.listing(rows['id'].unique(), 30)}.")
     if len(result.disagreements):
         say()
         print_table(("Table", "Id", "Column", "A", "B"), result.disagreements.to_numpy(), "Observed values that differ")

@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
-from gaia_core import words
 from gaia_core.cli.common import ReleaseArgument, say
 from gaia_core.cli.releases import opened
+from gaia_core.text import phrases
 
 
 def command(
@@ -19,4 +19,4 @@ def command(
 
     loaded = opened(release)
     write_folder(release_files(loaded), output)
-    say(f"Wrote {words.count(len(loaded.tables), 'table')} of {loaded.label} to {output}.")
+    say(f"Wrote {phrases.count(len(loaded.tables), 'table')} of {loaded.label} to {output}.")

@@ -1,8 +1,8 @@
 """`fetch`: download the published data ahead of time."""
 
-from gaia_core import words
 from gaia_core.cli.common import progress, say
 from gaia_core.errors import InputError, Problem
+from gaia_core.text import phrases
 
 
 def command() -> None:
@@ -16,4 +16,4 @@ def command() -> None:
     if reasons:
         problems = [Problem(f"cannot be had: {reason}.", files[key].name) for key, reason in reasons.items()]
         raise InputError([*problems, Problem(download.HOW_TO_GET)])
-    say(f"{words.count(len(found), 'file')} checked and ready, with the cache in {cache_dir()}.")
+    say(f"{phrases.count(len(found), 'file')} checked and ready, with the cache in {cache_dir()}.")

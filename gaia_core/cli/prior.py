@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from gaia_core import words
 from gaia_core.cli.common import JobsOption, SchedulerOption, progress, say
+from gaia_core.text import phrases
 
 
 def command(
@@ -32,11 +32,11 @@ def command(
     scheduler: SchedulerOption = None,
 ) -> None:
     """Build drug priors: each gene's shift from vehicle to treated cells, matched by line and plate."""
-    from gaia_core.atomic import write_bytes
+    from gaia_core.files.atomic import write_bytes
+    from gaia_core.files.spreadsheet import to_csv
     from gaia_core.models.outputs import check_output
     from gaia_core.models.priors.build import build_priors
     from gaia_core.models.priors.result import SUFFIXES
-    from gaia_core.release.spreadsheet import to_csv
 
     check_output(output, SUFFIXES)
     if groups:
@@ -65,6 +65,9 @@ def command(
     for notice in priors.notices:
         say(notice, error=True)
     made, genes = priors.deltas.shape
-    say(f"Wrote {words.count(made, 'prior')} of {words.count(genes, 'gene')} to {output}, on the scale {priors.scale}.")
+    say(
+        f"Wrote {phrases.count(made, 'prior')} of {phrases.count(genes, 'gene')} to {output}, "
+        f"on the scale {priors.scale}."
+    )
     if priors.simulated:
         say("Simulated: the cells are made up, and so are these priors.")

@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
-from gaia_core import words
 from gaia_core.cli.common import JobsOption, JsonOption, SchedulerOption, print_json, print_table, progress, say
 from gaia_core.errors import InputError
+from gaia_core.text import phrases
 
 SuiteOption = Annotated[str, typer.Option("--suite", metavar="DIR", help="A suite's folder, or example.")]
 TasksOption = Annotated[Path | None, typer.Option(metavar="FILE", help="The task list, if not the suite's tasks.yaml.")]
@@ -29,10 +29,10 @@ def command(
     as_json: JsonOption = False,
 ) -> None:
     """Check patient embeddings and score them with the linear probe."""
+    from gaia_core.files.source import Source
     from gaia_core.probe.benchmark import score_submission
-    from gaia_core.probe.suite import METRIC_NAMES
-    from gaia_core.probe.tables import SIMULATED_NOTE
-    from gaia_core.release.source import Source
+    from gaia_core.probe.boards.tables import SIMULATED_NOTE
+    from gaia_core.probe.suite.folder import METRIC_NAMES
 
     name = Source(submission.name, b"").stem if model is None else model
     with progress("Fitting folds") as update:
@@ -57,8 +57,8 @@ def command(
                 task.task_id,
                 task.status,
                 METRIC_NAMES.get(task.metric, task.metric),
-                "" if task.score is None else words.number(task.score),
-                task.detail.partition("\n")[0] or " ".join(map(words.number, task.repeats)),
+                "" if task.score is None else phrases.number(task.score),
+                task.detail.partition("\n")[0] or " ".join(map(phrases.number, task.repeats)),
             )
             for task in card.tasks
         ]

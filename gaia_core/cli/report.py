@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
-from gaia_core.atomic import write_bytes
 from gaia_core.cli.common import ReleaseArgument, say
 from gaia_core.cli.releases import opened
+from gaia_core.files.atomic import write_bytes
 
 
 def command(

@@ -5,9 +5,9 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from gaia_core import words
 from gaia_core.cli.common import JobsOption, SchedulerOption, progress, say
 from gaia_core.errors import MOST_SHOWN
+from gaia_core.text import phrases
 
 group = typer.Typer(
     help="Score your own model. Exits with 1 if any case failed; the same command again goes on where it stopped.",
@@ -89,7 +89,7 @@ def _run(level: Literal["cohort", "patient", "biology"], output: Path, **options
         raise typer.Exit(130) from None
     for notice in run.notices:
         say(notice)
-    say(f"Wrote {words.count(len(run.table), 'row')} to {output}.")
+    say(f"Wrote {phrases.count(len(run.table), 'row')} to {output}.")
     if run.replay:
         say(replay.NOTICE)
     if run.simulated:
@@ -97,6 +97,6 @@ def _run(level: Literal["cohort", "patient", "biology"], output: Path, **options
     if run.failures:
         for case, error in list(run.failures.items())[:MOST_SHOWN]:
             say(f"Failed {case}: {error}", error=True)
-        failed = f"{len(run.failures):,} of {words.count(len(run.table), 'case')} failed"
+        failed = f"{len(run.failures):,} of {phrases.count(len(run.table), 'case')} failed"
         say(f"{failed}; the output's {ERROR} column has each cause. The same command tries them again.", error=True)
         raise typer.Exit(1)

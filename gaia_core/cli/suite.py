@@ -5,10 +5,10 @@ from typing import Annotated
 
 import typer
 
-from gaia_core import words
 from gaia_core.cli.common import JobsOption, SchedulerOption, print_table, progress, say
 from gaia_core.cli.probe import ResultsOption, TasksOption
 from gaia_core.errors import InputError
+from gaia_core.text import phrases
 
 group = typer.Typer(help="Make, check and share the tasks of an embedding benchmark.", no_args_is_help=True)
 SuiteArgument = Annotated[str, typer.Argument(metavar="SUITE", help="A suite's folder, or example.")]
@@ -39,19 +39,19 @@ def add(
     seed: Annotated[int, typer.Option(min=0, help="For the folds and the order of the opaque ids.")] = 0,
 ) -> None:
     """Turn an expression matrix and a label table into a task."""
-    from gaia_core.probe.authoring import add_task
-    from gaia_core.probe.recipe import Recipe
-    from gaia_core.probe.tables import design
+    from gaia_core.probe.boards.tables import design
+    from gaia_core.probe.suite.authoring import add_task
+    from gaia_core.probe.suite.recipe import Recipe
 
     about = (title, family, area, modality, task_type, disease, tissue, source, normalization)
     columns = (label_column, sample_column, subject_column, split_column)
     added = add_task(
         suite, expression, labels, Recipe(*about, *columns, tuple(test or ()), folds, repeats, seed, one_per_patient)
     )
-    size = f"{words.count(len(added.labels.samples), 'sample')} of {words.count(added.labels.patients, 'patient')}"
+    size = f"{phrases.count(len(added.labels.samples), 'sample')} of {phrases.count(added.labels.patients, 'patient')}"
     say(f"Added {added.task_id} on dataset {added.dataset_id}: {size}. {design(added.labels)}.")
     if added.labels.classes:
-        say(f"Its classes, whose names are public: {words.listing(added.labels.classes, 20)}.")
+        say(f"Its classes, whose names are public: {phrases.listing(added.labels.classes, 20)}.")
     for notice in added.notices:
         say(notice)
 
@@ -60,8 +60,8 @@ def add(
 def check(suite: SuiteArgument, tasks: TasksOption = None) -> None:
     """List a suite's tasks, and whatever keeps one from being scored."""
     from gaia_core.probe.benchmark import open_benchmark
-    from gaia_core.probe.export import expression_faults
-    from gaia_core.probe.tables import design
+    from gaia_core.probe.boards.tables import design
+    from gaia_core.probe.suite.export import expression_faults
 
     opened = open_benchmark(suite, tasks).suite
     rows = [
@@ -84,13 +84,17 @@ def baselines(
 ) -> None:
     """Score the built-in baselines and put them on the boards."""
     from gaia_core.probe.benchmark import open_benchmark, score_baselines
-    from gaia_core.probe.tables import SIMULATED_NOTE
+    from gaia_core.probe.boards.tables import SIMULATED_NOTE
 
     opened = open_benchmark(suite, tasks, results)
     with progress("Scoring the baselines") as update:
         cards, problems = score_baselines(opened, jobs=jobs, scheduler=scheduler, progress=update)
     rows = [
-        (own[0].task_id, own[0].metric, *(one.status if one.score is None else words.number(one.score) for one in own))
+        (
+            own[0].task_id,
+            own[0].metric,
+            *(one.status if one.score is None else phrases.number(one.score) for one in own),
+        )
         for own in zip(*(card.tasks for card in cards.values()), strict=True)
     ]
     print_table(("Task", "Metric", *cards), rows)
@@ -105,7 +109,9 @@ def baselines(
 def export(suite: SuiteArgument, output: Annotated[Path, typer.Option(metavar="DIR", help="A new folder.")]) -> None:
     """Write the part that submitters may have: expression and opaque ids, with no labels, tasks or provenance."""
     from gaia_core.probe.benchmark import suite_folder
-    from gaia_core.probe.export import export_public
+    from gaia_core.probe.suite.export import export_public
 
     sizes = export_public(suite_folder(suite), output)
-    say(f"Wrote {words.count(len(sizes), 'dataset')} with {words.count(sum(sizes.values()), 'sample')} to {output}.")
+    say(
+        f"Wrote {phrases.count(len(sizes), 'dataset')} with {phrases.count(sum(sizes.values()), 'sample')} to {output}."
+    )

@@ -6,12 +6,14 @@ from os import PathLike
 from pathlib import Path
 
 from gaia_core.errors import Problem
-from gaia_core.probe import example, names, scoring, sheet, store
-from gaia_core.probe.ranking import is_current
-from gaia_core.probe.scoring import Progress, Scorecard
-from gaia_core.probe.submission import Submission, read_submission
-from gaia_core.probe.suite import Suite, read_suite
-from gaia_core.release.source import Source
+from gaia_core.files import matrix
+from gaia_core.files.source import Source
+from gaia_core.probe.boards.ranking import is_current
+from gaia_core.probe.submissions import names, scoring, store
+from gaia_core.probe.submissions.scoring import Progress, Scorecard
+from gaia_core.probe.submissions.vectors import Submission, read_submission
+from gaia_core.probe.suite import example
+from gaia_core.probe.suite.folder import Suite, read_suite
 
 EXAMPLE = "example"
 
@@ -55,7 +57,7 @@ def score_submission(
     Raises InputError if the file or the suite cannot be read at all. Lesser faults are in the scorecard.
     """
     benchmark = open_benchmark(suite, Path(tasks) if tasks else None, Path(results) if results else None)
-    source = Source.from_path(Path(submission), sheet.MAX_BYTES)
+    source = Source.from_path(Path(submission), matrix.MAX_BYTES)
     name = names.model_name(source.stem if model is None else model) if model is not None or results else None
     vectors = read_submission(source)
     if name:
@@ -87,7 +89,7 @@ def score_baselines(
     benchmark: Benchmark, *, jobs: int = 1, scheduler: str | None = None, progress: Progress | None = None
 ) -> tuple[dict[str, Scorecard], list[Problem]]:
     """Score and store the built-in baselines. Also returns what is wrong with the suite."""
-    from gaia_core.probe.baselines import baseline_submissions
+    from gaia_core.probe.submissions.baselines import baseline_submissions
 
     submissions, problems = baseline_submissions(benchmark.suite)
     cards = _enter(benchmark, submissions, jobs, scheduler, progress)
@@ -106,7 +108,7 @@ def score_example(benchmark: Benchmark, progress: Progress | None = None) -> Non
     """Fill the simulated suite's boards, by the same probe as any other."""
     if not (wanted := unscored_examples(benchmark)):
         return
-    from gaia_core.probe.baselines import baseline_submissions
+    from gaia_core.probe.submissions.baselines import baseline_submissions
 
     folder = benchmark.suite.folder / "models"
     models = {name: read_submission(Source.from_path(folder / file)) for name, (file, *_) in example.MODELS.items()}

@@ -1,1 +1,1 @@
-"""Table schemas, the one file reader, and the Release."""
+"""Table declarations, the Release, its manifest, and folders of tables."""

@@ -5,9 +5,9 @@ import re
 import pandas as pd
 
 from gaia_core.errors import InputError, Problem
-from gaia_core.release.reader import TableData, read_frame
-from gaia_core.release.schema import fold
-from gaia_core.release.tables import FOV_POSITIONS
+from gaia_core.files.reader import TableData, read_frame
+from gaia_core.files.schema import fold
+from gaia_core.release.tables.patients import FOV_POSITIONS
 
 
 def as_positions(data: TableData, stem: str) -> TableData:

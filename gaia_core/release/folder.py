@@ -8,14 +8,14 @@ from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 from gaia_core.errors import InputError, Problem
-from gaia_core.release import grid
+from gaia_core.files import grid
+from gaia_core.files.reader import TableData
+from gaia_core.files.schema import Table
+from gaia_core.files.source import MAX_BYTES, MB, Source, check_size
 from gaia_core.release.identify import Mappings, Unrecognised, read_any, table_named
 from gaia_core.release.manifest import FILE, Manifest, Origin, read_manifest
 from gaia_core.release.merge import COMPLETING, with_table
 from gaia_core.release.model import Release, is_marked
-from gaia_core.release.reader import TableData
-from gaia_core.release.schema import Table
-from gaia_core.release.source import MAX_BYTES, MB, Source, check_size
 
 MAX_FILES = 500
 MAX_ZIP_BYTES = 1000 * MB

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from gaia_core.release.reader import TableData, read_frame
-from gaia_core.release.source import Source
-from gaia_core.release.tables import GEO_SAMPLES
+from gaia_core.files.reader import TableData, read_frame
+from gaia_core.files.source import Source
+from gaia_core.release.tables.patients import GEO_SAMPLES
 
 _STARTS = (b"!Series_", b"!Sample_", b"^DATABASE", b"^SERIES", b"^SAMPLE")
 _VALUES = "!series_matrix_table_begin"

@@ -2,14 +2,15 @@
 
 from collections.abc import Mapping
 
-from gaia_core import words
 from gaia_core.errors import InputError
+from gaia_core.files.grid import Grid, read_grid
+from gaia_core.files.reader import TableData, match_columns, missing_columns, parse_grid
+from gaia_core.files.schema import Table, fold
+from gaia_core.files.source import Source
 from gaia_core.release import cosmx, geo
-from gaia_core.release.grid import Grid, read_grid
-from gaia_core.release.reader import TableData, match_columns, missing_columns, parse_grid
-from gaia_core.release.schema import Table, fold
-from gaia_core.release.source import Source
-from gaia_core.release.tables import COSMX, CRC, CSCC, FOV_POSITIONS, MODULES, PROVENANCE, TABLES
+from gaia_core.release.tables import TABLES
+from gaia_core.release.tables.patients import COSMX, CRC, CSCC, FOV_POSITIONS, MODULES, SAMPLE_SHEET
+from gaia_core.text import phrases
 
 _CANDIDATES = (*TABLES.values(), COSMX)
 ALL_SPELLINGS = frozenset(name for table in _CANDIDATES for name in table.spellings)
@@ -55,7 +56,7 @@ def fits(headers: list[str], table: Table, mapping: Mapping[str, str] | None = N
     """Whether a header has all that a table needs, and enough to tell it from the others."""
     matched = match_columns(headers, table, mapping)
     own = set(matched) - {"simulated", "replay"}
-    needs_more = table in (MODULES, PROVENANCE) and all(table.named[name].required for name in own)
+    needs_more = table in (MODULES, SAMPLE_SHEET) and all(table.named[name].required for name in own)
     return not missing_columns(matched, table) and not needs_more
 
 
@@ -64,7 +65,7 @@ def by_columns(source: Source, grid: Grid, mappings: Mappings) -> Table:
     fitting = [table for table in _CANDIDATES if fits(headers, table, mappings.get(table.name))]
     if not fitting:
         nearest = nearest_table(grid)
-        lacks = words.listing(missing_columns(match_columns(headers, nearest), nearest)) or "more columns"
+        lacks = phrases.listing(missing_columns(match_columns(headers, nearest), nearest)) or "more columns"
         message = f"is not a table of a release. As {nearest.file} it would need {lacks}."
         raise Unrecognised(source.error(message, grid.header_line).problems)
     if CRC in fitting:

@@ -8,9 +8,9 @@ from typing import Any
 
 import tomli_w
 
-from gaia_core import words
-from gaia_core.release.source import MB, Source
+from gaia_core.files.source import MB, Source
 from gaia_core.release.tables import TABLES
+from gaia_core.text import phrases
 
 FORMAT = 1
 FILE = "release.toml"
@@ -92,7 +92,7 @@ def read_manifest(source: Source) -> Manifest:
     for key, value in raw.items():
         line = _line_of(source, key)
         if key not in known:
-            raise source.error(f"is not a known key. Use {words.listing(known, 20, 'or')}.", line, key)
+            raise source.error(f"is not a known key. Use {phrases.listing(known, 20, 'or')}.", line, key)
         try:
             values[key] = _value(key, value)
         except ValueError as error:
@@ -155,7 +155,7 @@ def _value(key: str, value: Any) -> Any:
             try:
                 return tuple(kind(**_texts(entry)) for entry in _expect(value, list, f"[[{key}]] entries"))
             except TypeError as error:
-                raise ValueError(f"an entry takes {words.listing(item.name for item in fields(kind))}.") from error
+                raise ValueError(f"an entry takes {phrases.listing(item.name for item in fields(kind))}.") from error
         case "reported_from":
             if _expect(value, str, '"gaia"').lower() not in ("", "gaia"):
                 raise ValueError(f'expected "gaia", not {value}.')

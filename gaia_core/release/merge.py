@@ -6,12 +6,12 @@ from dataclasses import replace
 import pandas as pd
 
 from gaia_core.errors import InputError, Problem
+from gaia_core.files.reader import TableData
 from gaia_core.release.manifest import Origin
 from gaia_core.release.model import Release, is_marked
-from gaia_core.release.reader import TableData
-from gaia_core.release.tables import FOV_POSITIONS, GEO_SAMPLES, PROVENANCE
+from gaia_core.release.tables.patients import FOV_POSITIONS, GEO_SAMPLES, SAMPLE_SHEET
 
-COMPLETING = (PROVENANCE, GEO_SAMPLES, FOV_POSITIONS)
+COMPLETING = (SAMPLE_SHEET, GEO_SAMPLES, FOV_POSITIONS)
 _ADDED = " with your files"
 _STUDY = ["study", "study_url", "study_basis", "study_note"]
 
@@ -47,7 +47,7 @@ def _completed(release: Release, added: TableData) -> TableData:
     table = added.table
     before = release.data[table.name]
     old, new = release.rows(table), Release(release.manifest, {table.name: added}).rows(table)
-    if table is PROVENANCE:
+    if table is SAMPLE_SHEET:
         new = _inherit(new, old)
         patient = ["cohort", "patient_id"]
         superseded = _among(old, new, [*patient, "timepoint"]) | ((old["timepoint"] == "") & _among(old, new, patient))

@@ -8,11 +8,13 @@ from typing import TypeVarTuple
 import numpy as np
 import pandas as pd
 
-from gaia_core import words
+from gaia_core.files.reader import TableData
+from gaia_core.files.schema import Table
 from gaia_core.release.manifest import Inference, Manifest, Origin
-from gaia_core.release.reader import TableData
-from gaia_core.release.schema import Table
-from gaia_core.release.tables import BIOLOGY, COHORT, CRC, CSCC, PANEL
+from gaia_core.release.tables.biology import BIOLOGY
+from gaia_core.release.tables.patients import CRC, CSCC, PANEL
+from gaia_core.release.tables.trials import COHORT
+from gaia_core.text import phrases
 
 Choices = TypeVarTuple("Choices")  # from a small fixed set, such as a cohort: a frame is kept for each
 
@@ -87,7 +89,7 @@ class Release:
     def absence(self, *tables: Table) -> str:
         """A sentence that names those of these tables that are absent, with their files. Empty if none is."""
         names = [f"“{table.title}” ({table.file})" for table in tables if not self.has(table)]
-        return f"This release has no table {words.listing(names, joiner='or')}." if names else ""
+        return f"This release has no table {phrases.listing(names, joiner='or')}." if names else ""
 
     def rows(self, table: Table) -> pd.DataFrame:
         """The table with every declared column: absent columns are empty, and an absent table has no rows.

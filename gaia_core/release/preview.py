@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 
 from gaia_core.errors import InputError
+from gaia_core.files.grid import read_grid
+from gaia_core.files.reader import match_columns, missing_columns
+from gaia_core.files.schema import Table
+from gaia_core.files.source import Source
 from gaia_core.release import geo
-from gaia_core.release.grid import read_grid
 from gaia_core.release.identify import ALL_SPELLINGS, Unrecognised, by_columns, nearest_table, table_named
 from gaia_core.release.manifest import FILE
-from gaia_core.release.reader import match_columns, missing_columns
-from gaia_core.release.schema import Table
-from gaia_core.release.source import Source
-from gaia_core.release.tables import COSMX
+from gaia_core.release.tables.patients import COSMX
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,9 @@
 """The manual's page of tables, from their declarations: `python -m gaia_core.release.reference > docs/tables.md`."""
 
-from gaia_core import words
-from gaia_core.release.schema import Column, Kind
-from gaia_core.release.tables import GAIA_TABLES, MARKS, TABLES
+from gaia_core.files.schema import Column, Kind
+from gaia_core.release.tables import GAIA_TABLES, TABLES
+from gaia_core.release.tables.declaring import MARKS
+from gaia_core.text import phrases
 
 _VALUES: dict[Kind, str] = {
     "list": "`;`-separated",
@@ -17,8 +18,8 @@ _VALUES: dict[Kind, str] = {
 
 
 def _row(column: Column) -> str:
-    choices = words.listing((f"`{value}`" for value in dict.fromkeys(column.choices.values())), joiner="or")
-    aliases = f" Also {words.listing(f'`{alias}`' for alias in column.aliases)}." if column.aliases else ""
+    choices = phrases.listing((f"`{value}`" for value in dict.fromkeys(column.choices.values())), joiner="or")
+    aliases = f" Also {phrases.listing(f'`{alias}`' for alias in column.aliases)}." if column.aliases else ""
     name = f"**`{column.name}`**" if column.required else f"`{column.name}`"
     return f"| {name} | {choices or _VALUES.get(column.kind, 'text')} | {column.help}{aliases} |"
 

@@ -8,14 +8,15 @@ from pathlib import Path
 
 import pandas as pd
 
-from gaia_core.atomic import atomic_path
 from gaia_core.errors import InputError, Problem
+from gaia_core.files.atomic import atomic_path
+from gaia_core.files.reader import TableData
+from gaia_core.files.schema import Table
+from gaia_core.files.spreadsheet import to_csv
 from gaia_core.release.manifest import FILE, manifest_bytes
 from gaia_core.release.model import Release
-from gaia_core.release.reader import TableData
-from gaia_core.release.schema import Table
-from gaia_core.release.spreadsheet import to_csv
-from gaia_core.release.tables import MARKS, TABLES
+from gaia_core.release.tables import TABLES
+from gaia_core.release.tables.declaring import MARKS
 
 
 def release_files(release: Release) -> dict[str, bytes]:

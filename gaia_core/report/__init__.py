@@ -13,7 +13,6 @@ import vl_convert
 from markupsafe import Markup
 from plotly.offline import get_plotlyjs
 
-from gaia_core import markup
 from gaia_core.charts import stress as charts
 from gaia_core.charts.claims import picture
 from gaia_core.charts.vega import Spec
@@ -23,8 +22,10 @@ from gaia_core.claims.stress.alternatives import ZERO_NOTE
 from gaia_core.claims.stress.highlights import highlights
 from gaia_core.claims.stress.suite import Stress
 from gaia_core.release.model import WARNINGS, Release
-from gaia_core.release.tables import EVIDENCE, GAIA_TABLES
+from gaia_core.release.tables import GAIA_TABLES
+from gaia_core.release.tables.trials import EVIDENCE
 from gaia_core.stats.resample import DRAWS, SEED
+from gaia_core.text import markup
 
 MOST_LISTED = 1000  # trial records
 

@@ -10,8 +10,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from gaia_core.atomic import write_bytes
 from gaia_core.errors import InputError
+from gaia_core.files.atomic import write_bytes
 from gaia_core.paths import APP_ROOT, DATA, cache_dir
 
 TIMEOUT = 4  # seconds of silence; short, so that a machine with no network reaches the example release soon

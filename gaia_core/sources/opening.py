@@ -5,13 +5,13 @@ from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
-from gaia_core import words
 from gaia_core.errors import InputError, Problem
 from gaia_core.paths import DATA
 from gaia_core.release.folder import read_path
 from gaia_core.release.model import Release
 from gaia_core.sources import BUILT_IN
 from gaia_core.sources.published import published, published_earlier
+from gaia_core.text import phrases
 
 
 def open_release(
@@ -30,7 +30,7 @@ def open_release(
         case "example":
             return read_path(DATA / "example")
     if not (path := Path(release).expanduser()).exists() or release == "":
-        raise InputError(Problem(f"is not a file, a folder, {words.listing(BUILT_IN, joiner='or')}.", str(release)))
+        raise InputError(Problem(f"is not a file, a folder, {phrases.listing(BUILT_IN, joiner='or')}.", str(release)))
     return read_path(path)
 
 

@@ -2,7 +2,7 @@
 
 from gaia_core.release.manifest import Manifest, Reported
 from gaia_core.release.model import Release
-from gaia_core.release.tables import BIOLOGY
+from gaia_core.release.tables.biology import BIOLOGY
 from gaia_core.sources import published_cohort, published_patients
 from gaia_core.sources.download import Progress
 from gaia_core.sources.upstream import Upstream

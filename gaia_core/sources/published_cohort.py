@@ -4,7 +4,7 @@ import re
 
 import pandas as pd
 
-from gaia_core.release.tables import COHORT, EVIDENCE, PRIOR_ARMS
+from gaia_core.release.tables.trials import COHORT, EVIDENCE, PRIOR_ARMS
 from gaia_core.sources.upstream import Upstream
 
 FILES = ("scores", "prior", "cell_lines", "denominators", "prior_arms")

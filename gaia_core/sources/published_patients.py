@@ -2,9 +2,9 @@
 
 import pandas as pd
 
-from gaia_core.patient.scores import SUPPORTS, crc_gates
+from gaia_core.levels.patients.scores import SUPPORTS, crc_gates
 from gaia_core.release.manifest import Inference
-from gaia_core.release.tables import CRC, CSCC, MODULES, PANEL, PROVENANCE, VECTORS
+from gaia_core.release.tables.patients import CRC, CSCC, MODULES, PANEL, SAMPLE_SHEET, VECTORS
 from gaia_core.sources.upstream import Upstream
 
 FILES = ("crc", "cscc", "vectors", "panel", "modules")
@@ -30,8 +30,8 @@ NOTES = {
     "and the signed risk are not public.",
     MODULES.name: "These are the five pretreatment support modules, from an earlier upstream commit. The alignment "
     "used 41 genes in six modules, whose lists are not public.",
-    PROVENANCE.name: "Upstream names the pretreatment CRC specimens and no study, slide, GSM or FOV. Both studies are "
-    "our inference.",
+    SAMPLE_SHEET.name: "Upstream names the pretreatment CRC specimens and no study, slide, GSM or FOV. Both studies "
+    "are our inference.",
 }
 _CRC_STUDY = {
     "study": "GSE293124",
@@ -76,7 +76,7 @@ def add_patients(upstream: Upstream) -> None:
         upstream.add(VECTORS, vectors, "vectors")
     if sheets:
         sheet = pd.concat(sheets)
-        upstream.add(PROVENANCE, sheet[[name for name in PROVENANCE.named if name in sheet]], "crc", "cscc")
+        upstream.add(SAMPLE_SHEET, sheet[[name for name in SAMPLE_SHEET.named if name in sheet]], "crc", "cscc")
 
 
 def _crc(upstream: Upstream) -> pd.DataFrame:

@@ -6,12 +6,12 @@ from dataclasses import replace
 
 import pandas as pd
 
-from gaia_core import words
+from gaia_core.files.reader import TableData, read_frame
+from gaia_core.files.schema import Table
 from gaia_core.release.manifest import Manifest, Origin
 from gaia_core.release.model import Release
-from gaia_core.release.reader import TableData, read_frame
-from gaia_core.release.schema import Table
 from gaia_core.sources import download
+from gaia_core.text import phrases
 
 LICENCE = "MIT, at these commits. The underlying studies keep their own terms."
 
@@ -42,7 +42,7 @@ class Upstream:
 
     def release(self, manifest: Manifest) -> Release:
         if not self.tables:
-            causes = words.listing(dict.fromkeys(self.reasons.values()))
+            causes = phrases.listing(dict.fromkeys(self.reasons.values()))
             raise download.Unavailable(f"The published data cannot be had: {causes}. {download.HOW_TO_GET}")
         manifest = replace(
             manifest,

@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 import numpy as np
 
-from gaia_core import words
 from gaia_core.errors import Undefined
 from gaia_core.stats import weighted
 from gaia_core.stats.weighted import Array, Codes
+from gaia_core.text import phrases
 
 Weighted = Callable[..., Array]  # (*columns, counts) -> one value a resample
 
@@ -18,7 +18,7 @@ def value(statistic: Weighted, *columns: Array) -> float:
     """One of the statistics in `weighted`, with each row counted once."""
     n, fewest = len(columns[0]), 3 if statistic in _NEEDS_SPREAD else 1
     if n < fewest:
-        raise Undefined(f"It needs at least {words.count(fewest, 'row')} with values, and has {n}.")
+        raise Undefined(f"It needs at least {phrases.count(fewest, 'row')} with values, and has {n}.")
     if statistic is weighted.auc:
         require_both_classes(columns[1])
     result = float(statistic(*columns, np.ones((1, n)))[0])

@@ -8,12 +8,13 @@ from markupsafe import Markup
 from streamlit.delta_generator import DeltaGenerator
 
 from gaia_core.errors import InputError
-from gaia_core.markup import markdown
+from gaia_core.files.schema import Table
 from gaia_core.paths import APP_ROOT
 from gaia_core.release.model import WARNINGS
-from gaia_core.release.schema import Table
-from gaia_core.ui import params, releases, show
-from gaia_core.ui.releases import View
+from gaia_core.text.markup import markdown
+from gaia_core.ui.state import releases
+from gaia_core.ui.state.releases import View
+from gaia_core.ui.widgets import params, show
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,10 @@ from itertools import groupby
 import streamlit as st
 
 from gaia_core.errors import InputError
-from gaia_core.ui import page, params, releases, show
+from gaia_core.ui import page
 from gaia_core.ui.page import PAGES
+from gaia_core.ui.state import releases
+from gaia_core.ui.widgets import params, show
 
 _NOT_IDS = (
     "claim",

@@ -7,7 +7,8 @@ from contextlib import asynccontextmanager
 
 def _warm_up() -> None:
     from gaia_core.charts import theme
-    from gaia_core.ui import releases, shell  # noqa: F401
+    from gaia_core.ui import shell  # noqa: F401
+    from gaia_core.ui.state import releases
 
     theme.figure([]).to_json()
     releases.start_loading(releases.default_key())

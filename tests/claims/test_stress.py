@@ -88,7 +88,7 @@ def test_a_perfect_auc_still_has_a_wide_interval():
 def test_tiny_tables_have_sentences_and_no_error(example, table, size):
     release = edited(example, table, lambda frame: frame.head(size))
     own = [
-        claim for claim in verify(release).values() if claim.value is not None and claim.sample.tables[0].name == table
+        claim for claim in verify(release).values() if claim.value is not None and claim.data.tables[0].name == table
     ]
     assert all("nan" not in sentence.split() for claim in own for sentence in stress(release, claim.id).sentences)
 

@@ -8,14 +8,16 @@ import plotly.graph_objects as go
 import pytest
 
 from gaia_core import verify
-from gaia_core.biology.browse import Filter, Statements
 from gaia_core.claims.declared import declarations
-from gaia_core.cohort.selection import selection
-from gaia_core.cohort.targets import predictors
-from gaia_core.patient.evidence import EVIDENCE, rows_of
-from gaia_core.release.tables import BIOLOGY, COHORT, TABLES
+from gaia_core.levels.biology.browse import Filter, Statements
+from gaia_core.levels.patients.evidence import EVIDENCE, rows_of
+from gaia_core.levels.trials.selection import selection
+from gaia_core.levels.trials.targets import predictors
+from gaia_core.release.tables import TABLES
+from gaia_core.release.tables.biology import BIOLOGY
+from gaia_core.release.tables.trials import COHORT
 from gaia_core.ui.page import PAGES
-from gaia_core.ui.releases import MOST_RESULTS, View
+from gaia_core.ui.state.releases import MOST_RESULTS, View
 from tests.apptest import open_page, text
 from tests.support import edited, release_of
 

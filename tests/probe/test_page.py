@@ -5,7 +5,7 @@ import json
 import plotly.graph_objects as go
 import pytest
 
-from gaia_core.probe import store
+from gaia_core.probe.submissions import store
 from tests.apptest import open_page, text
 from tests.probe.suites import labels_file, vectors
 

@@ -10,11 +10,11 @@ import pandas as pd
 import pytest
 import yaml
 
-from gaia_core.probe import protocol
-from gaia_core.probe.boards import list_boards
-from gaia_core.probe.suite import read_suite
-from gaia_core.release.spreadsheet import to_csv
-from gaia_core.ui import tables
+from gaia_core.files.spreadsheet import to_csv
+from gaia_core.probe.boards.catalog import list_boards
+from gaia_core.probe.fit import protocol
+from gaia_core.probe.suite.folder import read_suite
+from gaia_core.ui.widgets import tables
 from tests.apptest import open_page, text
 from tests.probe.suites import SECRETS, N, labels_file, saved, vectors
 

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 from gaia_core import InputError, open_release, verify
-from gaia_core.atomic import atomic_path
+from gaia_core.files.atomic import atomic_path
 from gaia_core.release.writer import release_files, write_folder, zip_bytes
 
 HEADER = b"target_id,disease,drug,observed_orr_pct,predicted_orr_pct\n"

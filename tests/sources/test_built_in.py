@@ -2,9 +2,9 @@ import pytest
 
 from gaia_core import open_release, verify
 from gaia_core.claims.ledger import tally
+from gaia_core.levels.patients.alignment import alignment, step_means
+from gaia_core.levels.patients.evidence import separations
 from gaia_core.paths import DATA
-from gaia_core.patient.alignment import alignment, step_means
-from gaia_core.patient.evidence import separations
 from gaia_core.release.tables import TABLES
 from gaia_core.sources.example import example_files
 from tests.support import edited, set_cell

@@ -6,7 +6,7 @@ from functools import cache, cached_property
 import numpy as np
 import pandas as pd
 
-from gaia_core.claims.compare import shared
+from gaia_core.claims.compare import pairing
 from gaia_core.claims.declared import declarations
 from gaia_core.claims.ledger import judge, verify
 from gaia_core.claims.samples import Sample
@@ -25,15 +25,15 @@ class Comparison:
             raise InputError(f"{a.label} and {b.label} are not compared: simulated rows never meet real ones.")
         self.names = (a.name, b.name) if a.name != b.name else (f"{a.name} (a)", f"{b.name} (b)")
         self.mark = ", ".join(dict.fromkeys(a.marks + b.marks))
-        self.unshared, self.disagreements = shared.unshared(a, b), shared.disagreements(a, b)
+        self.unshared, self.disagreements = pairing.unshared(a, b), pairing.disagreements(a, b)
         self._release = a
-        self._ledgers = verify(a), verify(shared.with_observed(a, b))
+        self._ledgers = verify(a), verify(pairing.with_observed(a, b))
         self.samples = cache(self._samples)
         if not any(len(self.samples(id)[0].rows) for id in declarations()):
             raise InputError(f"{a.name} and {b.name} share no row that has both an observed value and a prediction.")
 
     def _samples(self, claim: str) -> tuple[Sample, Sample]:
-        a, b = (ledger[claim].sample for ledger in self._ledgers)
+        a, b = (ledger[claim].data for ledger in self._ledgers)
         return a.drop({"Not shared.": ~a.ids.isin(b.ids)}), b.drop({"Not shared.": ~b.ids.isin(a.ids)})
 
     @cached_property

@@ -4,17 +4,20 @@ from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
-from gaia_core import words
-from gaia_core.patient.scores import GATES
+from gaia_core.files.grid import Grid, read_grid
+from gaia_core.files.reader import TableData, match_columns, parse_grid
+from gaia_core.files.schema import Table, fold
+from gaia_core.files.source import Source
+from gaia_core.levels.patients.scores import GATES
 from gaia_core.release.folder import is_zip, read_sources
-from gaia_core.release.grid import Grid, read_grid
 from gaia_core.release.identify import ALL_SPELLINGS, fits
 from gaia_core.release.manifest import Manifest, Origin
 from gaia_core.release.model import Release, is_marked
-from gaia_core.release.reader import TableData, match_columns, parse_grid
-from gaia_core.release.schema import Table, fold
-from gaia_core.release.source import Source
-from gaia_core.release.tables import BIOLOGY, COHORT, CRC, CSCC, TABLES
+from gaia_core.release.tables import TABLES
+from gaia_core.release.tables.biology import BIOLOGY
+from gaia_core.release.tables.patients import CRC, CSCC
+from gaia_core.release.tables.trials import COHORT
+from gaia_core.text import phrases
 
 _ANSWERS = {  # the column that a lone prediction fills, and then the others that may be given
     COHORT: ("predicted_orr_pct",),
@@ -45,7 +48,7 @@ def read_predictions(source: Source, against: Release) -> Release:
     ids = {table: _id_column(grid, table) for table in _ANSWERS}
     known = {table: grid.cells[ids[table]].str.strip().isin(against.rows(table)[table.key[0]]) for table in ids}
     if not (tables := [table for table in known if known[table].any()]):
-        example = words.listing(filter(None, grid.cells[ids[COHORT]]), 3) or "no ids"
+        example = phrases.listing(filter(None, grid.cells[ids[COHORT]]), 3) or "no ids"
         raise source.error(
             f"no id is a target, patient or row of {against.name}. It has {example}.", column=ids[COHORT]
         )
@@ -98,7 +101,7 @@ def _read(source: Source, grid: Grid, table: Table, id_column: str) -> TableData
         spare = [name for name in headers if name not in matched.values() and not name.startswith(("Unnamed", "..."))]
         named = [name for name in spare if fold(name) in _PREDICTIONS] or spare
         if len(named) != 1:
-            found = f"It could be {words.listing(named, joiner='or')}" if named else "There is none"
+            found = f"It could be {phrases.listing(named, joiner='or')}" if named else "There is none"
             raise source.error(f"needs one column of predictions. {found}; name it prediction.", grid.header_line)
         mapping[lone] = named[0]
     return replace(parse_grid(grid, loose, mapping), table=table)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from gaia_core.release.manifest import Manifest
 from gaia_core.release.model import Release
-from gaia_core.release.tables import COHORT
+from gaia_core.release.tables.trials import COHORT
 
 
 def prior_as_model(release: Release) -> Release | None:

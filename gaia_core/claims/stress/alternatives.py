@@ -7,14 +7,14 @@ from functools import partial
 
 import pandas as pd
 
-from gaia_core import words
-from gaia_core.biology.rates import trivial_sentence
 from gaia_core.claims.samples import Sample
 from gaia_core.claims.statistics import STATISTICS, Statistic
 from gaia_core.claims.stress.intervals import FEWEST_ROWS, group_codes, held_fixed
 from gaia_core.errors import Undefined
+from gaia_core.levels.biology.rates import trivial_sentence
 from gaia_core.stats import metrics, resample, weighted
 from gaia_core.stats.weighted import Array
+from gaia_core.text import phrases
 
 ZERO_NOTE = "An interval that includes zero is no proof that two are equal."
 AUC_NOTE = "With a dozen patients, a bootstrap interval of a difference in AUC tends to be too narrow."
@@ -52,7 +52,7 @@ def difference(id: str, statistic: Statistic, a: Sample, b: Sample, names: tuple
     if ends and max(map(abs, ends)) < 1e-12:
         ends, span = (0.0, 0.0), ", as on the resamples"
     sentence = (
-        f"On {words.count(len(a.rows), a.noun)}, {statistic.name} is {statistic.text(first)} for {names[0]} and "
+        f"On {phrases.count(len(a.rows), a.noun)}, {statistic.name} is {statistic.text(first)} for {names[0]} and "
         f"{statistic.text(second)} for {names[1]}: a difference of {statistic.text(first - second, sign=True)}{span}."
     )
     return Difference(id, first, second, first - second, ends, len(a.rows), sentence, statistic)
@@ -93,19 +93,19 @@ def remarks(statistic: Statistic, sample: Sample, by: str = "") -> Iterator[tupl
                 "noise_ceiling",
                 ceiling,
                 f"Binomial noise in the observed ORRs would hold a perfect model to a Pearson of about "
-                f"{words.number(ceiling)}, going by the {len(known):,} targets whose denominator is known.",
+                f"{phrases.number(ceiling)}, going by the {len(known):,} targets whose denominator is known.",
             )
     if (vectors := sample.vectors) and len(sample.rows) > 1:
         held_out, baseline = vectors.held_out_cosine(), vectors.baseline_at_best
         yield (
             "held_out_step",
             held_out,
-            f"With each patient's step picked on the other patients, the mean cosine is {words.defined(held_out)}.",
+            f"With each patient's step picked on the other patients, the mean cosine is {phrases.defined(held_out)}.",
         )
         yield (
             "others_mean_change",
             baseline,
-            f"Answering the other patients' mean measured change gives a mean cosine of {words.defined(baseline)}. "
+            f"Answering the other patients' mean measured change gives a mean cosine of {phrases.defined(baseline)}. "
             "That answer uses treated tissue, which the model's prediction does not.",
         )
     if statistic.family == "rate" and (trivial := trivial_sentence(sample.rows, sample.x.removesuffix("_pass"))):
@@ -124,5 +124,5 @@ def _calibration(sample: Sample, by: str) -> Iterator[tuple[str, float, str]]:
         value = metrics.value(function, *sample.columns)
         draws = resample.bootstrap(partial(function, *sample.columns), group_codes(sample, by))
         ends = resample.percentile_interval(draws)
-        span = f" (95%: {' to '.join(words.number(end, 2, sign=True) for end in ends)})" if ends else ""
-        yield name, value, template.format(words.number(value, 2, sign=True), span)
+        span = f" (95%: {' to '.join(phrases.number(end, 2, sign=True) for end in ends)})" if ends else ""
+        yield name, value, template.format(phrases.number(value, 2, sign=True), span)

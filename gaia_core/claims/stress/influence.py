@@ -5,13 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from gaia_core import words
 from gaia_core.claims.ledger import Claim
 from gaia_core.claims.samples import Sample
 from gaia_core.claims.statistics import Statistic
 from gaia_core.claims.stress.intervals import group_codes
 from gaia_core.stats import resample
 from gaia_core.stats.exact import fewest_flips
+from gaia_core.text import phrases
 
 MOST_CELLS = 200_000_000  # rows × things left out; the time grows as their product
 MOST_RECOUNTED = 60  # patients, for an exact p, which has to be counted anew each time
@@ -45,9 +45,9 @@ def influence(statistic: Statistic, sample: Sample, value: float, by: str = "") 
         _, left, alike = np.unique(values, axis=0, return_index=True, return_inverse=True)
         ids = sample.ids.to_numpy()
     if len(left) * len(groups) > MOST_CELLS or (statistic.family == "p" and len(groups) > MOST_RECOUNTED):
-        return _none(f"{words.count(len(groups), sample.noun)} are too many to leave out in turn.")
+        return _none(f"{phrases.count(len(groups), sample.noun)} are too many to leave out in turn.")
     without = resample.leave_out(statistic.on(sample), groups, left)[alike]
-    names = [words.spaced(id) for id in ids] if by else sample.names.to_numpy()
+    names = [phrases.spaced(id) for id in ids] if by else sample.names.to_numpy()
     rows = pd.DataFrame(
         {"id": ids, "name": names, "n": np.bincount(groups), "value": without, "change": without - value}
     )
@@ -57,7 +57,7 @@ def influence(statistic: Statistic, sample: Sample, value: float, by: str = "") 
     ends, top = (float(rows["value"].min()), float(rows["value"].max())), rows.iloc[0]
     what = top["name"]
     if by:
-        what = f"the {words.spelled(top['n'])} {what} {'row' if top['n'] == 1 else 'rows'}"
+        what = f"the {phrases.spelled(top['n'])} {what} {'row' if top['n'] == 1 else 'rows'}"
     sentence = f"Leaving out {what} {moves(statistic, value, top['value'])}."
     if not by:
         sentence = f"Without any one {sample.noun}, {statistic.name} is {statistic.span(ends)}. {sentence}"
@@ -78,7 +78,7 @@ def exclusion_sentence(whole: Claim, part: Claim) -> str:
     effect = (
         moves(whole.statistic, whole.value or 0, part.value or 0) if has_value else f"leaves no value. {part.detail}"
     )
-    rows = words.count(whole.n - part.n, whole.sample.noun)
+    rows = phrases.count(whole.n - part.n, whole.data.noun)
     return f"A subset, not the reported figure. Excluding {rows} {effect.rstrip('.')}."
 
 
@@ -90,6 +90,6 @@ def label_flips(sample: Sample) -> tuple[list[str], str]:
     if not (ids := sample.ids.to_numpy()[flips].tolist()):
         return [], "The AUC is 0.5 with no label flipped."
     return ids, (
-        f"Flipping the {'label' if len(ids) == 1 else 'labels'} of {words.spelled(len(ids))} of the "
-        f"{len(sample.rows):,} patients ({words.listing(ids)}) is enough to bring the AUC to 0.5 or past it."
+        f"Flipping the {'label' if len(ids) == 1 else 'labels'} of {phrases.spelled(len(ids))} of the "
+        f"{len(sample.rows):,} patients ({phrases.listing(ids)}) is enough to bring the AUC to 0.5 or past it."
     )

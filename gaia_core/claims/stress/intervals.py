@@ -7,13 +7,14 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from gaia_core import labels, words
 from gaia_core.claims.samples import Sample
 from gaia_core.claims.statistics import Statistic
+from gaia_core.release import labels
 from gaia_core.stats import resample, weighted
 from gaia_core.stats.intervals import newcombe, wilson
 from gaia_core.stats.resample import DRAWS, FEWEST_GROUPS
 from gaia_core.stats.weighted import Array, Codes
+from gaia_core.text import phrases
 
 FEWEST_ROWS = 3
 
@@ -61,14 +62,14 @@ def interval(statistic: Statistic, sample: Sample, value: float, by: str = "") -
         low, high = wilson(value / scale, n)
         ends, method = (float(scale * low), float(scale * high)), "Wilson's method, with rows taken as independent"
     elif n < FEWEST_ROWS:
-        return Interval(None, f"Fewer than {words.spelled(FEWEST_ROWS)} rows are too few to resample.")
+        return Interval(None, f"Fewer than {phrases.spelled(FEWEST_ROWS)} rows are too few to resample.")
     else:
         groups = group_codes(sample, by)
         draws = resample.bootstrap(held_fixed(statistic, sample), groups)
         if family == "step":
-            share = words.percent(float(np.mean(draws == value)), 0)
+            share = phrases.percent(float(np.mean(draws == value)), 0)
             return Interval(None, f"Step {value:.0f} is the best in {share} of {DRAWS:,} resamples of the patients.")
-        units = f"{groups.max() + 1:,} groups by {labels.label(by).lower()}" if by else words.count(n, sample.noun)
+        units = f"{groups.max() + 1:,} groups by {labels.label(by).lower()}" if by else phrases.count(n, sample.noun)
         ends, method = resample.percentile_interval(draws), f"{DRAWS:,} percentile-bootstrap draws of the {units}"
         if sample.vectors:
             method += f", with the step held at {sample.vectors.steps[sample.vectors.best]}"

@@ -5,14 +5,14 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from gaia_core import words
 from gaia_core.claims.samples import Sample
 from gaia_core.claims.statistics import APPROXIMATE_P, STATISTICS, Statistic
-from gaia_core.patient.alignment import Alignment
+from gaia_core.levels.patients.alignment import Alignment
 from gaia_core.stats import metrics, resample, weighted
 from gaia_core.stats.exact import AucNull, auc_null
 from gaia_core.stats.resample import DRAWS
 from gaia_core.stats.weighted import Array, Codes
+from gaia_core.text import phrases
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,16 +76,16 @@ def _drawn(name: str, statistic: Statistic, real: float, draws: Array) -> Null:
     sentence = (
         f"With {name[0].lower()}{name[1:]}, {statistic.name} is at {'most' if higher else 'least'} "
         f"{statistic.text(edge)} in 95% of {DRAWS:,} draws. The real {statistic.text(real)} has p = "
-        f"{words.number(p, 4 if p < 0.01 else 3)}."
+        f"{phrases.number(p, 4 if p < 0.01 else 3)}."
     )
     return Null(name, p, sentence, statistic, real, draws[~np.isnan(draws)])
 
 
 def counted(null: AucNull, real: float, responders: int, n: int) -> Null:
     """Every way of giving n patients as many responders."""
-    share = null.fraction.replace("/", " of the ") or f"A share of {words.precise(null.p)} of the"
+    share = null.fraction.replace("/", " of the ") or f"A share of {phrases.precise(null.p)} of the"
     sentence = (
-        f"{share} ways to pick {words.count(responders, 'responder')} among {n:,} patients give an AUC of "
-        f"{words.number(real)} or more: p = {words.precise(null.p)}. {'' if null.assignments else APPROXIMATE_P}"
+        f"{share} ways to pick {phrases.count(responders, 'responder')} among {n:,} patients give an AUC of "
+        f"{phrases.number(real)} or more: p = {phrases.precise(null.p)}. {'' if null.assignments else APPROXIMATE_P}"
     )
     return Null("All label assignments", null.p, sentence.strip(), STATISTICS["auc"], real, null.aucs, null.shares)

@@ -3,13 +3,14 @@
 from collections.abc import Collection
 from functools import cache, cached_property
 
-from gaia_core import labels, words
 from gaia_core.claims.declared import declaration
 from gaia_core.claims.ledger import Claim, judge
 from gaia_core.claims.samples import SAMPLES
 from gaia_core.claims.stress import alternatives, influence, intervals, nulls
 from gaia_core.errors import InputError
+from gaia_core.release import labels
 from gaia_core.release.model import Release
+from gaia_core.text import phrases
 
 
 class Stress:
@@ -18,13 +19,13 @@ class Stress:
     def __init__(self, claim: Claim, by: str = "") -> None:
         if claim.value is None:
             raise InputError(f"{claim.id} has no value to test. {claim.detail}")
-        if by and by not in (allowed := intervals.resampling_groups(claim.sample)):
+        if by and by not in (allowed := intervals.resampling_groups(claim.data)):
             others = (
-                f"Use {words.listing(allowed, joiner='or')}." if allowed else "No column of this claim has as many."
+                f"Use {phrases.listing(allowed, joiner='or')}." if allowed else "No column of this claim has as many."
             )
             raise InputError(f"{claim.id} cannot be resampled by {by}: that needs at least ten groups. {others}")
         self.claim, self.value, self.by = claim, claim.value, by
-        self._of = claim.statistic, claim.sample
+        self._of = claim.statistic, claim.data
         self.influence = cache(lambda by: influence.influence(*self._of, self.value, by))
 
     @cached_property
@@ -57,13 +58,13 @@ class Stress:
 
     @cached_property
     def flips(self) -> tuple[list[str], str] | None:
-        return influence.label_flips(self.claim.sample) if self.claim.statistic.family in ("auc", "p") else None
+        return influence.label_flips(self.claim.data) if self.claim.statistic.family in ("auc", "p") else None
 
     @property
     def groups(self) -> list[str]:
         """The columns whose groups can be left out."""
-        rows = self.claim.sample.rows
-        return [by for by in self.claim.sample.groups if rows[by].nunique() > 1]
+        rows = self.claim.data.rows
+        return [by for by in self.claim.data.groups if rows[by].nunique() > 1]
 
     @property
     def sentences(self) -> list[str]:
@@ -80,9 +81,9 @@ class Stress:
 
 def group_ids(claim: Claim) -> dict[str, str]:
     """The label of each group of a claim's rows, by an id such as "mechanism:taxane"."""
-    rows = claim.sample.rows
-    values = ((by, value) for by in claim.sample.groups for value in sorted(set(rows[by]) - {""}))
-    return {f"{by}:{value}": f"{labels.label(by)}: {words.spaced(value)}" for by, value in values}
+    rows = claim.data.rows
+    values = ((by, value) for by in claim.data.groups for value in sorted(set(rows[by]) - {""}))
+    return {f"{by}:{value}": f"{labels.label(by)}: {phrases.spaced(value)}" for by, value in values}
 
 
 def claim_without(release: Release, claim: str, exclude: Collection[str] = ()) -> Claim:
@@ -91,7 +92,7 @@ def claim_without(release: Release, claim: str, exclude: Collection[str] = ()) -
     sample = SAMPLES[declared.rows](release, declared.of)
     names = [sample.ids, *(f"{by}:" + sample.rows[by] for by in sample.groups)]
     if strangers := set(exclude).difference(*names):
-        raise InputError(f"{claim} has no row or group called {words.listing(sorted(strangers), joiner='or')}.")
+        raise InputError(f"{claim} has no row or group called {phrases.listing(sorted(strangers), joiner='or')}.")
     return judge(release, declared, sample, [id for name in names for id in sample.ids[name.isin(exclude)]])
 
 

@@ -9,13 +9,13 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import sparse
 
-from gaia_core import words
 from gaia_core.errors import InputError
+from gaia_core.files.reader import read_frame
+from gaia_core.files.source import Source
 from gaia_core.models.priors.result import DrugPriors, find_drug
 from gaia_core.models.priors.table import PRIOR, complete, dose_text, read_priors
 from gaia_core.release.model import is_marked
-from gaia_core.release.reader import read_frame
-from gaia_core.release.source import Source
+from gaia_core.text import phrases
 
 if TYPE_CHECKING:
     from anndata import AnnData
@@ -43,8 +43,8 @@ def add_prior(
     shift = prior.set_index("gene")["delta"].reindex(tissue.var_names).to_numpy()
     if np.isnan(shift).all():
         raise InputError(
-            f"The tissue and the prior share no gene name. The tissue has {words.listing(tissue.var_names, 3)}; "
-            f"the prior has {words.listing(prior['gene'], 3)}."
+            f"The tissue and the prior share no gene name. The tissue has {phrases.listing(tissue.var_names, 3)}; "
+            f"the prior has {phrases.listing(prior['gene'], 3)}."
         )
     result = tissue.to_memory(copy=True)
     _check_scale(result.X, scale, prior["scale"].iloc[0])
@@ -72,7 +72,7 @@ def _one_prior(
     if dose is None and len(doses) == 1:
         return rows
     if dose is None or dose_text(dose) not in doses:
-        advice = f"Choose a dose of {words.listing(doses, 12, 'or')}." if any(doses) else "Its prior has no doses."
+        advice = f"Choose a dose of {phrases.listing(doses, 12, 'or')}." if any(doses) else "Its prior has no doses."
         raise InputError(f"{drug} has {'several doses' if dose is None else f'no dose of {dose}'}. {advice}")
     return rows[rows["dose"] == dose_text(dose)]
 
@@ -85,10 +85,10 @@ def _mask(names: pd.Index, cells: ArrayLike) -> np.ndarray:
     picked = np.atleast_1d(cells)
     if picked.dtype != bool:
         if len(unknown := pd.Index(picked).difference(names)):
-            raise InputError(f"The tissue has no cell called {words.listing(unknown, joiner='or')}.")
+            raise InputError(f"The tissue has no cell called {phrases.listing(unknown, joiner='or')}.")
         picked = names.isin(picked)
     if picked.shape != names.shape:
-        raise InputError(f"The mask has {picked.size:,} entries for {words.count(len(names), 'cell')}.")
+        raise InputError(f"The mask has {picked.size:,} entries for {phrases.count(len(names), 'cell')}.")
     if not picked.any():
         raise InputError("No cell is chosen, so the prior would change nothing.")
     return picked

@@ -8,7 +8,6 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from gaia_core import words
 from gaia_core.errors import InputError, Problem
 from gaia_core.models.priors.census import Survey, census, survey
 from gaia_core.models.priors.plan import Plan, left_out, make_plan
@@ -16,6 +15,7 @@ from gaia_core.models.priors.result import DrugPriors
 from gaia_core.models.priors.sums import Span, sum_span
 from gaia_core.models.priors.table import log_scale
 from gaia_core.parallel import run_all
+from gaia_core.text import phrases
 
 MAX_SUMS = 1_000_000_000  # (priors + vehicle groups) × genes, at 8 bytes each
 
@@ -104,7 +104,7 @@ def _gene_places(surveys: Sequence[Survey], plan: Plan) -> tuple[pd.Index, list[
         )
     for files in {tuple(files) for _, _, files in plan.terms()}:
         if not set.intersection(*(set(surveys[file].genes) for file in files)):
-            samples = words.listing(f"{surveys[file].path.name} has {surveys[file].genes[0]}" for file in files)
+            samples = phrases.listing(f"{surveys[file].path.name} has {surveys[file].genes[0]}" for file in files)
             raise InputError(f"The files share no gene name: {samples}. --gene-column chooses the names.")
     return genes, [genes.get_indexer(found.genes) for found in surveys]
 
@@ -121,18 +121,18 @@ def _differences(sums: np.ndarray, plan: Plan, places: list[np.ndarray]) -> np.n
 
 def _doubts(counts: pd.DataFrame, empty: int) -> Iterator[str]:
     if unlabelled := counts.loc[~counts["is_labelled"], "cells"].sum():
-        yield f"Left out {words.count(unlabelled, 'cell')} with a missing label."
+        yield f"Left out {phrases.count(unlabelled, 'cell')} with a missing label."
     if empty:
-        yield f"Kept {words.count(empty, 'cell')} with no counts, as zero for every gene."
+        yield f"Kept {phrases.count(empty, 'cell')} with no counts, as zero for every gene."
     files = counts[counts["is_labelled"]].groupby("plate")["file"].nunique()
     if len(spread := files.index[files > 1]):
-        yield f"A plate name is taken to mean the same plate in every file: {words.listing(spread)}."
+        yield f"A plate name is taken to mean the same plate in every file: {phrases.listing(spread)}."
 
 
 def _gene_doubts(genes: pd.Index, places: list[np.ndarray]) -> Iterator[str]:
     partial = genes[np.bincount(np.concatenate(places)) < len(places)]
     if len(partial):
         yield (
-            f"Not every file has {words.count(len(partial), 'gene')}: {words.listing(partial)}. A prior keeps the "
+            f"Not every file has {phrases.count(len(partial), 'gene')}: {phrases.listing(partial)}. A prior keeps the "
             "genes of all the files it draws on, and a cell's total is over its own file's genes."
         )

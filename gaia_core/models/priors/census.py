@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from gaia_core.models.priors.design import LABELS
 from gaia_core.models.priors.h5ad import Labels, open_cells
+from gaia_core.models.priors.shares import LABELS
 from gaia_core.models.priors.table import dose_text
 
 SPAN_CELLS = 100_000

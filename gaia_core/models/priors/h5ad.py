@@ -18,9 +18,9 @@ import pandas as pd
 from anndata.io import read_elem, sparse_dataset
 from scipy import sparse
 
-from gaia_core import words
 from gaia_core.errors import InputError, Problem
-from gaia_core.release.cells import clean
+from gaia_core.files.cells import clean
+from gaia_core.text import phrases
 
 MAX_GENES = 500_000
 BLOCK_VALUES = 500_000  # small enough for the arithmetic on a block to stay in the processor's cache
@@ -61,7 +61,7 @@ class CellFile:
         genes = [names[code] for code in codes]
         if faulty := [gene or "an empty name" for gene, times in Counter(genes).items() if times > 1 or not gene]:
             advice = "Make the names unique, or choose another var column with --gene-column."
-            raise self.error(f"every gene needs a name of its own, unlike {words.listing(faulty)}. {advice}")
+            raise self.error(f"every gene needs a name of its own, unlike {phrases.listing(faulty)}. {advice}")
         return genes
 
     def groups(self, columns: Sequence[str], start: int, stop: int) -> tuple[np.ndarray, list[Labels]]:
@@ -97,7 +97,7 @@ class CellFile:
     def _column(self, frame: str, name: str, start: int, stop: int) -> tuple[np.ndarray, list[str]]:
         """Part of a column as codes into a list of text."""
         if name not in list(self.root[frame]):
-            present = words.listing(self.root[frame].attrs["column-order"], 12) or "none"
+            present = phrases.listing(self.root[frame].attrs["column-order"], 12) or "none"
             raise self.error(f"{frame} has no such column. Its columns are: {present}.", name)
         node = self.root[frame][name]
         if isinstance(node, h5py.Dataset):
@@ -139,7 +139,7 @@ def _matrix(root: h5py.File, name: str, layer: str | None) -> Any:
         raise InputError(Problem(message, name))
     key = f"layers/{layer}" if layer else "X"
     if key not in root:
-        layers = words.listing(root.get("layers", ())) or "none"
+        layers = phrases.listing(root.get("layers", ())) or "none"
         raise InputError(Problem(f"has no {key}. The layers that --layer can choose are: {layers}.", name))
     node = root[key]
     return node if isinstance(node, h5py.Dataset) else sparse_dataset(node, should_cache_indptr=False)

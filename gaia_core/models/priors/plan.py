@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from gaia_core import words
 from gaia_core.errors import InputError
-from gaia_core.models.priors import design
-from gaia_core.models.priors.design import CONTROL, LABELS, TREATMENT, USED
+from gaia_core.models.priors import shares
 from gaia_core.models.priors.h5ad import Labels
 from gaia_core.models.priors.result import find_drug
+from gaia_core.models.priors.shares import CONTROL, LABELS, TREATMENT, USED
+from gaia_core.text import phrases
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +40,7 @@ def make_plan(counts: pd.DataFrame, vehicle: str, only: Sequence[str], min_cells
     if not counts["is_vehicle"].any():
         drugs = counts.groupby("drug")["cells"].sum().sort_values(ascending=False).index.drop("", errors="ignore")
         raise InputError(
-            f"No cell has the vehicle {vehicle}. Name it with --vehicle. The drugs are: {words.listing(drugs, 12)}."
+            f"No cell has the vehicle {vehicle}. Name it with --vehicle. The drugs are: {phrases.listing(drugs, 12)}."
         )
     labelled = counts[counts["is_labelled"]]
     vehicles, treated = labelled[labelled["is_vehicle"]], labelled[~labelled["is_vehicle"]]
@@ -48,7 +48,7 @@ def make_plan(counts: pd.DataFrame, vehicle: str, only: Sequence[str], min_cells
         raise InputError("There are no treated cells with all their labels.")
     if only:
         treated = treated.iloc[np.unique(np.concatenate([find_drug(treated["drug"], drug) for drug in only]))]
-    groups = design.match(treated.groupby(LABELS, as_index=False)["cells"].sum(), vehicles, min_cells)
+    groups = shares.match(treated.groupby(LABELS, as_index=False)["cells"].sum(), vehicles, min_cells)
     used = groups[groups["status"] == USED]
     if used.empty:
         raise InputError("\n".join(["No prior can be built.", *left_out(groups)]))
@@ -68,10 +68,10 @@ def left_out(groups: pd.DataFrame) -> Iterator[str]:
     names = groups["drug"] + groups["dose"].map(lambda dose: f" at {dose}" if dose else "")
     places = names + " (" + groups["cell_line"] + ", " + groups["plate"] + ")"
     for status, reason in (
-        (design.NO_VEHICLE, "with no vehicle cells on the same line and plate"),
-        (design.TOO_FEW, "with too few treated or vehicle cells"),
+        (shares.NO_VEHICLE, "with no vehicle cells on the same line and plate"),
+        (shares.TOO_FEW, "with too few treated or vehicle cells"),
     ):
         if len(found := places[groups["status"] == status]):
-            yield f"Left out {words.count(len(found), 'group')} {reason}: {words.listing(found, 20)}."
+            yield f"Left out {phrases.count(len(found), 'group')} {reason}: {phrases.listing(found, 20)}."
     if lost := sorted(set(names) - set(names[groups["status"] == USED])):
-        yield f"There is no prior for {words.listing(lost, 20)}."
+        yield f"There is no prior for {phrases.listing(lost, 20)}."

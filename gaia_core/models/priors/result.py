@@ -9,12 +9,12 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from gaia_core import words
-from gaia_core.atomic import atomic_path
 from gaia_core.errors import InputError
+from gaia_core.files.atomic import atomic_path
+from gaia_core.files.spreadsheet import to_csv
 from gaia_core.models.outputs import check_output
-from gaia_core.models.priors.design import TREATMENT, USED
-from gaia_core.release.spreadsheet import to_csv
+from gaia_core.models.priors.shares import TREATMENT, USED
+from gaia_core.text import phrases
 
 SUFFIXES = (".csv", ".csv.gz", ".parquet")
 
@@ -97,5 +97,5 @@ def find_drug(drugs: pd.Index | pd.Series, drug: str | None) -> np.ndarray:
     names = pd.unique(drugs)
     wanted = [name for name in names if drug is None or str(name).casefold() == drug.strip().casefold()]
     if not wanted:
-        raise InputError(f"There is no drug called {drug}. There are: {words.listing(names, 12)}.")
+        raise InputError(f"There is no drug called {drug}. There are: {phrases.listing(names, 12)}.")
     return np.flatnonzero(drugs.isin(wanted))

@@ -9,7 +9,7 @@ import pandas as pd
 
 from gaia_core.models.priors.table import log_scale
 from gaia_core.release.model import Release, is_marked
-from gaia_core.release.tables import MODULES
+from gaia_core.release.tables.patients import MODULES
 
 TOP = 10  # genes in each direction
 

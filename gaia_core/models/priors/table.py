@@ -5,10 +5,10 @@ import re
 import pandas as pd
 
 from gaia_core.errors import InputError, Problem
-from gaia_core.release.reader import TableData, read_table
-from gaia_core.release.schema import Column, Table
-from gaia_core.release.source import Source
-from gaia_core.release.tables import MARKS
+from gaia_core.files.reader import TableData, read_table
+from gaia_core.files.schema import Column, Table
+from gaia_core.files.source import Source
+from gaia_core.release.tables.declaring import MARKS
 
 PRIOR = Table(
     "drug_priors",

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from gaia_core.models.priors import design
+from gaia_core.models.priors import shares
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,7 +22,7 @@ def work_through(means: pd.DataFrame) -> Worked:
     """`means` has a `treated` and a `vehicle` mean for each `cell_line` and `plate`; a vehicle may be missing."""
     means = means.astype({"treated": float, "vehicle": float})
     counted = means.assign(drug="", dose="", cells=1)
-    share = design.match(counted, counted.dropna(subset="vehicle"))["share"]
+    share = shares.match(counted, counted.dropna(subset="vehicle"))["share"]
     groups = means.assign(difference=means["treated"] - means["vehicle"], share=share)
     lines = groups.groupby("cell_line")["difference"].mean()
     prior = (groups["difference"] * share).sum(min_count=1)

@@ -5,11 +5,13 @@ import reprlib
 from collections.abc import Mapping
 from typing import Any
 
-from gaia_core import words
-from gaia_core.patient.scores import GATES, SUPPORTS
-from gaia_core.release.cells import clean
-from gaia_core.release.schema import Table
-from gaia_core.release.tables import BIOLOGY, COHORT, CRC
+from gaia_core.files.cells import clean
+from gaia_core.files.schema import Table
+from gaia_core.levels.patients.scores import GATES, SUPPORTS
+from gaia_core.release.tables.biology import BIOLOGY
+from gaia_core.release.tables.patients import CRC
+from gaia_core.release.tables.trials import COHORT
+from gaia_core.text import phrases
 
 Answer = dict[str, Any]  # by column: a number, or for a biology delta a number for each gene
 
@@ -37,7 +39,7 @@ def _patient(returned: Mapping[Any, object], is_crc: bool) -> Answer:
     if set(returned) != set(SUPPORTS):
         wanted = SUPPORTS if set(returned) & set(SUPPORTS) and not set(returned) & set(GATES) else GATES
         raise Nonsense(
-            f"returned the keys {words.listing(returned, 10) or '(none)'}; give just {words.listing(wanted)}."
+            f"returned the keys {phrases.listing(returned, 10) or '(none)'}; give just {phrases.listing(wanted)}."
         )
     if not is_crc:
         raise Nonsense("returned module changes, which give gates for CRC only. Return the gates.")
@@ -46,7 +48,7 @@ def _patient(returned: Mapping[Any, object], is_crc: bool) -> Answer:
 
 def _deltas(returned: Mapping[Any, object]) -> Answer:
     if extra := [key for key in returned if key not in DELTAS]:
-        raise Nonsense(f"returned the keys {words.listing(extra)}; give ko_delta, oe_delta or both.")
+        raise Nonsense(f"returned the keys {phrases.listing(extra)}; give ko_delta, oe_delta or both.")
     answer = {
         name: _genes(name, value) if hasattr(value, "items") else _number(name, value)
         for name in DELTAS

@@ -7,15 +7,17 @@ from typing import Literal
 import pandas as pd
 
 from gaia_core.errors import InputError, Problem
+from gaia_core.files.grid import Grid, read_grid
+from gaia_core.files.reader import parse_grid
+from gaia_core.files.schema import Table, fold
+from gaia_core.files.source import Source
+from gaia_core.files.spreadsheet import as_text
 from gaia_core.release import manifest
-from gaia_core.release.grid import Grid, read_grid
 from gaia_core.release.identify import table_named
 from gaia_core.release.model import is_marked
-from gaia_core.release.reader import parse_grid
-from gaia_core.release.schema import Table, fold
-from gaia_core.release.source import Source
-from gaia_core.release.spreadsheet import as_text
-from gaia_core.release.tables import BIOLOGY, COHORT, CRC, CSCC
+from gaia_core.release.tables.biology import BIOLOGY
+from gaia_core.release.tables.patients import CRC, CSCC
+from gaia_core.release.tables.trials import COHORT
 
 Level = Literal["cohort", "patient", "biology"]
 Cohort = Literal["crc", "cscc"]

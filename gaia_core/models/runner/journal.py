@@ -7,9 +7,9 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from gaia_core import words
 from gaia_core.errors import InputError, Problem
 from gaia_core.models.runner.answers import Answer
+from gaia_core.text import phrases
 
 _SETUP = """
     PRAGMA locking_mode = EXCLUSIVE;
@@ -68,7 +68,7 @@ def _resume(database: sqlite3.Connection, path: Path, run: Mapping[str, str], re
         earlier = dict(database.execute("SELECT * FROM run"))
         if answers and (changes := [what for what, value in run.items() if earlier.get(what) != value]):
             message = (
-                f"holds {words.count(len(answers), 'finished case')} of a run with {words.listing(changes)}. "
+                f"holds {phrases.count(len(answers), 'finished case')} of a run with {phrases.listing(changes)}. "
                 "Resume it as it was, choose another output, or discard it with --restart."
             )
             raise InputError(Problem(message, path.name))

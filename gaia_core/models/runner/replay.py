@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
-from gaia_core.biology.results import EDITS, SIGNS
-from gaia_core.patient.scores import GATES, SUPPORTS
+from gaia_core.levels.biology.results import EDITS, SIGNS
+from gaia_core.levels.patients.scores import GATES, SUPPORTS
 
 NAME = "released-replay"
 NOTICE = "Replay: these are stored outputs played back to test the plumbing, not fresh inference."

@@ -10,9 +10,12 @@ from pathlib import Path
 
 import pandas as pd
 
-from gaia_core import words
-from gaia_core.atomic import write_bytes
 from gaia_core.errors import InputError, Problem
+from gaia_core.files.atomic import write_bytes
+from gaia_core.files.formats import MAX_ROWS
+from gaia_core.files.reader import read_frame, read_table
+from gaia_core.files.source import Source
+from gaia_core.files.spreadsheet import to_csv
 from gaia_core.models.outputs import check_output
 from gaia_core.models.protocol import BenchmarkModel
 from gaia_core.models.runner import replay
@@ -23,12 +26,9 @@ from gaia_core.models.runner.scoring import Scored, score
 from gaia_core.models.runner.withhold import SUSPECT, withheld_columns
 from gaia_core.models.runner.worker import Asker, Question, Reply, release_model
 from gaia_core.parallel import run_all
-from gaia_core.release.formats import MAX_ROWS
 from gaia_core.release.model import is_marked
-from gaia_core.release.reader import read_frame, read_table
-from gaia_core.release.source import Source
-from gaia_core.release.spreadsheet import to_csv
-from gaia_core.release.tables import BIOLOGY, WEIGHTS
+from gaia_core.release.tables.biology import BIOLOGY, WEIGHTS
+from gaia_core.text import phrases
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,7 +83,7 @@ def run_model(
     records = read.records(passed)
     with open_journal(output, _identity(read, found, passed), restart) as journal:
         if journal.answers:
-            say(f"Resuming, with {len(journal.answers):,} of {words.count(len(records), 'case')} finished.")
+            say(f"Resuming, with {len(journal.answers):,} of {phrases.count(len(records), 'case')} finished.")
         questions = [Question(at, case) for at, case in enumerate(records) if at not in journal.answers]
         asker = Asker(found, f"predict_{level}", read.table.name)
         with closing(run_all(asker, questions, jobs=jobs, scheduler=scheduler, ordered=False)) as replies:
@@ -175,7 +175,7 @@ def _write(scored: Scored, errors: Mapping[int, str], output: Path, marks: Mappi
 
 def _doubts(cases: Cases, scored: Scored, journal: Journal, output: Path) -> Iterator[str]:
     if unanswered := sum(not answer for answer in journal.answers.values()):
-        yield f"There was no stored output to replay for {words.count(unanswered, 'case')}."
+        yield f"There was no stored output to replay for {phrases.count(unanswered, 'case')}."
     if len(scored.genes):
         too_long = " It has too many rows for the dashboard to open." if len(scored.genes) > MAX_ROWS else ""
         yield f"The per-gene deltas are in {_genes_path(output)}.{too_long}"

@@ -6,16 +6,17 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
-from gaia_core import words
-from gaia_core.biology.results import EDITS, results
+from gaia_core.files.reader import TableData
+from gaia_core.files.schema import Table
+from gaia_core.levels.biology.results import EDITS, results
+from gaia_core.levels.patients import scores
 from gaia_core.models.runner.answers import Answer
 from gaia_core.models.runner.cases import Cases
-from gaia_core.patient import scores
 from gaia_core.release.manifest import Manifest
 from gaia_core.release.model import Release
-from gaia_core.release.reader import TableData
-from gaia_core.release.schema import Table
-from gaia_core.release.tables import BIOLOGY, COHORT, GENE_DELTAS, WEIGHTS
+from gaia_core.release.tables.biology import BIOLOGY, GENE_DELTAS, WEIGHTS
+from gaia_core.release.tables.trials import COHORT
+from gaia_core.text import phrases
 
 _ORR = "predicted_orr_pct"
 _RESULTS = [f"{edit}_{name}" for name in ("delta", "signed_score", "pass") for edit in EDITS]
@@ -76,7 +77,7 @@ def _biology(
     computed = results(_release({BIOLOGY: rows.join(given), GENE_DELTAS: genes, WEIGHTS: weights}))[_RESULTS]
     advice = "Give the readouts' weights with --weights." if weights is None else "Check the symbols and the weights."
     errors = {
-        position: f"none of the genes ({words.listing(changes, 3)}) has a weight in the readout "
+        position: f"none of the genes ({phrases.listing(changes, 3)}) has a weight in the readout "
         f"{rows['receiver_readout'][position]}. {advice}"
         for (position, edit), changes in by_gene.items()
         if np.isnan(computed[f"{edit}_delta"][position])

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from gaia_core import words
 from gaia_core.errors import InputError, Problem
+from gaia_core.files.schema import Table, fold
+from gaia_core.files.spreadsheet import as_text
 from gaia_core.models.runner.cases import Cases
-from gaia_core.release.schema import Table, fold
-from gaia_core.release.spreadsheet import as_text
 from gaia_core.release.tables import TABLES
+from gaia_core.text import phrases
 
 OUTCOME, PREDICTION, ASKED = "observed outcomes", "stored predictions", "at your request"
 SUSPECT = "likely outcomes or predictions"  # the only kind that a user can let through
@@ -97,7 +97,7 @@ def _find(cases: Cases, names: Sequence[str]) -> list[str]:
     for name in [names] if isinstance(names, str) else names:
         matches = [ours for ours in cases.frame if fold(name) in (fold(ours), fold(cases.headers.get(ours, ours)))]
         if not matches:
-            message = f"there is no such column. The cases have {words.listing(cases.frame, 20)}."
+            message = f"there is no such column. The cases have {phrases.listing(cases.frame, 20)}."
             raise InputError(Problem(message, cases.file, column=name))
         found += matches
     return found

@@ -5,13 +5,13 @@ import uuid
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from gaia_core import words
 from gaia_core.errors import InputError
 from gaia_core.models.protocol import BenchmarkModel
 from gaia_core.models.runner.adapter import Adapter, describe
 from gaia_core.models.runner.answers import Answer, Nonsense, checked
 from gaia_core.models.runner.replay import NothingStored
 from gaia_core.release.tables import TABLES
+from gaia_core.text import phrases
 
 _METHODS = ("predict_cohort", "predict_patient", "predict_biology")
 _held = threading.local()  # a model a thread, so that a model need not be thread-safe
@@ -59,7 +59,7 @@ class Asker:
             with _building:
                 model = self.adapter.build()
             if self.method not in (offered := [name for name in _METHODS if _implements(model, name)]):
-                others = f"It has {words.listing(offered)}." if offered else f"It is a {type(model).__name__}."
+                others = f"It has {phrases.listing(offered)}." if offered else f"It is a {type(model).__name__}."
                 raise InputError(f"The model from {self.adapter.name} has no {self.method} method. {others}")
             _held.run, _held.predict = self.run, getattr(model, self.method)
         return _held.predict

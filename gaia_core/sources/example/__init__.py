@@ -7,10 +7,10 @@ Stored scores are worked out from the rounded inputs, so that they recompute.
 import numpy as np
 import pandas as pd
 
+from gaia_core.files.reader import read_frame
+from gaia_core.files.schema import Table
 from gaia_core.release.manifest import Manifest
 from gaia_core.release.model import Release
-from gaia_core.release.reader import read_frame
-from gaia_core.release.schema import Table
 from gaia_core.release.tables import TABLES
 from gaia_core.release.writer import release_files
 from gaia_core.sources.example import biology, cohort, patients

@@ -1,6 +1,6 @@
 """Write `data/example` anew."""
 
-from gaia_core.atomic import write_bytes
+from gaia_core.files.atomic import write_bytes
 from gaia_core.paths import DATA
 from gaia_core.sources.example import example_files
 

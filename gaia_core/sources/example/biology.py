@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from gaia_core.release.schema import Table
-from gaia_core.release.tables import AUDIT, BIOLOGY, GENE_DELTAS, WEIGHTS
+from gaia_core.files.schema import Table
+from gaia_core.release.tables.biology import AUDIT, BIOLOGY, GENE_DELTAS, WEIGHTS
 
 TISSUES = ["bladder", "brain", "breast", "colon", "endometrium", "kidney", "liver", "lung", "oesophagus", "ovary"]
 TISSUES += ["pancreas", "prostate", "skin", "stomach", "testis", "thymus", "thyroid", "tongue"]

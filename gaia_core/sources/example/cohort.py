@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from gaia_core.cohort.evidence import shrunk_prior
-from gaia_core.release.schema import Table
-from gaia_core.release.tables import COHORT, EVIDENCE, PRIOR_ARMS
+from gaia_core.files.schema import Table
+from gaia_core.levels.trials.evidence import shrunk_prior
+from gaia_core.release.tables.trials import COHORT, EVIDENCE, PRIOR_ARMS
 
 DISEASES = ("Breast cancer", "Colon cancer", "Lung cancer", "Ovarian cancer", "Pancreatic cancer")
 TARGETS, RECORDS, DRUGS, MECHANISMS = 44, 63, 18, 11

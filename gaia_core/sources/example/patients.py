@@ -4,9 +4,18 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from gaia_core.patient import scores
-from gaia_core.release.schema import Table
-from gaia_core.release.tables import CRC, CSCC, FOV_POSITIONS, GEO_SAMPLES, MODULES, PANEL, PROVENANCE, VECTORS
+from gaia_core.files.schema import Table
+from gaia_core.levels.patients import scores
+from gaia_core.release.tables.patients import (
+    CRC,
+    CSCC,
+    FOV_POSITIONS,
+    GEO_SAMPLES,
+    MODULES,
+    PANEL,
+    SAMPLE_SHEET,
+    VECTORS,
+)
 
 STEPS, SLIDES, SERIES = 8, 5, "SIM-GSE-1"
 GENES = {
@@ -31,7 +40,7 @@ def tables(rng: np.random.Generator) -> dict[Table, pd.DataFrame]:
         PANEL: _panel(rng, crc),
         MODULES: pd.DataFrame({"module": list(GENES), "genes": GENES.values(), "role": "Panel and alignment module"}),
         VECTORS: _vectors(rng, crc),
-        PROVENANCE: pd.concat([sheet, linked]),
+        SAMPLE_SHEET: pd.concat([sheet, linked]),
         GEO_SAMPLES: geo.drop_duplicates().assign(characteristics="tissue: colon; origin: simulated"),
         FOV_POSITIONS: positions,
     }
@@ -107,5 +116,5 @@ def _samples(rng: np.random.Generator, ids: pd.Series) -> tuple[pd.DataFrame, pd
         fields += [(name, first + at, x + 0.51 * (at % 4), y + 0.51 * (at // 4)) for at in range(size)]
         fovs = f"{first}-{used[slide]}"
         sheet.append(("crc", patient, timepoint, f"{patient}-{timepoint}", name, f"SIM-GSM-{slide + 1}", fovs))
-    samples = pd.DataFrame(sheet, columns=[*PROVENANCE.key, "gsm", "fovs"]).assign(study=SERIES, study_basis="stated")
+    samples = pd.DataFrame(sheet, columns=[*SAMPLE_SHEET.key, "gsm", "fovs"]).assign(study=SERIES, study_basis="stated")
     return samples, pd.DataFrame(fields, columns=["slide_id", "fov", "x", "y"]).round(3).assign(unit="mm")

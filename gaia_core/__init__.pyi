@@ -1,0 +1,17 @@
+from .claims.compare.comparison import compare as compare
+from .claims.compare.predictions import open_predictions as open_predictions
+from .claims.ledger import verify as verify
+from .claims.stress.suite import stress as stress
+from .claims.trace import trace as trace
+from .errors import InputError as InputError
+from .models.priors.add import add_prior as add_prior
+from .models.priors.build import build_priors as build_priors
+from .models.protocol import BenchmarkModel as BenchmarkModel
+from .models.protocol import Deltas as Deltas
+from .models.protocol import Gates as Gates
+from .models.protocol import ModuleChanges as ModuleChanges
+from .models.runner.run import run_model as run_model
+from .probe.benchmark import score_submission as score_submission
+from .release.model import Release as Release
+from .report import evidence_report as evidence_report
+from .sources.opening import open_release as open_release

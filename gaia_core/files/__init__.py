@@ -1,0 +1,1 @@
+"""Bytes to typed tables and matrices, within limits, and outputs written whole. Knows no particular table."""

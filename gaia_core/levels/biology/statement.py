@@ -1,0 +1,45 @@
+"""One BiologyBench row in words."""
+
+import pandas as pd
+
+from gaia_core.levels.biology.results import EDITS, FROM_GENES, NOT_APPLICABLE, STORED_PASS, STORED_SCORE
+from gaia_core.text import phrases
+
+
+def items(text: str, most: int = 30) -> str:
+    """A ;-separated list in words."""
+    return phrases.listing(map(phrases.spaced, text.split(";")), most) if text else phrases.MISSING
+
+
+def sentence(row: pd.Series) -> str:
+    """What is edited, where, and what should happen to which readout."""
+    senders, receivers = (
+        f" in {items(row[c])} cells" if row[c] else "" for c in ("sender_cell_types", "receiver_cell_types")
+    )
+    readout = f"{phrases.spaced(row['receiver_readout'])} {'pathway' if row['kind'] == 'ligand' else 'program'}"
+    opposite = f" Over-expressing it should {row['oe_expected']} that score." if row["oe_expected"] else ""
+    return (
+        f"In {phrases.spaced(row['tissue'])} tissue, knocking out the {phrases.spaced(row['sender_program'])} program"
+        f"{senders} should {row['ko_expected']} the {readout} score{receivers}.{opposite}"
+    )
+
+
+def rule(row: pd.Series, edit: str) -> str:
+    """Why an edit of a row has its outcome."""
+    basis, signed = row[f"{edit}_basis"], row[f"{edit}_signed_score"]
+    if row[f"{edit}_outcome"] == NOT_APPLICABLE:
+        return f"No direction is expected, so it leaves the {EDITS[edit]} denominator."
+    if not basis:
+        return f"The release gives no result, so it leaves the {EDITS[edit]} denominator."
+    if basis == STORED_PASS:
+        return "Only a stored pass is given, with nothing to check it against."
+    source = {FROM_GENES: " The genes' weighted sum decides the sign.", STORED_SCORE: " It is stored, with no delta."}
+    verdict = "above zero, so it passes" if signed > 0 else "not above zero, so it fails"
+    return f"The signed score is {verdict}.{source.get(basis, '')}"
+
+
+def audit_sentence(audit: pd.Series) -> str:
+    return (
+        f"On knock-out, {audit['genes_decreased']:,.0f} of {phrases.count(audit['genes_observed'], 'pathway gene')} "
+        f"decreased ({phrases.percent(audit['share_decreased'])}), and {audit['genes_not_decreased']:,.0f} did not."
+    )

@@ -1,0 +1,1 @@
+"""Stored scores as ranked boards, with their intervals."""

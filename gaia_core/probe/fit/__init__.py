@@ -1,0 +1,1 @@
+"""The linear probe on arrays: folds, solvers and metrics."""

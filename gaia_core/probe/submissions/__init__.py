@@ -1,0 +1,1 @@
+"""A model's vectors: reading them, scoring them and storing the scores."""

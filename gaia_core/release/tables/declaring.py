@@ -1,0 +1,39 @@
+"""The words that tables are declared in."""
+
+from dataclasses import replace
+
+from gaia_core.files.schema import Column, Kind, Table
+
+MARKS = (
+    Column("simulated", "Simulated", "flag", "Marks made-up rows, so that a file stays marked outside its release."),
+    Column("replay", "Replay", "flag", "Marks stored outputs that were replayed, not inferred afresh."),
+)
+
+
+def table(name: str, title: str, key: str, description: str, *columns: Column) -> Table:
+    return Table(name, title, tuple(key.split()), (*columns, *MARKS), description)
+
+
+def required(name: str, label: str, kind: Kind, description: str, *aliases: str) -> Column:
+    return Column(name, label, kind, description, required=True, aliases=aliases)
+
+
+def optional(name: str, label: str, kind: Kind, description: str, *aliases: str) -> Column:
+    return Column(name, label, kind, description, aliases=aliases)
+
+
+def outcome(column: Column) -> Column:
+    return replace(column, role="outcome")
+
+
+def predicted(column: Column) -> Column:
+    return replace(column, role="prediction")
+
+
+def stored(column: Column) -> Column:
+    return replace(column, role="prediction", stored=True)
+
+
+def one_of(column: Column, **values: str) -> Column:
+    """Each keyword is a value, and its argument lists other spellings of it."""
+    return replace(column, choices={word: value for value, words in values.items() for word in (value, *words.split())})

@@ -1,0 +1,172 @@
+"""The tables of patients, their gene modules and their tissue."""
+
+from gaia_core.release.tables.declaring import one_of, optional, outcome, predicted, required, stored, table
+
+_PATIENT = required("patient_id", "Patient", "id", "The patient's id in the source study.", "source_patient_id")
+_RESPONDER = outcome(
+    required("responder", "Responder", "flag", "Whether the patient responded.", "observed_responder", "response_label")
+)
+_MODULE = required("module", "Module", "group", "A named set of genes.")
+_FIELD = "The field of view's number, which repeats between slides."
+
+PANEL_RISKS = 4
+
+_PRETREATMENT = (
+    _PATIENT,
+    _RESPONDER,
+    predicted(required("coverage_support", "Coverage", "fraction", "Gate: how widely the predicted effect holds.")),
+    predicted(required("response_conversion_support", "Response conversion", "fraction", "Gate: the effect's size.")),
+    predicted(
+        required(
+            "terminal_efficacy_support",
+            "Terminal efficacy",
+            "fraction",
+            "Gate: apoptosis in CRC; control of exhaustion and suppressive escape in cSCC.",
+        )
+    ),
+    predicted(required("resistant_tail_control", "Resistant-tail control", "fraction", "Gate: the weakest part.")),
+    optional("regimen", "Regimen", "group", "The treatment that was given."),
+    outcome(
+        optional(
+            "outcome",
+            "Outcome",
+            "group",
+            "The response as the study worded it.",
+            "clinical_outcome",
+            "pathologic_response",
+            "clinical_response",
+        )
+    ),
+    stored(
+        optional("bio_conversion_support", "Stored conversion mean", "fraction", "The mean of the two middle gates.")
+    ),
+    stored(optional("universal_gene_readout_score", "Stored score", "fraction", "The pretreatment score as stored.")),
+)
+
+MODULE_SUPPORTS = tuple(
+    predicted(optional(f"{name}_support", f"{label} support", "number", "A module's predicted support for response."))
+    for name, label in (
+        ("kras_mapk", "KRAS–MAPK"),
+        ("egfr", "EGFR"),
+        ("cytostasis", "Cytostasis"),
+        ("escape_control", "Escape control"),
+        ("kill_conversion", "Kill conversion"),
+    )
+)
+
+CRC = table(
+    "patient_crc_response",
+    "CRC patients",
+    "patient_id",
+    "Colorectal cancer (CRC) patients, with gates predicted from pretreatment tissue.",
+    *_PRETREATMENT,
+    *MODULE_SUPPORTS,
+    stored(optional("response_score_rank_calibrated", "Stored rank score", "fraction", "Rank of the weakest gate.")),
+)
+
+CSCC = table(
+    "patient_cscc_response",
+    "cSCC patients",
+    "patient_id",
+    "Cutaneous squamous cell carcinoma (cSCC) patients, scored by the same formula.",
+    *_PRETREATMENT,
+    predicted(
+        optional("engagement_support", "Engagement", "fraction", "A fifth axis, outside the pretreatment score.")
+    ),
+    stored(optional("relative_response_probability", "Stored five-axis product", "fraction", "Product of five axes.")),
+)
+
+PANEL = table(
+    "patient_crc_observed_ontreatment_panel",
+    "CRC on-treatment panel",
+    "patient_id",
+    "Failure risks measured in treated tissue. Needs four `*_risk` columns or a `panel_score`.",
+    _PATIENT,
+    _RESPONDER,
+    stored(optional("panel_score", "Stored panel score", "fraction", "The panel score as stored.")),
+    outcome(optional("signed_risk", "Signed risk", "number", "Not one of the four risks. High means failure.")),
+    outcome(optional("*_risk", "Risk", "number", "A zero-centred failure risk.")),
+    stored(optional("*_support", "Stored support", "fraction", "sigmoid(−risk / 0.10) of the risk of that name.")),
+)
+
+MODULES = table(
+    "patient_crc_panel_modules",
+    "Gene modules",
+    "module",
+    "The genes and role of each module.",
+    _MODULE,
+    optional("genes", "Genes", "genes", "Gene symbols."),
+    optional("role", "Role", "text", "What the module is used for."),
+)
+
+VECTORS = table(
+    "patient_crc_module_vectors",
+    "Module changes",
+    "patient_id step module",
+    "Predicted and measured change of each module, for each patient and rollout step.",
+    _PATIENT,
+    required("step", "Rollout step", "count", "How far the model was run forward.", "cascade_step"),
+    _MODULE,
+    predicted(required("predicted_delta", "Predicted change", "number", "The model's.", "module_predicted_delta")),
+    outcome(
+        required("observed_delta", "Measured change", "number", "Treated minus untreated.", "module_observed_delta")
+    ),
+)
+
+SAMPLE_SHEET = table(
+    "patient_sample_provenance",
+    "Sample sheet",
+    "cohort patient_id timepoint sample_id slide_id",
+    "Where each patient's tissue came from.",
+    one_of(required("cohort", "Cohort", "choice", "The patient's cohort."), crc="colorectal", cscc=""),
+    _PATIENT,
+    one_of(
+        optional("timepoint", "Timepoint", "choice", "Before or on treatment."),
+        pre="pretreatment pre_treatment baseline",
+        on="ontreatment on_treatment",
+    ),
+    optional("sample_id", "Sample", "id", "The specimen."),
+    optional("slide_id", "Slide", "id", "The slide that holds it. A slide can hold several."),
+    optional("gsm", "GSM", "id", "Its GEO sample accession. One GSM can hold several specimens."),
+    optional("fovs", "FOVs", "fovs", "Its fields of view on the slide, such as `1-4;9`."),
+    optional("study", "Study", "text", "The source study."),
+    optional("study_url", "Study link", "text", "Only http and https addresses become links."),
+    one_of(optional("study_basis", "Study basis", "choice", "How the study is known."), stated="", inferred=""),
+    optional("study_note", "Study note", "text", "Why the study is thought to be this one."),
+)
+
+GEO_SAMPLES = table(
+    "geo_samples",
+    "GEO sample headers",
+    "gsm",
+    "Sample headers of a GEO series. Also read from a series matrix or SOFT file.",
+    required("gsm", "GSM", "id", "A GEO sample accession."),
+    required("series", "Series", "id", "The GEO series that lists it."),
+    optional("title", "Title", "text", "The sample's title."),
+    optional("characteristics", "Characteristics", "text", "The sample's characteristics."),
+)
+
+FOV_POSITIONS = table(
+    "slide_fov_positions",
+    "FOV positions",
+    "slide_id fov",
+    "Where each field of view (FOV) lies on its slide. Also read from CosMx position files.",
+    required("slide_id", "Slide", "id", "The slide."),
+    required("fov", "FOV", "count", _FIELD),
+    required("x", "X", "number", "Position across the slide."),
+    required("y", "Y", "number", "Position along the slide."),
+    one_of(optional("unit", "Unit", "choice", "The unit of x and y."), mm="", px=""),
+    optional("other_names", "Other slide names", "list", "Other names that a sample sheet may use for the slide."),
+)
+
+COSMX = table(
+    "fov_positions_file",
+    "CosMx FOV position file",
+    "slide run_tissue_name fov",
+    "The instrument's own file, which becomes rows of `slide_fov_positions`.",
+    required("fov", "FOV", "count", _FIELD),
+    required("x", "X", "number", "Position across the slide.", "x_mm", "x_global_mm", "x_global_px"),
+    required("y", "Y", "number", "Position along the slide.", "y_mm", "y_global_mm", "y_global_px"),
+    optional("slide", "Slide", "id", "The slide's place in the run."),
+    optional("run_tissue_name", "Tissue name", "id", "The slide's name in the run."),
+)

@@ -1,0 +1,1 @@
+"""Numbers and lists as words, and text made safe to show."""

@@ -1,0 +1,66 @@
+"""One target of the cohort, shown in place: its trial records, its prior, and what is missing."""
+
+import pandas as pd
+import streamlit as st
+
+from gaia_core.levels.trials import evidence
+from gaia_core.release.tables.trials import EVIDENCE, PRIOR_ARMS
+from gaia_core.text import phrases
+from gaia_core.text.markup import link
+from gaia_core.ui.state.releases import View
+from gaia_core.ui.widgets import show, tables
+
+
+def _orr(value: float) -> str:
+    return phrases.percent(value / 100)
+
+
+def _records(rows: pd.DataFrame, *extra: str) -> None:
+    cells = (
+        (
+            link(row["source_id"] or phrases.MISSING, row["source_url"]),
+            *(row[column] for column in extra),
+            _orr(row["reported_orr_pct"]),
+            phrases.number(row["evaluable_n"], 0),
+        )
+        for row in rows.head(tables.MOST_ROWS).to_dict("records")
+    )
+    show.facts(("Source", *map(phrases.label, extra), "ORR", "Evaluable"), cells)
+
+
+def target_detail(view: View, target: pd.Series) -> None:
+    denominator = (
+        f"{target['evaluable_n']:,.0f} patients; 95% {target['orr_low']:.1f} to {target['orr_high']:.1f}"
+        if pd.notna(target["orr_low"])
+        else "denominator not reported"
+    )
+    show.figures(
+        ("Observed ORR", _orr(target["observed_orr_pct"]), denominator),
+        (view.release.model, _orr(target["predicted_orr_pct"]), "predicted"),
+        ("Historical prior", _orr(target["prior_orr_pct"]), ""),
+    )
+    show.alert(target["note"])
+
+    records = view.get(evidence.records_of, target["target_id"])
+    show.heading(f"{phrases.count(len(records), 'source record')}" if len(records) else "No source record", 3)
+    _records(records, *(["title"] if (records["title"] != "").any() else []))
+    unlinked = records.loc[records["source_url"] == "", "source_id"]
+    show.note(
+        evidence.weighted_working(target, records),
+        view.release.note(EVIDENCE) if len(records) else "",
+        f"No link is given for {phrases.listing(unlinked)}." if len(unlinked) else "",
+    )
+    show.heading("Historical prior", 3)
+    show.note(evidence.prior_working(target))
+    arms = view.get(evidence.arms_of, target["target_id"])
+    if arms.empty and view.release.has(PRIOR_ARMS):
+        show.note("No historical arm is listed for this target.")
+    elif len(arms):
+        listed = st.expander(phrases.count(len(arms), "historical arm"), key="arms", on_change="rerun")
+        if listed.open:
+            with listed:
+                show.note(view.release.note(PRIOR_ARMS))
+                _records(arms, "title")
+                tables.download(arms, "historical_arms", view.mark)
+    if len(records):
+        tables.download(records, "source_records", view.mark)

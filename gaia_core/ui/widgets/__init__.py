@@ -1,0 +1,1 @@
+"""Small pieces that any page is built from."""

@@ -1,0 +1,30 @@
+"""Whole releases and reports as downloads. Each is made only when its button is pressed."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from gaia_core.files.schema import fold
+from gaia_core.release.writer import release_files, templates, zip_bytes
+from gaia_core.ui.state.releases import View
+
+
+def _button(label: str, make: Callable[[], bytes], name: str) -> None:
+    st.download_button(label, make, name, on_click="ignore", icon=":material/download:")
+
+
+def report(view: View) -> None:
+    def make() -> bytes:
+        from gaia_core.report import evidence_report
+
+        return evidence_report(view.release).encode()
+
+    _button("Evidence report", make, f"{fold(view.release.label)}_report.html")
+
+
+def release(view: View) -> None:
+    _button("This release as a zip", lambda: zip_bytes(release_files(view.release)), f"{fold(view.release.label)}.zip")
+
+
+def blank_tables() -> None:
+    _button("Templates of every table", lambda: zip_bytes(templates()), "templates.zip")

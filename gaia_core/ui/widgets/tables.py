@@ -1,0 +1,102 @@
+"""Rows of data on a page: labelled in words, clickable, and downloadable as they are filtered."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from gaia_core.files.spreadsheet import to_csv
+from gaia_core.release import labels
+from gaia_core.text import phrases
+from gaia_core.ui.widgets import show
+
+MOST_ROWS = 1000  # on screen, so that a click costs the same however large the release is; a download has all
+
+
+def table(
+    rows: pd.DataFrame,
+    name: str,
+    mark: str = "",
+    *,
+    columns: Sequence[str] | None = None,
+    titles: Mapping[str, str] | None = None,
+    missing: str = phrases.MISSING,
+    on_click: Callable[[pd.Series], None] | None = None,
+) -> None:
+    """Show rows, or some of their columns. `name` names the download; `on_click` gets the row that was clicked."""
+    head = rows.head(MOST_ROWS)
+    shown = {column: _readable(head[column]) for column in (rows.columns if columns is None else columns)}
+    key = f"table_{name}"
+
+    def clicked() -> None:
+        if on_click and (cells := st.session_state[key]["selection"]["cells"]) and cells[0][0] < len(head):
+            on_click(head.iloc[cells[0][0]])
+            st.session_state[f"{key}_url"] = str(st.query_params)
+
+    if st.session_state.get(f"{key}_url") not in (None, str(st.query_params)):
+        # The view has moved on. A cell left selected would mark the wrong row, and could not be clicked again.
+        st.session_state.update({key: {"selection": {"cells": []}}, f"{key}_url": None})
+
+    selection: dict[str, Any] = {"on_select": clicked, "selection_mode": "single-cell"} if on_click else {}
+    st.dataframe(
+        pd.DataFrame(shown),
+        hide_index=True,
+        column_config={
+            column: _config(head[column], (titles or {}).get(column), crowded=len(shown) > 4) for column in shown
+        },
+        placeholder=missing,
+        key=key,
+        **selection,
+    )
+    if len(rows) > len(head):
+        show.note(f"The first {len(head):,} of {len(rows):,} rows are shown. Filter them, or download them all.")
+    download(rows, name, mark)
+
+
+def download(rows: pd.DataFrame, name: str, mark: str = "", label: str = "") -> None:
+    """A button for rows as CSV. The mark of a release goes in the file's name, and in a column of its own."""
+    marks = re.findall(r"\w+", mark.lower())
+    st.download_button(
+        label or f"Download {phrases.count(len(rows), 'row')}",
+        lambda: to_csv(rows.assign(**dict.fromkeys(marks, "yes"))),
+        "_".join([*marks, name]) + ".csv",
+        "text/csv",
+        key=f"download_{name}",
+        on_click="ignore",
+        type="tertiary",
+        icon=":material/download:",
+    )
+
+
+def _readable(values: pd.Series) -> pd.Series:
+    values = values.astype(object) if values.dtype == "category" else values
+    if values.dtype == bool or (values.dtype == float and labels.is_flag(str(values.name))):
+        return values.astype(float).map({1: "Yes", 0: "No"}).astype(object)
+    if labels.is_category(str(values.name)):
+        values = values.map(phrases.spaced).astype(object)
+    return values.where(values != "", None) if values.dtype == object else values
+
+
+def _config(values: pd.Series, title: str | None, *, crowded: bool) -> Any:
+    name = str(values.name)
+    title, tip = title or labels.label(name), labels.explanation(name) or None
+    if name == "reason":  # a sentence, and the point of its table
+        return st.column_config.Column(title, help=tip, width=540)
+    if values.dtype != float or labels.is_flag(name):
+        is_long = crowded and any(len(str(value)) > 28 for value in values.array[:50])
+        return st.column_config.Column(title, help=tip, width=190 if is_long else None)
+    if name == "share_decreased":
+        return st.column_config.NumberColumn(title, help=tip, format="percent", step=0.001)
+    known = values.to_numpy()[values.notna().to_numpy()]
+    if title.endswith("(%)") or name in ("error", "orr_low", "orr_high"):
+        pattern = "%.1f"
+    elif (known % 1 == 0).all():
+        pattern = "%d"
+    elif (known % 0.5 == 0).all():
+        pattern = "%.1f"
+    else:  # as many digits as keep the smallest value from reading as zero
+        least = abs(known[known != 0]).min()
+        pattern = "%.3f" if least >= 0.0005 else "%.4f" if least >= 0.00005 else "%.3g"
+    return st.column_config.NumberColumn(title, help=tip, format=pattern)
