@@ -8,8 +8,16 @@ from gaia_core.files.reader import TableData, match_columns, missing_columns, pa
 from gaia_core.files.schema import Table, fold
 from gaia_core.files.source import Source
 from gaia_core.release import cosmx, geo
-from gaia_core.release.tables import TABLES
-from gaia_core.release.tables.patients import COSMX, CRC, CSCC, FOV_POSITIONS, MODULES, SAMPLE_SHEET
+from gaia_core.release.tables import TABLES, declared_table
+from gaia_core.release.tables.patients import (
+    COHORT_NAMES,
+    COSMX,
+    CRC,
+    FOV_POSITIONS,
+    MODULES,
+    SAMPLE_SHEET,
+    cohort_table,
+)
 from gaia_core.text import phrases
 
 _CANDIDATES = (*TABLES.values(), COSMX)
@@ -24,7 +32,7 @@ class Unrecognised(InputError):
 
 def table_named(stem: str) -> Table | None:
     """The table that a file name stands for."""
-    return TABLES.get(fold(stem))
+    return declared_table(fold(stem))
 
 
 def read_any(source: Source, mappings: Mappings | None = None, table: Table | None = None) -> TableData:
@@ -69,12 +77,17 @@ def by_columns(source: Source, grid: Grid, mappings: Mappings) -> Table:
         message = f"is not a table of a release. As {nearest.file} it would need {lacks}."
         raise Unrecognised(source.error(message, grid.header_line).problems)
     if CRC in fitting:
-        cohorts = [cell for header in headers if fold(header) == "cohort" for cell in grid.cells[header].unique()]
-        hints = set(fold(" ".join(cohorts) or source.stem).split("_")) & {"crc", "cscc"}
-        if len(hints) != 1:
-            message = 'could be CRC or cSCC patients. Put "crc" or "cscc" in its name, or in a cohort column.'
-            raise Unrecognised(source.error(message).problems)
-        return CRC if "crc" in hints else CSCC
+        return cohort_table(_cohort_of(source, grid))
     if FOV_POSITIONS in fitting:
         return FOV_POSITIONS
     return max(fitting, key=lambda table: sum(column.required for column in table.columns))
+
+
+def _cohort_of(source: Source, grid: Grid) -> str:
+    """The cohort of a table of patients whose file is not named for it: by its cohort column, or else its name."""
+    stated = {fold(cell) for header in grid.cells if fold(header) == "cohort" for cell in grid.cells[header]} - {""}
+    words = set("_".join(stated or [fold(source.stem)]).split("_"))
+    if len(ids := words.intersection(COHORT_NAMES) or stated) != 1:
+        message = "holds patients, of a cohort that it does not name. Call it patient_<id>_response.csv, with an id "
+        raise Unrecognised(source.error(message + "such as crc, cscc or melanoma, or add a cohort column.").problems)
+    return ids.pop()

@@ -3,20 +3,22 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, wraps
-from typing import TypeVarTuple
+from typing import TypeVar, TypeVarTuple
 
 import numpy as np
 import pandas as pd
 
 from gaia_core.files.reader import TableData
 from gaia_core.files.schema import Table
+from gaia_core.memo import Memo
 from gaia_core.release.manifest import Inference, Manifest, Origin
 from gaia_core.release.tables.biology import BIOLOGY
-from gaia_core.release.tables.patients import CRC, CSCC, PANEL
+from gaia_core.release.tables.patients import PANEL, cohort_id
 from gaia_core.release.tables.trials import COHORT
 from gaia_core.text import phrases
 
-Choices = TypeVarTuple("Choices")  # from a small fixed set, such as a cohort: a frame is kept for each
+Choices = TypeVarTuple("Choices")  # from a small fixed set, such as a cohort: a result is kept for each
+T = TypeVar("T")
 
 WARNINGS = {  # by mark
     "simulated": "Simulated data: every drug, trial, patient and result of this release is made up.",
@@ -25,8 +27,6 @@ WARNINGS = {  # by mark
 _PATIENT = {"response", "score", "stored_only", "conversion", "limiting", "score_if_open", "other_score"}
 _COMPUTED = {  # columns that are added to a table's rows, and must not overwrite a file's own of that name
     COHORT: {"name", "orr_low", "orr_high", "weighted_orr_pct", "records", "error"},
-    CRC: _PATIENT,
-    CSCC: _PATIENT,
     PANEL: {"response", "score", "stored_only", "signed_score"},
     BIOLOGY: {"ko_outcome", "ko_basis", "oe_outcome", "oe_basis", "audited"},
 }
@@ -39,7 +39,7 @@ class Release:
     manifest: Manifest
     data: Mapping[str, TableData] = field(default_factory=dict)
     notices: tuple[str, ...] = ()  # files that were passed over or could not be had, and doubts about values
-    _known: dict[object, pd.DataFrame] = field(default_factory=dict, init=False)
+    _memo: Memo = field(default_factory=Memo, init=False)
 
     def __repr__(self) -> str:
         return f"<Release {self.name!r}: {', '.join(self.data)}>"
@@ -82,6 +82,11 @@ class Release:
         """The name with its mark, such as "example (simulated)"."""
         return f"{self.name} ({self.mark})" if self.mark else self.name
 
+    @cached_property
+    def cohorts(self) -> dict[str, Table]:
+        """The table of each patient cohort that is present, by id, in the order of the ids."""
+        return {id: self.data[name].table for name in sorted(self.data) if (id := cohort_id(name))}
+
     def has(self, table: Table, column: str = "") -> bool:
         """Whether the table, or that column of it, is present."""
         return table.name in self.data and (not column or column in self.data[table.name].frame)
@@ -96,9 +101,7 @@ class Release:
 
         The frame is shared between callers, and so is never changed in place.
         """
-        if table not in self._known:
-            self._known[table] = self._fill(table)
-        return self._known[table]
+        return self._memo(self._fill, table)
 
     def _fill(self, table: Table) -> pd.DataFrame:
         frame = self.data[table.name].frame if self.has(table) else pd.DataFrame()
@@ -107,7 +110,8 @@ class Release:
             for name, column in table.named.items()
             if name not in frame
         }
-        own = {name: f"{name} (as given)" for name in _COMPUTED.get(table, ())}
+        computed = _PATIENT if cohort_id(table.name) else _COMPUTED.get(table, set())
+        own = {name: f"{name} (as given)" for name in computed}
         return pd.concat([frame.rename(columns=own), pd.DataFrame(absent, frame.index)], axis=1)
 
     def unknown_columns(self, table: Table) -> list[str]:
@@ -129,14 +133,12 @@ class Release:
         return np.maximum(0.5 * 10.0**-decimals, 1e-6) + 1e-12
 
 
-def once(derive: Callable[[Release, *Choices], pd.DataFrame]) -> Callable[[Release, *Choices], pd.DataFrame]:
-    """Keep a derived frame with its release. Like `Release.rows`, it is then shared, and never changed in place."""
+def once(derive: Callable[[Release, *Choices], T]) -> Callable[[Release, *Choices], T]:
+    """Keep a derived result with its release. Like `Release.rows`, it is then shared, and never changed in place."""
 
     @wraps(derive)
-    def derived(release: Release, *choices: *Choices) -> pd.DataFrame:
-        if (key := (derive, *choices)) not in release._known:
-            release._known[key] = derive(release, *choices)
-        return release._known[key]
+    def derived(release: Release, *choices: *Choices) -> T:
+        return release._memo(derive, release, *choices)
 
     return derived
 

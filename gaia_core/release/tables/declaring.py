@@ -8,6 +8,13 @@ MARKS = (
     Column("simulated", "Simulated", "flag", "Marks made-up rows, so that a file stays marked outside its release."),
     Column("replay", "Replay", "flag", "Marks stored outputs that were replayed, not inferred afresh."),
 )
+FOLD = Column(
+    "held_out_fold",
+    "Held-out fold",
+    "text",
+    "The fold that the row was held out in, such as `drug:NAME`, where the model was fitted without that fold.",
+    role="prediction",
+)
 
 
 def table(name: str, title: str, key: str, description: str, *columns: Column) -> Table:

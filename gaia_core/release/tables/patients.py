@@ -1,6 +1,10 @@
 """The tables of patients, their gene modules and their tissue."""
 
-from gaia_core.release.tables.declaring import one_of, optional, outcome, predicted, required, stored, table
+import re
+from weakref import WeakValueDictionary
+
+from gaia_core.files.schema import Table
+from gaia_core.release.tables.declaring import FOLD, one_of, optional, outcome, predicted, required, stored, table
 
 _PATIENT = required("patient_id", "Patient", "id", "The patient's id in the source study.", "source_patient_id")
 _RESPONDER = outcome(
@@ -25,6 +29,7 @@ _PRETREATMENT = (
         )
     ),
     predicted(required("resistant_tail_control", "Resistant-tail control", "fraction", "Gate: the weakest part.")),
+    FOLD,
     optional("regimen", "Regimen", "group", "The treatment that was given."),
     outcome(
         optional(
@@ -75,6 +80,36 @@ CSCC = table(
     ),
     stored(optional("relative_response_probability", "Stored five-axis product", "fraction", "Product of five axes.")),
 )
+
+COHORT_NAMES = {"crc": "CRC", "cscc": "cSCC"}  # the cohorts of Gaia's package
+_cohorts = WeakValueDictionary({"crc": CRC, "cscc": CSCC})  # one declaration an id, for as long as it is in use
+
+
+def cohort_name(id: str) -> str:
+    """A cohort's id as it reads in a sentence."""
+    return COHORT_NAMES.get(id, id.replace("_", " "))
+
+
+def cohort_id(table_name: str) -> str:
+    """The id in a name such as `patient_melanoma_response`, and nothing for any other table."""
+    match = re.fullmatch(r"patient_(\w+)_response", table_name)
+    return match[1] if match else ""
+
+
+def cohort_table(id: str) -> Table:
+    """The table of the patient cohort with this id, which is folded as a header is."""
+    name = cohort_name(id)
+    about = f"The {name} patients, with gates predicted from pretreatment tissue."
+    declared = table(
+        f"patient_{id}_response", f"{name[0].upper()}{name[1:]} patients", "patient_id", about, *_PRETREATMENT
+    )
+    return _cohorts.setdefault(id, declared)
+
+
+def cohort_named(table_name: str) -> Table | None:
+    """The cohort's table that has this name, if it is such a name."""
+    return cohort_table(id) if (id := cohort_id(table_name)) else None
+
 
 PANEL = table(
     "patient_crc_observed_ontreatment_panel",

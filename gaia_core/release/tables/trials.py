@@ -1,6 +1,6 @@
 """The tables of trial response rates."""
 
-from gaia_core.release.tables.declaring import optional, outcome, predicted, required, stored, table
+from gaia_core.release.tables.declaring import FOLD, optional, outcome, predicted, required, stored, table
 
 _TARGET = required("target_id", "Target", "id", "One drug in one disease.", "surface_pair_id")
 _EVALUABLE = optional("evaluable_n", "Evaluable patients", "count", "The ORR's denominator.", "patient_denominator")
@@ -44,6 +44,7 @@ COHORT = table(
     predicted(optional("prior_disease_arms", "Prior: disease arms", "count", "Trial arms behind that ORR.")),
     predicted(optional("prior_global_orr_pct", "Prior: all-disease ORR (%)", "percent", "Past ORR, all diseases.")),
     predicted(optional("prior_global_arms", "Prior: all-disease arms", "count", "Trial arms behind that ORR.")),
+    FOLD,
     outcome(optional("note", "Note", "text", "A fact about this row, shown beside it.")),
 )
 
