@@ -2,15 +2,16 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
 
 Kind = Literal[
-    "id",  # text that stays as written
+    "id",  # text that stays as written, but for the ".0" that a float column gives a whole number
     "text",
     "group",  # text whose spellings that differ only in case are one value
+    "label",  # a group that is an outcome, so that "unknown" is no class of its own
     "list",  # ;-separated text
     "gene",
     "genes",
@@ -39,6 +40,8 @@ class Column:
     `required` columns must be in the header. Their text cells must be filled too, while a missing number only
     leaves its row out of a metric. `role` keeps outcomes and stored predictions away from a user's model.
     The digits of a `stored` score are kept, since they set how closely it must match the recomputed one.
+    `words` are a flag's own spellings of 1 and 0, folded. `normalise` gives a text cell its one spelling, or raises
+    ValueError with the cause. With `row_names`, an unnamed first column stands in for this one when it is absent.
     """
 
     name: str
@@ -50,6 +53,9 @@ class Column:
     choices: Mapping[str, str] = field(default_factory=dict)  # folded spelling -> value
     role: Role = "input"
     stored: bool = False
+    words: Mapping[str, float] = field(default_factory=dict)
+    normalise: Callable[[str], str] | None = None
+    row_names: bool = False
 
     @property
     def is_float(self) -> bool:
@@ -62,13 +68,18 @@ class Column:
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """One table: its file is `<name>.csv`, and no two rows share the values of `key`."""
+    """One table: its file is `<name>.csv`, and no two rows share the values of `key`.
+
+    `lacks` is a rule that required columns cannot state. Given the columns that a file has, it returns a message for
+    each that the file still needs.
+    """
 
     name: str
     title: str
     key: tuple[str, ...]
     columns: tuple[Column, ...]
     help: str = ""
+    lacks: Callable[[Collection[str]], Mapping[str, str]] | None = None
 
     @property
     def file(self) -> str:

@@ -32,3 +32,8 @@ def fov_numbers(text: str) -> list[int]:
 def fov_text(ranges: list[tuple[int, int]]) -> str:
     """Ranges as a list."""
     return ";".join(str(first) if first == last else f"{first}-{last}" for first, last in ranges)
+
+
+def normalise_fovs(text: str) -> str:
+    """A list in its one spelling: "9, 1 - 4" is "1-4;9"."""
+    return fov_text(fov_ranges(text))
