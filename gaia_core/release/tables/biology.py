@@ -42,6 +42,14 @@ BIOLOGY = table(
     optional("receiver_cell_types", "Receiver cells", "list", "The cells that are read out."),
     optional("references", "References", "list", "Links, DOIs or PMIDs."),
     optional("readout_genes", "Program genes", "genes", "The genes of a regional row's readout."),
+    predicted(  # it describes the result, so a model's answers to the same rows must not inherit it
+        optional(
+            "what_was_done",
+            "What was done",
+            "text",
+            "Marks a row as a real experiment, not a model's prediction. KO is then any loss, and OE any gain.",
+        )
+    ),
 )
 
 AUDIT = table(
