@@ -1,10 +1,8 @@
-"""The results file: one SQLite database, written one whole submission at a time."""
+"""Scores in the results file, written one whole submission at a time."""
 
 import hashlib
 import json
 import sqlite3
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
@@ -13,44 +11,22 @@ from typing import Literal
 import numpy as np
 import platformdirs
 
-from gaia_core.errors import InputError, Problem
+from gaia_core.errors import InputError
 from gaia_core.probe.fit.protocol import PROTOCOL
+from gaia_core.probe.submissions import keys, names
+from gaia_core.probe.submissions.database import reading, writing
 from gaia_core.probe.submissions.scoring import Scorecard
 from gaia_core.probe.suite.folder import Suite
 
 Origin = Literal["command", "upload", "baseline"]
 
-SCHEMA_VERSION = 1
-_APPLICATION_ID = int.from_bytes(b"Gaia")
-_WAIT_SECONDS = 60
-_SCHEMA = (
-    """CREATE TABLE submissions (
-        id INTEGER PRIMARY KEY,
-        model TEXT NOT NULL,
-        origin TEXT NOT NULL,
-        sha256 TEXT NOT NULL,
-        submitted_at TEXT NOT NULL
-    )""",
-    """CREATE TABLE scores (
-        model TEXT NOT NULL,
-        task_id TEXT NOT NULL,
-        submission_id INTEGER NOT NULL REFERENCES submissions,
-        labels_sha256 TEXT NOT NULL,
-        protocol TEXT NOT NULL,
-        metric TEXT NOT NULL,
-        score REAL NOT NULL,
-        repeats TEXT NOT NULL,  -- a JSON list: the score of each repeat
-        resampled BLOB NOT NULL,  -- little-endian float32: the score on each shared resample
-        PRIMARY KEY (model, task_id)
-    )""",
-    f"PRAGMA application_id = {_APPLICATION_ID}",
-    f"PRAGMA user_version = {SCHEMA_VERSION}",
-)
-
 
 @dataclass(frozen=True, eq=False)
 class Score:
-    """One model's latest score on one task. `tries` counts all the submissions under its name."""
+    """One row's latest score on one task.
+
+    `submitter` is the name that the file was sent under, and `tries` counts all the submissions under that name.
+    """
 
     model: str
     task_id: str
@@ -59,10 +35,20 @@ class Score:
     score: float
     repeats: tuple[float, ...]
     resampled: np.ndarray = field(repr=False)
-    baseline: bool
+    submitter: str
+    origin: Origin
     submission_sha256: str
     submitted_at: str
     tries: int
+
+    @property
+    def baseline(self) -> bool:
+        return self.origin == "baseline"
+
+    @property
+    def with_genes(self) -> bool:
+        """Whether this is a "+ HVG" row. A model that was given such a name before it was reserved is none."""
+        return self.model != self.submitter
 
 
 def default_results(suite: Path) -> Path:
@@ -73,30 +59,50 @@ def default_results(suite: Path) -> Path:
 
 
 def prepare(path: Path) -> None:
-    """Make the file, or find out that it cannot be written, before any time is spent on scoring."""
-    with _transaction(path, write=True):
-        pass
+    """Make or upgrade the file, or find out that it cannot be written, before any time is spent on scoring."""
+    with writing(path) as database:
+        database.execute("DELETE FROM keys WHERE 0")  # a read-only file refuses only when a statement would write
 
 
 def record(
-    path: Path, suite: Suite, model: str, card: Scorecard, origin: Origin, most_uploads: int | None = None
-) -> None:
-    """Store the scored tasks, all or none, in place of the model's earlier scores on just those tasks."""
+    path: Path,
+    suite: Suite,
+    model: str,
+    card: Scorecard,
+    origin: Origin,
+    most_uploads: int | None = None,
+    key: str = "",
+) -> str:
+    """Store the scored tasks, all or none, in place of the model's earlier scores on just those tasks.
+
+    Its "+ HVG" rows go with them, as part of the same submission. An upload must fit under the cap and have the
+    name's `key`, both checked under the file's lock. Returns the new key if this upload starts a name, or else "".
+    """
     if not card.scored:
-        return
-    with _transaction(path, write=True) as database:
-        if origin == "upload":
-            check_room(_uploads(database), most_uploads)
+        return ""
+    with writing(path) as database:
+        is_new = origin == "upload" and _admit(database, model, key, most_uploads)
         submission = database.execute(
             "INSERT INTO submissions (model, origin, sha256, submitted_at) VALUES (?, ?, ?, ?)",
             (model, origin, card.submission_sha256, datetime.now(UTC).isoformat(timespec="seconds")),
         ).lastrowid
-        for result in card.scored:
-            labels = suite.tasks[result.task_id].labels
-            assert labels is not None
-            made_on = (model, result.task_id, submission, labels.sha256, PROTOCOL, result.metric)
-            values = (result.score, json.dumps(result.repeats), np.asarray(result.resampled, "<f4").tobytes())
-            database.execute("INSERT OR REPLACE INTO scores VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", made_on + values)
+        database.executemany(
+            "DELETE FROM scores WHERE task_id = ? AND submission_id IN (SELECT id FROM submissions WHERE model = ?)",
+            [(result.task_id, model) for result in card.scored],
+        )
+        _insert(database, suite, model, card, submission)
+        second = names.with_genes(model)
+        is_a_models_own = database.execute("SELECT 1 FROM submissions WHERE model = ?", (second,)).fetchone()
+        if (with_genes := getattr(card, "with_genes", None)) and not is_a_models_own:
+            _insert(database, suite, second, with_genes, submission)
+        return keys.issue(database, model) if is_new else ""
+
+
+def check_upload(path: Path, model: str, key: str, most_uploads: int | None) -> None:
+    """Refuse now an upload that `record` would refuse, before any time is spent on scoring it."""
+    prepare(path)
+    with reading(path) as database:
+        _admit(database, model, key, most_uploads)
 
 
 def check_room(uploaded: int, most_uploads: int | None) -> None:
@@ -108,82 +114,40 @@ def check_room(uploaded: int, most_uploads: int | None) -> None:
 
 def read_scores(path: Path) -> list[Score]:
     """Every stored score. A file that is not there yet holds none."""
-    with _transaction(path, write=False) as database:
+    with reading(path) as database:
         rows = database.execute(
-            """SELECT s.model, task_id, labels_sha256, protocol, score, repeats, resampled, origin, sha256,
-                submitted_at, tries
-            FROM scores s JOIN submissions ON id = submission_id
-            JOIN (SELECT model, count(*) AS tries FROM submissions GROUP BY model) t ON t.model = s.model
-            ORDER BY s.model, task_id"""
+            """SELECT scores.model, task_id, labels_sha256, protocol, score, repeats, resampled,
+                submissions.model, origin, sha256, submitted_at, tries
+            FROM scores JOIN submissions ON id = submission_id
+            JOIN (SELECT model AS name, count(*) AS tries FROM submissions GROUP BY model) ON name = submissions.model
+            ORDER BY scores.model, task_id"""
         ).fetchall()
     return [
-        Score(
-            model,
-            task,
-            labels,
-            protocol,
-            score,
-            tuple(json.loads(repeats)),
-            np.frombuffer(blob, "<f4"),
-            origin == "baseline",
-            *rest,
-        )
-        for model, task, labels, protocol, score, repeats, blob, origin, *rest in rows
+        Score(model, task, labels, protocol, score, tuple(json.loads(repeats)), np.frombuffer(blob, "<f4"), *sent)
+        for model, task, labels, protocol, score, repeats, blob, *sent in rows
     ]
 
 
 def state(path: Path) -> tuple[tuple[object, ...], int]:
     """Something that changes with every submission, for caches, and the number of uploads so far."""
-    with _transaction(path, write=False) as database:
+    with reading(path) as database:
         last = database.execute("SELECT * FROM submissions ORDER BY id DESC LIMIT 1").fetchone()
         return last or (), _uploads(database)
 
 
+def _admit(database: sqlite3.Connection, model: str, key: str, most_uploads: int | None) -> bool:
+    check_room(_uploads(database), most_uploads)
+    return keys.check(database, model, key)
+
+
+def _insert(database: sqlite3.Connection, suite: Suite, model: str, card: Scorecard, submission: int | None) -> None:
+    for result in card.scored:
+        task = suite.tasks[result.task_id]
+        assert task.labels is not None
+        made_on = (model, task.id, submission, task.labels.sha256, PROTOCOL, result.metric)
+        values = (result.score, json.dumps(result.repeats), np.asarray(result.resampled, "<f4").tobytes())
+        database.execute("INSERT INTO scores VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", made_on + values)
+
+
 def _uploads(database: sqlite3.Connection) -> int:
     return database.execute("SELECT count(*) FROM submissions WHERE origin = 'upload'").fetchone()[0]
-
-
-@contextmanager
-def _transaction(path: Path, *, write: bool) -> Iterator[sqlite3.Connection]:
-    """One transaction, which SQLite's journal undoes if the process dies in it.
-
-    A writer takes the lock first, so two at once wait their turn. A reader never makes or changes the file.
-    """
-    try:
-        if write:
-            path.parent.mkdir(parents=True, exist_ok=True)
-        place = path if write or path.exists() else ":memory:"
-        with closing(sqlite3.connect(place, timeout=_WAIT_SECONDS, isolation_level=None)) as database:
-            database.execute("BEGIN IMMEDIATE" if write else "BEGIN")
-            if not _is_new(database, path):
-                yield database
-            elif write:
-                yield _with_schema(database)
-            else:
-                with closing(sqlite3.connect(":memory:")) as empty:
-                    yield _with_schema(empty)
-            database.execute("COMMIT")
-    except (sqlite3.Error, OSError) as error:
-        cause = error.strerror if isinstance(error, OSError) else error
-        raise InputError(Problem(f"cannot be used as a results file: {cause}.", path.name)) from error
-
-
-def _with_schema(database: sqlite3.Connection) -> sqlite3.Connection:
-    for statement in _SCHEMA:
-        database.execute(statement)
-    return database
-
-
-def _is_new(database: sqlite3.Connection, path: Path) -> bool:
-    """Whether the file is still empty. Another program's, or a newer version's, is refused."""
-    (owner,), (version,) = (
-        database.execute(f"PRAGMA {name}").fetchone() for name in ("application_id", "user_version")
-    )
-    if not (owner or version or database.execute("SELECT 1 FROM sqlite_master").fetchone()):
-        return True
-    if owner != _APPLICATION_ID:
-        raise InputError(Problem("is another program's database, not a results file.", path.name))
-    if version > SCHEMA_VERSION:
-        message = f"has schema version {version}, newer than the {SCHEMA_VERSION} read here. Upgrade gaia-explorer."
-        raise InputError(Problem(message, path.name))
-    return False

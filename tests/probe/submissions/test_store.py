@@ -85,7 +85,7 @@ def test_a_kill_midway_leaves_the_earlier_scores(submit, suite, results, tmp_pat
 
 @pytest.mark.parametrize(
     ("statement", "message"),
-    [("PRAGMA user_version = 2", "schema version 2, newer than the 1"), ("PRAGMA application_id = 0", "another prog")],
+    [("PRAGMA user_version = 3", "schema version 3, newer than the 2"), ("PRAGMA application_id = 0", "another prog")],
 )
 def test_a_newer_or_foreign_file_is_refused_untouched(submit, cli, suite, results, statement, message):
     submit(model="m")
