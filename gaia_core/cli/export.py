@@ -7,6 +7,7 @@ import typer
 
 from gaia_core.cli.common import ReleaseArgument, say
 from gaia_core.cli.releases import opened
+from gaia_core.files.destination import check_folder
 from gaia_core.text import phrases
 
 
@@ -15,8 +16,9 @@ def command(
     release: ReleaseArgument = "published",
 ) -> None:
     """Write a release as a folder of CSV files that verifies the same."""
-    from gaia_core.release.writer import release_files, write_folder
+    from gaia_core.release.writer import write_release
 
+    check_folder(output)
     loaded = opened(release)
-    write_folder(release_files(loaded), output)
+    write_release(loaded, output)
     say(f"Wrote {phrases.count(len(loaded.tables), 'table')} of {loaded.label} to {output}.")

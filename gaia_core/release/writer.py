@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from gaia_core.errors import InputError, Problem
 from gaia_core.files.atomic import atomic_path
+from gaia_core.files.destination import check_folder
 from gaia_core.files.reader import TableData
 from gaia_core.files.schema import Table
 from gaia_core.files.spreadsheet import to_csv
@@ -26,10 +26,14 @@ def release_files(release: Release) -> dict[str, bytes]:
     return {**files, FILE: manifest_bytes(replace(release.manifest, origins=origins))}
 
 
+def write_release(release: Release, folder: Path) -> None:
+    """Write a release into a new or empty folder, whole or not at all."""
+    write_folder(release_files(release), folder)
+
+
 def write_folder(files: Mapping[str, bytes], folder: Path) -> None:
     """Write files as a new folder, whole or not at all."""
-    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-        raise InputError(Problem("is already there and is not an empty folder. Choose another place.", str(folder)))
+    check_folder(folder)
     with atomic_path(folder) as draft:
         draft.mkdir()
         for name, data in files.items():

@@ -1,131 +1,103 @@
-"""Getting Gaia's public files: from the cache or a mirror or GitHub, and always checked against their hashes."""
+"""Getting pinned files: from the cache or a mirror or GitHub, and always checked against their hashes."""
 
-import hashlib
 import os
-import tomllib
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
-from typing import Any
+from urllib.parse import quote
 
 from gaia_core.errors import InputError
 from gaia_core.files.atomic import write_bytes
-from gaia_core.paths import APP_ROOT, DATA, cache_dir
+from gaia_core.paths import APP_ROOT, cache_dir
+from gaia_core.sources import Progress
+from gaia_core.sources.pins import PinnedFile
+from gaia_core.sources.web import Client, Failed, Unreachable, is_address, is_offline
 
-TIMEOUT = 4  # seconds of silence; short, so that a machine with no network reaches the example release soon
-HOW_TO_GET = (
-    "With a network, run “gaia-explorer fetch”. Without one, set GAIA_MIRROR to a folder or address that holds the "
-    "files as <commit>/<path>."
-)
-
-Progress = Callable[[int, int], None]
+GITHUB = "https://raw.githubusercontent.com"
 
 
 class Unavailable(InputError):
-    """The published data cannot be had."""
+    """Built-in data cannot be had."""
 
 
-class _Unreachable(Exception):
-    """The base does not answer, so no other file is worth asking for."""
+def how_to_get(name: str = "") -> str:
+    """What to do about files that could not be had. `name` is what `fetch` knows them by."""
+    command = "gaia-explorer fetch" if name in ("", "published") else f"gaia-explorer fetch {name}"
+    return (
+        f"With a network, run “{command}”. Without one, set GAIA_MIRROR to a folder or address that holds the "
+        "files as <commit>/<path>."
+    )
 
 
-@dataclass(frozen=True)
-class File:
-    commit: str
-    path: str
-    sha256: str
-
-    @property
-    def name(self) -> str:
-        return self.path.rpartition("/")[2]
-
-    @property
-    def page(self) -> str:
-        return f"{catalogue()['repository']}/blob/{self.commit}/{self.path}"
-
-    @property
-    def removed(self) -> bool:
-        return self.commit != catalogue()["latest"]
-
-    def read_from(self, folder: Path) -> bytes:
-        """The file's bytes under a folder. Raises OSError if it is not there, and ValueError if it is another file."""
-        data = (folder / self.commit / self.path).read_bytes()
-        if hashlib.sha256(data).hexdigest() != self.sha256:
-            raise ValueError(self.name)
-        return data
-
-
-@cache
-def catalogue() -> dict[str, Any]:
-    return tomllib.loads((DATA / "sources.toml").read_text("utf-8"))
-
-
-def files() -> dict[str, File]:
-    return {key: File(**entry) for key, entry in catalogue()["files"].items()}
-
-
-def base() -> str:
-    """Where files come from: GAIA_MIRROR, a mirror beside the checkout, or GitHub. Empty under GAIA_OFFLINE."""
+def mirror() -> str:
+    """The folder or address that stands in for GitHub: GAIA_MIRROR, or a mirror beside the checkout. Or empty."""
     beside = APP_ROOT.parent / "shared" / "gaia-upstream"
-    offline = os.environ.get("GAIA_OFFLINE", "").lower() not in ("", "0", "false", "no")
-    return os.environ.get("GAIA_MIRROR") or (str(beside) if beside.is_dir() else "" if offline else catalogue()["base"])
+    return os.environ.get("GAIA_MIRROR") or (str(beside) if beside.is_dir() else "")
 
 
-def fetch(keys: Iterable[str], progress: Progress | None = None) -> tuple[dict[str, bytes], dict[str, str]]:
-    """The bytes of each file that can be had, and the reason for each that cannot. Only downloads show progress."""
-    wanted = {key: files()[key] for key in keys}
-    found: dict[str, bytes] = {}
-    for key, file in wanted.items():
-        with suppress(OSError, ValueError):
-            found[key] = file.read_from(cache_dir())
-    needed = [key for key in wanted if key not in found]
-    reasons: dict[str, str] = {}
-    for done, key in enumerate(needed):
-        if progress:
-            progress(done, len(needed))
-        try:
-            found[key] = _get(wanted[key], base())
-        except _Unreachable as error:
-            reasons |= dict.fromkeys(needed[done:], str(error))
-            break
-        except ValueError:
-            reasons[key] = "it does not match its SHA-256, so it is damaged or is another file"
-        except OSError as error:
-            reasons[key] = str(error.strerror or error).rstrip(".")
-    if progress and needed:
-        progress(len(needed), len(needed))
+def address(file: PinnedFile) -> str:
+    """Where a file is downloaded from, when the mirror is no folder."""
+    base = mirror().rstrip("/") or f"{GITHUB}/{file.repository}"
+    return f"{base}/{file.commit}/{quote(file.path)}"
+
+
+def at_hand(files: Iterable[PinnedFile]) -> bool:
+    """Whether every file is in the cache or in a mirror folder. Hashes are checked only when files are read."""
+    folders = [folder for folder in (cache_dir(), _mirror_folder()) if folder]
+    return all(any(os.path.isfile(file.under(folder)) for folder in folders) for file in files)  # noqa: PTH113
+
+
+def fetch(
+    files: Iterable[PinnedFile], progress: Progress | None = None
+) -> tuple[dict[PinnedFile, bytes], dict[PinnedFile, str]]:
+    """The bytes of each file that can be had, and the reason for each that cannot.
+
+    Progress counts the files that were not in the cache. Once a server proves unreachable, it is asked for no more.
+    """
+    wanted = list(dict.fromkeys(files))
+    found: dict[PinnedFile, bytes] = {}
+    for file in wanted:
+        with suppress(OSError):
+            if file.matches(data := file.under(cache_dir()).read_bytes()):
+                found[file] = data
+    absent = [file for file in wanted if file not in found]
+    reasons: dict[PinnedFile, str] = {}
+    with Client() as client:
+        for done, file in enumerate(absent):
+            if progress:
+                progress(done, len(absent))
+            try:
+                found[file] = _get(file, client)
+            except Unreachable as error:
+                reasons |= dict.fromkeys(absent[done:], str(error))
+                break
+            except Failed as error:
+                reasons[file] = str(error)
+    if progress and absent:
+        progress(len(absent), len(absent))
     return found, reasons
 
 
-def _get(file: File, base: str) -> bytes:
-    if not base:
-        raise _Unreachable("GAIA_OFFLINE is set, and the files are not in the cache")
-    if base.lower().startswith(("http://", "https://")):
-        return _download(file, base.rstrip("/"))
-    folder = Path(base.removeprefix("file://")).expanduser()
-    if not (folder / file.commit / file.path).is_file():
-        raise OSError("it is not in the mirror folder")
-    data = file.read_from(folder)
-    with suppress(OSError):  # a mirror folder serves just as well where the cache cannot be written
-        write_bytes(cache_dir() / file.commit / file.path, data)
+def _mirror_folder() -> Path | None:
+    if not mirror() or is_address(mirror()):
+        return None
+    return Path(mirror().removeprefix("file://")).expanduser()
+
+
+def _get(file: PinnedFile, client: Client) -> bytes:
+    if folder := _mirror_folder():
+        try:
+            data = file.under(folder).read_bytes()
+        except (FileNotFoundError, NotADirectoryError) as error:
+            raise Failed("it is not in the mirror folder") from error
+        except OSError as error:
+            raise Failed(f"it cannot be read from the mirror folder ({error.strerror})") from error
+    elif is_offline() and not mirror():
+        raise Unreachable("GAIA_OFFLINE is set, and the files are not in the cache")
+    else:
+        data = client.get(address(file)).data
+    if not file.matches(data):
+        raise Failed("it does not match its SHA-256, so it is damaged or is another file")
+    with suppress(OSError):  # the file serves just as well where the cache cannot be written
+        write_bytes(file.under(cache_dir()), data)
     return data
-
-
-def _download(file: File, base: str) -> bytes:
-    """pooch writes to a temporary file, and moves it into the cache only once its hash is right."""
-    import pooch
-    import requests
-
-    pooch.get_logger().setLevel("WARNING")
-    target, url = cache_dir() / file.commit / file.path, f"{base}/{file.commit}/{file.path}"
-    try:
-        pooch.retrieve(url, file.sha256, target.name, target.parent, downloader=pooch.HTTPDownloader(timeout=TIMEOUT))
-    except requests.HTTPError as error:
-        raise OSError(f"the server answered {getattr(error.response, 'status_code', 'with an error')}") from error
-    except (requests.ConnectionError, requests.Timeout) as error:
-        raise _Unreachable("the server that holds the files cannot be reached") from error
-    except requests.RequestException as error:
-        raise OSError("the download did not complete") from error
-    return file.read_from(cache_dir())

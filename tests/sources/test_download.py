@@ -7,9 +7,9 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from gaia_core import InputError, open_release, verify
-from gaia_core.sources import download
+from gaia_core.sources import download, pins
 
-FILES = download.files()
+FILES = {**pins.pinned("gaia"), **pins.pinned("gaia-earlier")}
 
 
 @pytest.fixture
@@ -91,14 +91,11 @@ def test_with_no_network_commands_say_how_to_get_the_data(cache, monkeypatch, cl
 def test_the_order_of_bases(monkeypatch, tmp_path):
     monkeypatch.delenv("GAIA_MIRROR", raising=False)
     monkeypatch.setattr(download, "APP_ROOT", tmp_path / "checkout")
-    assert download.base() == ""
-    with monkeypatch.context() as online:
-        online.delenv("GAIA_OFFLINE")
-        assert download.base().startswith("https://raw.githubusercontent.com/")
+    assert download.address(FILES["licence"]).startswith("https://raw.githubusercontent.com/alunalabs/open-benchmarks/")
     (beside := tmp_path / "shared" / "gaia-upstream").mkdir(parents=True)
-    assert download.base() == str(beside)
+    assert download.mirror() == str(beside)
     monkeypatch.setenv("GAIA_MIRROR", "elsewhere")
-    assert download.base() == "elsewhere"
+    assert download.mirror() == "elsewhere"
 
 
 def test_fetch_fills_the_cache(mirror, cache, cli):
