@@ -52,11 +52,14 @@ def simulate(samples: int, dimensions: int, classes: int, seed: int = 0) -> list
     y = y.argsort().argsort() * classes // samples if classes else y
     subjects = np.arange(samples)
     (parts,) = repeated_folds(y, subjects, classify=classes > 0, k=5, repeats=1, random=random)
-    return [Fold(vectors, y, subjects, parts == part, classes > 0) for part in range(5)]
+    return [
+        Fold(vectors, y, subjects, parts == part, protocol.classify if classes else protocol.regress)
+        for part in range(5)
+    ]
 
 
 def score(fold: Fold) -> float:
-    metric = metrics.auroc if fold.classify else metrics.pearson
+    metric = metrics.auroc if reference.classifies(fold) else metrics.pearson
     return float(metric(fold.y[fold.held_out], protocol.predict(fold), np.ones((1, fold.held_out.sum())))[0])
 
 
@@ -73,7 +76,7 @@ def measure(folds: list[Fold], *, tight: bool = True) -> Outcome:
         splits = reference.inner_splits(fold)
         ours, value = timed(partial(score, fold))
         theirs, loose = timed(partial(reference.score, fold, splits, tight=False))
-        expected = reference.score(fold, splits, tight=True) if tight and fold.classify else loose
+        expected = reference.score(fold, splits, tight=True) if tight and reference.classifies(fold) else loose
         rows.append((ours, theirs, value, value - expected))
     return Outcome(*np.mean(rows, axis=0).tolist())
 

@@ -26,7 +26,9 @@ def share_told_apart(metric: str, signal: float, random: np.random.Generator) ->
     y = np.arange(PATIENTS) % 2 if classify else random.normal(size=PATIENTS)
     folds = repeated_folds(y, ids, classify=classify, k=5, repeats=3, random=random)
     labels = Labels(tuple(ids), ids, y, (), tuple(parts == np.arange(5)[:, None] for parts in folds), "")
-    task = Task("t", "d", "", "", "", "", metric, "", "", "", "", labels=labels)
+    task = Task(
+        "t", "d", "", "", "", "classification" if classify else "regression", metric, "", "", "", "", labels=labels
+    )
     suite = Suite(Path(), {}, {"t": task}, (), simulated=True)
     resampled = []
     for _ in range(MODELS):

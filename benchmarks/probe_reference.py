@@ -8,14 +8,18 @@ from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import GridSearchCV, GroupKFold, StratifiedGroupKFold
 from sklearn.preprocessing import StandardScaler
 
-from gaia_core.probe.fit.protocol import Fold
+from gaia_core.probe.fit.protocol import Fold, classify
 
 Splits = list[tuple[np.ndarray, np.ndarray]]
 
 
+def classifies(fold: Fold) -> bool:
+    return fold.fit is classify
+
+
 def inner_splits(fold: Fold) -> Splits:
     y, subjects = fold.y[~fold.held_out], fold.subjects[~fold.held_out]
-    if not fold.classify:
+    if not classifies(fold):
         return list(GroupKFold(5).split(y, y, subjects))
     names, ranks = np.unique(subjects, return_inverse=True)
     k = min(5, *(len(set(subjects[y == label])) for label in set(y)))
@@ -29,7 +33,7 @@ def score(fold: Fold, splits: Splits, *, tight: bool) -> float:
     test = scaler.transform(fold.vectors[fold.held_out])
     y, truth = fold.y[~fold.held_out], fold.y[fold.held_out]
     with warnings.catch_warnings(action="ignore"):  # of ill conditioning, at the ends of the grids
-        if not fold.classify:
+        if not classifies(fold):
             grid = {"alpha": np.logspace(-6, 6, 25)}
             search = GridSearchCV(Ridge(), grid, scoring="neg_mean_squared_error", cv=splits).fit(train, y)
             return float(np.corrcoef(truth, search.predict(test))[0, 1])

@@ -11,6 +11,22 @@ from operator import add
 
 import numpy as np
 
+INNER_FOLDS = 5
+
+
+def inner_grouped(subjects: np.ndarray) -> np.ndarray:
+    """The rows that each fold of the search for a ridge penalty holds out, as (fold, row)."""
+    names, subjects = np.unique(subjects, return_inverse=True)
+    k = min(INNER_FOLDS, len(names))
+    return grouped_folds(subjects, k) == np.arange(k)[:, None]
+
+
+def inner_stratified(subjects: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """The rows that each fold of the search for a logistic penalty holds out, as (fold, row)."""
+    subjects = renumbered(subjects, np.random.default_rng(0))
+    k = min(INNER_FOLDS, int(subjects_by_class(subjects, y).min()))
+    return stratified_folds(subjects, y, k) == np.arange(k)[:, None]
+
 
 def grouped_folds(subjects: np.ndarray, k: int) -> np.ndarray:
     """Each row's fold. Subjects, numbered from 0, go to the lightest fold in turn, the largest first."""
@@ -40,6 +56,11 @@ def class_counts(subjects: np.ndarray, y: np.ndarray) -> np.ndarray:
     counts = np.zeros((subjects.max() + 1, y.max() + 1), int)
     np.add.at(counts, (subjects, y), 1)
     return counts
+
+
+def subjects_by_class(subjects: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """The number of subjects with a sample in each class."""
+    return (class_counts(subjects, y) > 0).sum(axis=0)
 
 
 def renumbered(subjects: np.ndarray, random: np.random.Generator) -> np.ndarray:

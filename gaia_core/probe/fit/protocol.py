@@ -1,75 +1,62 @@
-"""The probe itself: choose a penalty inside the training rows, fit, and predict the held-out rows."""
+"""One outer fold of the probe: standardise on the training rows, fit them, and predict the held-out rows."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
+from typing import Any
 
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
 from gaia_core.probe.fit import features, folds, metrics
 from gaia_core.probe.fit.logistic import class_scores, logistic_path
-from gaia_core.probe.fit.ridge import ridge_path
+from gaia_core.probe.fit.ridge import tuned_ridge
 
-# Stored with every score. Change it with anything that moves a score or a resample, and old scores stop being ranked.
+# Begins the protocol's name that is stored with every score. Change it with anything that moves all scores or
+# resamples, and old scores stop being ranked. A change to one task type or design goes in its own `variant`.
 PROTOCOL = "linear-probe-1"
 
-ALPHAS = np.logspace(-6, 6, 25)
 CS = np.logspace(-6, 6, 13)
-INNER_FOLDS = 5
+INNER_FOLDS = folds.INNER_FOLDS
 IN_REACH = 0.01  # of AUROC: a slow fit that trails the best C by more than this is left unfinished
+
+# (training rows, their labels, their subjects, held-out rows) -> whatever the task type's metric takes
+Fit = Callable[[np.ndarray, np.ndarray, np.ndarray, np.ndarray], Any]
 
 
 @dataclass(frozen=True, eq=False)
 class Fold:
-    """One outer fold: all that a worker needs. `y` holds classes counted from 0, or else the values to predict."""
+    """One outer fold: all that a worker needs."""
 
     vectors: np.ndarray
     y: np.ndarray
     subjects: np.ndarray
     held_out: np.ndarray
-    classify: bool
+    fit: Fit
 
 
-def predict(fold: Fold) -> np.ndarray:
-    """Scores for the held-out rows. One thread does it, so that the number of jobs cannot change a digit."""
+def predict(fold: Fold) -> Any:
+    """What the fit predicts for the held-out rows. One thread does it, so that no number of jobs changes a digit."""
     with _libraries().limit(limits=1):
         train, test = features.standardise(fold.vectors, fold.held_out)
-        fit = _classify if fold.classify else _regress
-        return _settled(fit(train, fold.y[~fold.held_out], fold.subjects[~fold.held_out], test))
+        return fold.fit(train, fold.y[~fold.held_out], fold.subjects[~fold.held_out], test)
 
 
-def inner_folds(y: np.ndarray, subjects: np.ndarray, *, classify: bool) -> np.ndarray:
-    """The rows that each inner fold holds out, as (fold, row)."""
-    if classify:
-        subjects = folds.renumbered(subjects, np.random.default_rng(0))
-        k = min(INNER_FOLDS, int((folds.class_counts(subjects, y) > 0).sum(axis=0).min()))
-        return folds.stratified_folds(subjects, y, k) == np.arange(k)[:, None]
-    names, subjects = np.unique(subjects, return_inverse=True)
-    k = min(INNER_FOLDS, len(names))
-    return folds.grouped_folds(subjects, k) == np.arange(k)[:, None]
+def regress(train: np.ndarray, y: np.ndarray, subjects: np.ndarray, test: np.ndarray) -> np.ndarray:
+    """Ridge predictions of one value a row."""
+    return _settled(tuned_ridge(train, y, subjects, test))
 
 
-def _regress(train: np.ndarray, y: np.ndarray, subjects: np.ndarray, test: np.ndarray) -> np.ndarray:
-    train, test = features.principal_axes(train, test)
-    errors = [
-        np.square(ridge_path(train[~out], y[~out], train[out], ALPHAS) - y[out]).mean(axis=1)
-        for out in inner_folds(y, subjects, classify=False)
-    ]
-    best = np.argmin(np.mean(errors, axis=0))
-    return ridge_path(train, y, test, ALPHAS[[best]])[0]
+def classify(train: np.ndarray, y: np.ndarray, subjects: np.ndarray, test: np.ndarray) -> np.ndarray:
+    """Logistic scores as (output, row), at the first C with the best mean AUROC over the inner folds.
 
-
-def _classify(train: np.ndarray, y: np.ndarray, subjects: np.ndarray, test: np.ndarray) -> np.ndarray:
-    """The fit on all training rows is one more subset beside the inner folds, so it needs no path of its own.
-
+    The fit on all training rows is one more subset beside the inner folds, so it needs no path of its own.
     Subjects with samples in several classes can leave an inner fold that cannot be fitted or scored. It is left
     out, and if none remains the strongest penalty is the first best.
     """
     train, test = features.principal_axes(train, test)
     inner = [
-        out
-        for out in inner_folds(y, subjects, classify=True)
-        if len(set(y[out])) > 1 and len(set(y[~out])) == y.max() + 1
+        out for out in folds.inner_stratified(subjects, y) if len(set(y[out])) > 1 and len(set(y[~out])) == y.max() + 1
     ]
     held = [(y[out], train[out], np.ones((1, out.sum()))) for out in inner]
 
@@ -85,7 +72,7 @@ def _classify(train: np.ndarray, y: np.ndarray, subjects: np.ndarray, test: np.n
 
     path = logistic_path(train, y, ~np.array([*inner, np.zeros(len(y), bool)]), CS, contends)
     areas = np.array([area(weights) for weights in path])
-    return class_scores(path[np.argmax(areas >= areas.max() - 1e-12), -1], test)
+    return _settled(class_scores(path[np.argmax(areas >= areas.max() - 1e-12), -1], test))
 
 
 def _settled(scores: np.ndarray) -> np.ndarray:

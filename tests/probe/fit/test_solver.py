@@ -16,7 +16,7 @@ from benchmarks import probe as benchmark
 from benchmarks import probe_reference as reference
 from gaia_core.probe.fit import features, folds, logistic, metrics, protocol
 from gaia_core.probe.fit.logistic import class_scores, logistic_path
-from gaia_core.probe.fit.ridge import ridge_path
+from gaia_core.probe.fit.ridge import ALPHAS, ridge_path
 
 seeds = st.integers(0, 10_000)
 
@@ -25,8 +25,8 @@ seeds = st.integers(0, 10_000)
 def test_ridge_predicts_as_scikit_learn(shape):
     random = np.random.default_rng(0)
     train, test, y = random.normal(2, 1, shape), random.normal(size=(7, shape[1])), random.normal(5, 1, shape[0])
-    expected = [Ridge(alpha, solver="svd").fit(train, y).predict(test) for alpha in protocol.ALPHAS]
-    np.testing.assert_allclose(ridge_path(train, y, test, protocol.ALPHAS), expected, atol=1e-7)
+    expected = [Ridge(alpha, solver="svd").fit(train, y).predict(test) for alpha in ALPHAS]
+    np.testing.assert_allclose(list(ridge_path(train, y, test, ALPHAS)), expected, atol=1e-7)
 
 
 @pytest.mark.parametrize("classes", [2, 4])
@@ -52,7 +52,7 @@ def test_logistic_fits_each_subset_as_scikit_learn(shape, classes):
 @pytest.mark.parametrize("shape", [(60, 10), (45, 120)])
 def test_a_fold_scores_as_the_tight_reference(shape, classes):
     fold = benchmark.simulate(*shape, classes)[0]
-    fold = protocol.Fold(fold.vectors, fold.y, np.arange(shape[0]) // 2, np.arange(shape[0]) < 16, fold.classify)
+    fold = protocol.Fold(fold.vectors, fold.y, np.arange(shape[0]) // 2, np.arange(shape[0]) < 16, fold.fit)
     expected = reference.score(fold, reference.inner_splits(fold), tight=True)
     assert benchmark.score(fold) == pytest.approx(expected, abs=1e-6)
 
@@ -111,7 +111,7 @@ def test_scaling_is_scikit_learns():
 @pytest.mark.parametrize("value", [0.0, 0.1])
 def test_constant_vectors_score_exactly_chance(classes, chance, value):
     fold = benchmark.simulate(45, 4, classes)[0]
-    constant = protocol.Fold(np.full((45, 4), value), fold.y, fold.subjects, fold.held_out, fold.classify)
+    constant = protocol.Fold(np.full((45, 4), value), fold.y, fold.subjects, fold.held_out, fold.fit)
     assert benchmark.score(constant) == pytest.approx(chance, abs=1e-12)
 
 
@@ -119,7 +119,7 @@ def test_constant_vectors_score_exactly_chance(classes, chance, value):
 @pytest.mark.parametrize("classes", [2, 3])
 def test_vectors_that_are_the_label_score_one(classes):
     fold = benchmark.simulate(45, 4, classes)[0]
-    exact = protocol.Fold(np.eye(classes)[fold.y], fold.y, fold.subjects, fold.held_out, True)
+    exact = protocol.Fold(np.eye(classes)[fold.y], fold.y, fold.subjects, fold.held_out, fold.fit)
     assert benchmark.score(exact) == 1
 
 
@@ -127,7 +127,7 @@ def test_held_out_rows_do_not_reach_the_fit():
     fold = benchmark.simulate(50, 8, 2)[0]
     vectors, y = fold.vectors.copy(), np.where(fold.held_out, 1 - fold.y, fold.y)
     vectors[np.flatnonzero(fold.held_out)[0]] *= 50
-    changed = protocol.predict(protocol.Fold(vectors, y, fold.subjects, fold.held_out, True))
+    changed = protocol.predict(protocol.Fold(vectors, y, fold.subjects, fold.held_out, fold.fit))
     np.testing.assert_allclose(changed[:, 1:], protocol.predict(fold)[:, 1:], rtol=1e-9)
 
 

@@ -1,0 +1,132 @@
+"""Which rows a task holds out in turn, and how the scores of those folds become one."""
+
+import math
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import product
+from typing import Any
+
+import numpy as np
+from scipy.special import ndtri, stdtrit
+
+from gaia_core.stats import weighted
+from gaia_core.text import phrases
+
+FEWEST_FOR_FOLDS = 30  # patients; a smaller task of two classes leaves pairs out
+
+# (labels, subjects, the rows held out) -> why a probe could not be tuned or scored on that split, or else ""
+SplitFault = Callable[[np.ndarray, np.ndarray, np.ndarray], str]
+# (held-out labels, what was predicted, counts as (weighting, row)) -> one score a weighting
+FoldScore = Callable[[np.ndarray, Any, np.ndarray], np.ndarray]
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    """Cross-validation on a task's frozen folds. The subclasses are the other ways to hold rows out."""
+
+    y: np.ndarray = field(repr=False)
+    subjects: np.ndarray = field(repr=False)  # numbered from 0
+    held_out: tuple[np.ndarray, ...] = field(repr=False)  # for each repeat, (fold, row): is the row held out?
+    split_fault: SplitFault = field(repr=False)
+
+    variant = ""  # what it adds to the name of the protocol
+
+    @property
+    def words(self) -> str:
+        return f"{len(self.held_out[0])} folds by patient, {phrases.count(self.repeats, 'repeat')}"
+
+    @property
+    def repeats(self) -> int:
+        return len(self.held_out)
+
+    @property
+    def splits(self) -> list[np.ndarray]:
+        """The rows held out by each fold of each repeat."""
+        return [out for repeat in self.held_out for out in repeat]
+
+    @property
+    def fault(self) -> str:
+        """Why the probe could not be tuned or scored on one of the splits, or else ""."""
+        faults = (self.split_fault(self.y, self.subjects, out) for out in self.splits)
+        return next(filter(None, faults), "")
+
+    @cached_property
+    def tested(self) -> int:
+        """The number of patients whom the score rests on."""
+        return len(np.unique(self.subjects[self.held_out[0].any(axis=0)]))
+
+    @cached_property
+    def trained(self) -> float:
+        """The mean number of patients that a probe is fitted on."""
+        one_row_each = np.unique(self.subjects, return_index=True)[1]
+        return float((~np.vstack(self.held_out)[:, one_row_each]).sum(axis=1).mean())
+
+    @cached_property
+    def widening(self) -> float:
+        """How much wider an interval must be than resampling the scored patients makes it. See `intervals`."""
+        refitting = math.sqrt(1 + self.tested / self.trained)
+        return refitting * float(stdtrit(max(self.tested - 1, 1), 0.975) / ndtri(0.975))
+
+    def scores(self, metric: FoldScore, predictions: Iterator[Any], counts: np.ndarray) -> np.ndarray:
+        """The score as (repeat, weighting), given a prediction for each of `splits` and counts as (weighting, row).
+
+        A fold that a weighting leaves without a score drops out of that weighting's mean, for every model alike.
+        """
+        return np.array([self._repeat_score(repeat, metric, predictions, counts) for repeat in self.held_out])
+
+    def _repeat_score(
+        self, repeat: Iterable[np.ndarray], metric: FoldScore, predictions: Iterator[Any], counts: np.ndarray
+    ) -> np.ndarray:
+        total, weight = np.zeros((2, len(counts)))
+        for out in repeat:
+            y, own = self.y[out], counts[:, out].astype(float)
+            score = metric(y, next(predictions), own)
+            share = np.where(np.isnan(score), 0, self._weight(y, own))
+            total += share * np.nan_to_num(score)
+            weight += share
+        return weighted.ratio(total, weight)
+
+    def _weight(self, y: np.ndarray, counts: np.ndarray) -> np.ndarray:
+        """How much a fold counts in each weighting."""
+        return np.ones(len(counts))
+
+
+class Transfer(Design):
+    """One fixed split."""
+
+    @property
+    def words(self) -> str:
+        return "Transfer: fitted once, scored on held-out patients"
+
+
+class LeavePairOut(Design):
+    """Each pair of a positive and a negative patient in turn. The score is the share of sample pairs in order."""
+
+    variant = "pairs"
+
+    @property
+    def words(self) -> str:
+        return f"Leave-pair-out: each of {len(self.held_out[0])} pairs of patients, one of each class, held out in turn"
+
+    def _weight(self, y: np.ndarray, counts: np.ndarray) -> np.ndarray:
+        return (counts @ (y == 1)) * (counts @ (y == 0))
+
+
+def as_frozen(y: np.ndarray, subjects: np.ndarray, frozen: tuple[np.ndarray, ...], split_fault: SplitFault) -> Design:
+    """The folds or the split that the labels give."""
+    design = Transfer if len(frozen[0]) == 1 else Design
+    return design(y, subjects, frozen, split_fault)
+
+
+def pairs_if_few(
+    y: np.ndarray, subjects: np.ndarray, frozen: tuple[np.ndarray, ...], split_fault: SplitFault
+) -> Design:
+    """Leave-pair-out in place of folds, for two classes and under 30 patients, each of whom has one label."""
+    negative, positive = (np.unique(subjects[y == label]) for label in (0, 1))
+    patients = subjects.max() + 1
+    one_label_each = len(negative) + len(positive) == patients
+    if len(frozen[0]) == 1 or y.max() != 1 or not one_label_each or patients >= FEWEST_FOR_FOLDS:
+        return as_frozen(y, subjects, frozen, split_fault)
+    pairs = np.array([(subjects == one) | (subjects == other) for one, other in product(positive, negative)])
+    return LeavePairOut(y, subjects, (pairs,), split_fault)
