@@ -1,45 +1,32 @@
 """`release.toml`: what a release says about itself."""
 
+import json
 import re
 import tomllib
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field, fields
-from typing import Any
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, fields, is_dataclass
+from functools import cache
+from typing import TYPE_CHECKING, Any
 
 import tomli_w
 
+from gaia_core.errors import InputError, Problem
+from gaia_core.files.schema import fold
 from gaia_core.files.source import MB, Source
-from gaia_core.release.tables import TABLES
+from gaia_core.release.reported import Reported
+from gaia_core.release.study import Score, Study
+from gaia_core.release.tables import declared_table
 from gaia_core.text import phrases
 
-FORMAT = 1
+if TYPE_CHECKING:
+    from pydantic import TypeAdapter
+    from pydantic_core import ErrorDetails
+
+__all__ = ["FILE", "Inference", "Manifest", "Origin", "Reported", "manifest_bytes", "read_manifest"]
+
 FILE = "release.toml"
-_REPORTED = re.compile(r"(-?\d*\.?\d+)\s*(%|/\s*([1-9]\d*))?")
-
-
-@dataclass(frozen=True)
-class Reported:
-    """A figure as its authors wrote it: "0.650", "61.9%" or "29/462". The text keeps its precision."""
-
-    text: str
-    n: int | None = None
-
-    def _parts(self) -> re.Match[str]:
-        match = _REPORTED.fullmatch(self.text.replace("−", "-").replace(",", ".").strip())
-        if not match:
-            raise ValueError(f'{self.text} is not a figure such as "0.650", "61.9%" or "29/462".')
-        return match
-
-    @property
-    def value(self) -> float:
-        digits, unit, denominator = self._parts().groups()
-        return float(digits) / (int(denominator) if denominator else 100 if unit else 1)
-
-    def matches(self, value: float) -> bool:
-        """Whether a value equals this figure at the precision that it was written to. A fraction is exact."""
-        digits, unit, denominator = self._parts().groups()
-        places = len(digits.partition(".")[2]) + (2 if unit else 0)
-        return abs(value - self.value) <= (0 if denominator else 0.5 * 10**-places) + 1e-12
+MAX_BYTES = 5 * MB  # room for some 50,000 reported figures
+FORMATS = (1, 2)  # 2 adds studies, and only a release that has one is written in it
 
 
 @dataclass(frozen=True)
@@ -78,86 +65,122 @@ class Manifest:
     notes: Mapping[str, str] = field(default_factory=dict)  # by table
     inferences: tuple[Inference, ...] = ()
     origins: tuple[Origin, ...] = ()
+    aliases: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # by table: a row's id -> its id elsewhere
+    experiments: bool = False  # whether the BiologyBench rows were measured, not predicted by a model
+    studies: tuple[Study, ...] = ()
+
+    __pydantic_config__ = {"extra": "forbid"}  # noqa: RUF012
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "reported_from", self.reported_from.lower())
+
+    def study_in(self, stem: str) -> Study | None:
+        """The study whose rows a file or table of this name holds, such as `study_ici`."""
+        return next((study for study in self.studies if study.table.name == fold(stem)), None)
+
+
+_Place = Sequence[str | int]  # the keys, and positions in lists, that lead to a value
+_ENTRIES = {"inferences": Inference, "origins": Origin, "studies": Study, "scores": Score}
+_EXPECTED = {  # by pydantic's name for the fault
+    "bool_type": "true or false",
+    "string_type": "text in quotes",
+    "int_type": "a whole number",
+    "float_type": "a number",
+    "dict_type": "a table",
+    "mapping_type": "a table",
+    "dataclass_type": "a table",
+    "tuple_type": "a list",
+}
 
 
 def read_manifest(source: Source) -> Manifest:
-    """Read and check a `release.toml`."""
+    """Read and check a `release.toml`. Every fault is named by line and key."""
+    from pydantic import ValidationError  # slow to import, and a built-in release has no file to check
+
+    text = source.text(limit=MAX_BYTES)
     try:
-        raw = tomllib.loads(source.text(limit=MB))
+        raw = tomllib.loads(text)
+        version, as_json = raw.pop("format", 1), json.dumps(raw, default=lambda date: [str(date)])
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise source.error(f"is not valid TOML: {error}.") from error
-    if raw.pop("format", FORMAT) != FORMAT:
-        raise source.error(f"this version reads format {FORMAT}. Upgrade Gaia Explorer.", column="format")
-    values, known = {}, [item.name for item in fields(Manifest)]
-    for key, value in raw.items():
-        line = _line_of(source, key)
-        if key not in known:
-            raise source.error(f"is not a known key. Use {phrases.listing(known, 20, 'or')}.", line, key)
-        try:
-            values[key] = _value(key, value)
-        except ValueError as error:
-            raise source.error(str(error), line, key) from error
-    return Manifest(**values)
+    if version not in FORMATS:
+        message = f"this version reads formats {phrases.listing(FORMATS)}. Upgrade Gaia Explorer."
+        raise source.error(message, _line_of(text, ["format"]), "format")
+    try:
+        manifest = _checker().validate_json(as_json, strict=True)
+        faults = list(_unknown_names(manifest))
+    except ValidationError as error:
+        faults = [(fault["loc"], _in_words(fault)) for fault in error.errors()]
+    if faults:
+        raise InputError(
+            Problem(message, source.name, _line_of(text, place), ".".join(key for key in place if isinstance(key, str)))
+            for place, message in faults[:100]
+        )
+    return manifest
 
 
 def manifest_bytes(manifest: Manifest) -> bytes:
-    """The manifest as `release.toml`."""
-    raw = {key: value for key, value in asdict(manifest).items() if value}
-    if manifest.reported:
-        raw["reported"] = {
-            claim: {"value": figure.text} | ({} if figure.n is None else {"n": figure.n})
-            for claim, figure in manifest.reported.items()
+    """The manifest as `release.toml`, in the oldest format that can hold it."""
+    return tomli_w.dumps({"format": 2 if manifest.studies else 1, **_plain(manifest)}).encode()
+
+
+@cache
+def _checker() -> "TypeAdapter[Manifest]":
+    from pydantic import TypeAdapter
+
+    return TypeAdapter(Manifest)
+
+
+def _unknown_names(manifest: Manifest) -> Iterator[tuple[_Place, str]]:
+    if manifest.reported_from not in ("", "gaia"):
+        yield ["reported_from"], f'expected "gaia", not {manifest.reported_from}.'
+    for key in ("columns", "notes", "aliases"):
+        for name in getattr(manifest, key):
+            if not declared_table(name) and not manifest.study_in(name):
+                yield [key, name], f"{name} is not a table of a release."
+    for position, study in enumerate(manifest.studies):
+        if manifest.study_in(study.table.name) is not study:
+            yield ["studies", position, "name"], f"two studies are named {study.name}."
+
+
+def _in_words(fault: "ErrorDetails") -> str:
+    place, kind = fault["loc"], fault["type"]
+    if kind == "value_error":
+        return str(fault["ctx"]["error"])
+    if place[:1] == ("reported",) and len(place) > 1 and place[-1] != "n":
+        return 'expected { value = "0.650", n = 44 }, with the figure in quotes to keep its precision.'
+    if kind == "missing":
+        return "this key is missing."
+    if kind == "unexpected_keyword_argument":
+        record = _ENTRIES[str(place[-3])] if len(place) > 1 else Manifest
+        return f"is not a known key. Use {phrases.listing((item.name for item in fields(record)), 20, 'or')}."
+    return f"expected {_EXPECTED[kind]}, not {str(fault['input'])[:40]}." if kind in _EXPECTED else f"{fault['msg']}."
+
+
+def _line_of(text: str, place: _Place) -> int | None:
+    """The line of a value, or of the nearest key above it that can be found. TOML parsers keep no positions."""
+    start, found = 0, None
+    for key, following in zip(place, [*place[1:], None], strict=False):
+        if isinstance(key, str):
+            name = rf"""["']?{re.escape(key)}["']?"""
+            mentions = re.compile(rf"^[ \t]*\[\[([\w.]*\.)?{name}\]\]|(^|[\[{{,.])[ \t]*{name}[ \t]*[=.\]]", re.M)
+            matches = list(mentions.finditer(text, start))
+            headers = [match for match in matches if match[0].endswith("]]")]
+            entry = headers[following:] if isinstance(following, int) else []
+            if match := next(iter(entry or matches), None):
+                start, found = match.start(), text.count("\n", 0, match.end()) + 1
+    return found
+
+
+def _plain(value: Any) -> Any:
+    """A record as TOML's own types, without the keys that have their default."""
+    if is_dataclass(value):
+        given = ((item, getattr(value, item.name)) for item in fields(value))
+        return {
+            item.metadata.get("validation_alias", item.name): _plain(part)
+            for item, part in given
+            if part not in (item.default, {})
         }
-    return tomli_w.dumps({"format": FORMAT, **raw}).encode()
-
-
-def _line_of(source: Source, key: str) -> int | None:
-    lines = source.text().splitlines()
-    return next((at for at, line in enumerate(lines, start=1) if line.lstrip("[ \t").startswith(key)), None)
-
-
-def _expect(value: Any, kind: type, example: str) -> Any:
-    if type(value) is not kind:
-        raise ValueError(f"expected {example}, not {str(value)[:40]}.")
-    return value
-
-
-def _texts(value: Any) -> dict[str, str]:
-    return {key: _expect(text, str, "text in quotes") for key, text in _expect(value, dict, "a table").items()}
-
-
-def _by_table(value: Any) -> dict[str, Any]:
-    if unknown := [name for name in _expect(value, dict, "a table") if name not in TABLES]:
-        raise ValueError(f"{unknown[0]} is not a table of a release.")
-    return value
-
-
-def _reported(claim: str, entry: Any) -> Reported:
-    example = f'"{claim}" = {{ value = "0.650", n = 44 }}, with the figure in quotes to keep its precision'
-    n = _expect(entry, dict, example).get("n")
-    figure = Reported(_expect(entry.get("value"), str, example), n if n is None else _expect(n, int, "a whole n"))
-    figure.matches(0)  # raises if it is not a figure
-    return figure
-
-
-def _value(key: str, value: Any) -> Any:
-    match key:
-        case "simulated":
-            return _expect(value, bool, "true or false")
-        case "reported":
-            return {claim: _reported(claim, entry) for claim, entry in _expect(value, dict, "a table").items()}
-        case "columns":
-            return {table: _texts(names) for table, names in _by_table(value).items()}
-        case "notes":
-            return _texts(_by_table(value))
-        case "inferences" | "origins":
-            kind = Inference if key == "inferences" else Origin
-            try:
-                return tuple(kind(**_texts(entry)) for entry in _expect(value, list, f"[[{key}]] entries"))
-            except TypeError as error:
-                raise ValueError(f"an entry takes {phrases.listing(item.name for item in fields(kind))}.") from error
-        case "reported_from":
-            if _expect(value, str, '"gaia"').lower() not in ("", "gaia"):
-                raise ValueError(f'expected "gaia", not {value}.')
-            return value.lower()
-    return _expect(value, str, "text in quotes")
+    if isinstance(value, Mapping):
+        return {key: _plain(part) for key, part in value.items()}
+    return [_plain(part) for part in value] if isinstance(value, tuple) else value
