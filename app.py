@@ -4,8 +4,10 @@ It is an `st.App`, since with a plain script a deep link on a fresh server would
 """
 
 import streamlit as st
+from starlette.middleware import Middleware
 
 from gaia_core.ui import startup
+from gaia_core.ui.state.identity import GiveCookie
 
 
 def main() -> None:
@@ -15,4 +17,4 @@ def main() -> None:
     shell.run()
 
 
-app = st.App(main, lifespan=startup.lifespan)
+app = st.App(main, lifespan=startup.lifespan, middleware=[Middleware(GiveCookie)])

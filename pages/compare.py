@@ -9,7 +9,7 @@ from gaia_core.levels.trials.targets import targets
 from gaia_core.release.model import WARNINGS
 from gaia_core.ui import page
 from gaia_core.ui.sections import comparison
-from gaia_core.ui.state import releases
+from gaia_core.ui.state import releases, uploads
 from gaia_core.ui.widgets import params, show, tables
 
 PRIOR = "historical_prior"  # no release's id has an underscore
@@ -21,9 +21,9 @@ with left:
     params.select("A, whose observed values are used", "a", choices, view.key, clears=["target"], noun="release")
     fallback = PRIOR if prior else None
     usual = {"published": "published-earlier", "published-earlier": "published"}.get(view.key, fallback)
-    if params.get("b").startswith(releases.UPLOAD) and params.get("b") not in choices:
+    if params.get("b").startswith(uploads.PREFIX) and params.get("b") not in choices:
         usual = None
-        show.note(releases.UPLOAD_GONE)
+        show.note(uploads.GONE)
     rivals = choices | ({PRIOR: "A's historical prior"} if prior else {})
     other = params.select(
         "B", "b", rivals, usual, clears=["target"], noun="release", placeholder="Choose a release, or upload"
@@ -44,7 +44,7 @@ if not other:
 try:
     b = prior if prior and other == PRIOR else releases.view(other).release
     # A visitor's rows are never kept in a shared release.
-    memory = releases.view(other) if other.startswith(releases.UPLOAD) else view
+    memory = releases.view(other) if other.startswith(uploads.PREFIX) else view
     result = memory.memo(compare, view.release, b)
 except InputError as error:
     show.alert(str(error), "error")

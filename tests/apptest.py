@@ -1,11 +1,13 @@
 """Running a page without a browser."""
 
 import html
+import math
 import re
 
 from streamlit.testing.v1 import AppTest
 
-from gaia_core.ui.state import background
+from gaia_core.ui.state import background, identity
+from gaia_core.ui.state import uploads as kept
 from gaia_core.ui.state.releases import View
 
 
@@ -17,12 +19,17 @@ def _script(name):
     st.navigation([st.Page(page.script(n), url_path=n, default=n == name) for n in page.PAGES]).run()
 
 
+def _upload(key, release):
+    return kept.Upload(key, release.name, View(key, release), 0, math.inf)
+
+
 def open_page(name, uploads=None, **query):
     """A page as a deep link opens it. `uploads` are the visitor's own releases, by id."""
     background.PATIENCE = 120  # no browser is there to ask again
     app = AppTest.from_function(_script, args=(name,), default_timeout=120)
     app.query_params.update(query)
-    app.session_state["uploads"] = {key: View(key, release) for key, release in (uploads or {}).items()}
+    app.session_state["browser"] = owner = identity.new()
+    kept.shelf._kept = {owner: {key: _upload(key, release) for key, release in (uploads or {}).items()}}
     app.run()
     assert not app.exception, app.exception[0].stack_trace
     return app

@@ -86,3 +86,8 @@ def download(page, name):
     with page.expect_download() as started:
         page.locator(f".st-key-download_{name} button").click()
     return started.value.path().read_text()
+
+
+def detail(page):
+    """The pane beside a picture, which explains what was clicked."""
+    return page.locator(".st-key-pane_detail")

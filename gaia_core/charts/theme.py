@@ -1,6 +1,7 @@
 """One colour for each meaning, and what every Plotly figure shares. The colours hold on light and dark grounds."""
 
 import html
+import textwrap
 from collections.abc import Collection, Sequence
 from typing import Any
 
@@ -22,6 +23,8 @@ RESPONSES = {  # colour and symbol, so that neither has to be seen alone
     "Non-responder": (NO, "diamond"),
     "Outcome not reported": (BASELINE, "square"),
 }
+LONGEST_TITLE = 42  # characters in a line of an axis title
+LONGEST_NAME = 30  # and in a line of a row's name
 MOST_POINTS = 5000  # past this a trace is drawn with WebGL
 MOST_TO_CHOOSE_FROM = 1000  # and past this a whole figure that marks a click, since SVG restyles every point for it
 
@@ -33,8 +36,21 @@ def plain(text: object) -> str:
     return html.escape(str(text), quote=False)
 
 
+def wrapped(text: object, width: int) -> str:
+    """`plain` text in lines of at most `width` characters, since Plotly would cut a long label at the chart's edge."""
+    return "<br>".join(map(plain, textwrap.wrap(str(text), width)))
+
+
 def axis(title: str = "", **options: Any) -> dict[str, Any]:
-    return {"title": {"text": plain(title)}, "zeroline": False, "fixedrange": True, "automargin": True, **options}
+    """An axis that makes room for its labels, and whose title fits a phone."""
+    text = wrapped(title, LONGEST_TITLE)
+    return {
+        "title": {"text": text},
+        "zeroline": False,
+        "fixedrange": True,
+        "automargin": True,
+        **options,
+    }
 
 
 def guide(x0: float, y0: float, x1: float, y1: float, **options: Any) -> dict[str, Any]:
@@ -72,9 +88,17 @@ def stems(start: float, ends: Sequence[float]) -> Trace:
     return points(xs, ys, mode="lines", line={"color": GUIDE, "width": 1}, hoverinfo="skip", showlegend=False)
 
 
+def two_lines(name: str) -> str:
+    """A row's name on one line or two, in smaller type if it takes two. Past 120 characters it is shortened."""
+    if len(name) <= LONGEST_NAME:
+        return plain(name)
+    lines = textwrap.wrap(name, min(60, max(LONGEST_NAME, len(name) // 2 + 8)), max_lines=2, placeholder="…")
+    return f'<span style="font-size:10px">{"<br>".join(map(plain, lines))}</span>'
+
+
 def named_axis(names: Sequence[str], most: int = 40) -> dict[str, Any]:
     """A y axis with a row for each name, from the top down. Past `most` rows the names are left to the tooltips."""
-    shown = [plain(name if len(name) < 36 else f"{name[:34]}…") for name in names] if len(names) <= most else []
+    shown = [two_lines(name) for name in names] if len(names) <= most else []
     return axis(tickvals=list(range(len(shown))), ticktext=shown, range=[len(names) - 0.3, -0.7], showgrid=False)
 
 
@@ -98,7 +122,7 @@ def with_chosen(drawn: go.Figure, ids: Collection[str], revision: int) -> go.Fig
             trace["type"] = "scattergl"
         own = trace.get("marker", {})  # without its size here, a point that was drawn as chosen would stay large
         trace["unselected"] = {"marker": {"opacity": own.get("opacity", 0.8), "size": own.get("size", 6)}}
-        trace["selected"] = {"marker": {"color": CHOSEN, "size": 18 if len(ids) < 2 else 11, "opacity": 1}}
+        trace["selected"] = {"marker": {"color": CHOSEN, "size": 18, "opacity": 1}}
         if ids:
             trace["selectedpoints"] = [at for at, id in enumerate(trace.get("customdata", ())) if id in ids]
     copy["layout"]["meta"] = revision

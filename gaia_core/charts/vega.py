@@ -20,7 +20,8 @@ def rows(frame: pd.DataFrame) -> dict[str, Any]:
 def template(chart: Any) -> Spec:
     """A chart that was built without data, as Vega-Lite. This is the slow step: keep it if many frames will fill it."""
     built: Spec = chart.properties(data=alt.NamedData("rows")).to_dict(validate=False)
-    return built | {"config": {"axisBand": {"labelFlush": False}}}
+    whole = {"labelLimit": 320}  # pixels; Vega would shorten a label at half that
+    return built | {"config": {"axisBand": {"labelFlush": False}, "axis": whole, "legend": whole}}
 
 
 def filled(empty: Spec, frame: pd.DataFrame, mark: str = "") -> Spec:

@@ -8,6 +8,9 @@ def web_address(text: str) -> str:
     return text if re.fullmatch(r"https?://[^\s<>\"\\]+", text, re.IGNORECASE) else ""
 
 
+TRIAL_NUMBER = re.compile(r"(?<![a-z\d])(NCT\d{8})(?!\d)", re.IGNORECASE | re.ASCII)
+
+
 def reference_url(text: str, *, simulated: bool) -> str:
     """Where an address or accession leads. An accession in simulated data leads nowhere, whatever it looks like."""
     patterns = {

@@ -1,7 +1,6 @@
 """What every page starts with: its heading, the release on screen, and links to the other pages."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import streamlit as st
 from markupsafe import Markup
@@ -9,65 +8,74 @@ from streamlit.delta_generator import DeltaGenerator
 
 from gaia_core.errors import InputError
 from gaia_core.files.schema import Table
-from gaia_core.paths import APP_ROOT
-from gaia_core.release.model import WARNINGS
+from gaia_core.release.model import WARNINGS, Release
+from gaia_core.sources import BUILT_IN
 from gaia_core.text.markup import markdown
+from gaia_core.ui import site
+from gaia_core.ui.site import PAGES, script
 from gaia_core.ui.state import releases
 from gaia_core.ui.state.releases import View
 from gaia_core.ui.widgets import params, show
 
-
-@dataclass(frozen=True)
-class Page:
-    title: str
-    icon: str
-    section: str
+__all__ = ["PAGES", "gap", "keep", "lacks", "link", "pane", "script", "split", "start", "title"]
 
 
-PAGES = {
-    "home": Page("Overview", "fact_check", ""),
-    "claim": Page("Claims and stress tests", "balance", ""),
-    "cohort": Page("Trial response rates", "scatter_plot", "Evidence"),
-    "patients": Page("Patients", "groups", "Evidence"),
-    "trace": Page("Trace a patient", "account_tree", "Evidence"),
-    "modules": Page("Gene modules", "genetics", "Evidence"),
-    "biology": Page("BiologyBench", "biotech", "Evidence"),
-    "ko_audit": Page("Knock-out audit", "rule", "Evidence"),
-    "compare": Page("Compare models", "compare_arrows", "Your model"),
-    "priors": Page("Drug priors", "medication", "Your model"),
-    "boards": Page("Embedding boards", "leaderboard", "Your model"),
-    "data": Page("Data and uploads", "folder_open", "Your model"),
-}
+def _asked(parameter: str) -> str:
+    return params.get(parameter) if params.get(parameter) in releases.choices() else params.get("release")
 
 
-def script(name: str) -> str:
-    return str(APP_ROOT / "pages" / f"{name}.py")
+def expect(parameter: str) -> tuple[str, list[str]]:
+    """The release that the page will show, as far as is known without waiting, and the pages to offer for it.
+
+    Links name that release from here on. If `start` comes to another answer, the page runs again.
+    """
+    key = _asked(parameter) if _asked(parameter) in releases.choices() else releases.default_key()
+    if releases.has_failed(key):
+        key = releases.LAST_RESORT
+    view = releases.ready(key)
+    pages = site.listed(view.release if view else None)
+    st.session_state.update(release_shown=key, pages_listed=pages)
+    return key, pages
 
 
-def link(name: str, label: str = "", icon: str | None = None, **query: str | Sequence[str]) -> None:
-    """A link to a page. A page switch clears the URL, so the link carries the release unless it names another."""
-    query = {"release": params.get("release") or releases.default_key(), **query}
+def link(name: str, label: str = "", icon: str | None = None, **query: str | Sequence[str] | None) -> None:
+    """A link to a page. A page switch clears the URL, so the link carries the release on screen and the page's context.
+
+    A parameter in `query` takes precedence, and one that is None is left out.
+    """
+    page = PAGES[name]
+    context = {parameter: params.get(parameter) for parameter in page.context}
+    query = {"release": st.session_state.get("release_shown"), **context, **page.query(), **query}
     st.page_link(
         script(name),
-        label=markdown(label or PAGES[name].title),
+        label=markdown(label or page.title),
         icon=f":material/{icon}:" if icon else "",
         query_params={key: value for key, value in query.items() if value},
     )
 
 
-def start(title: str, parameter: str = "release") -> View:
+def title(text: str, subject: str, *, marked: bool = False) -> None:
+    """The page's heading, and its `subject` in the bar at the top, which stays as the reader scrolls."""
+    with st.container(gap=None):
+        st.title(text, anchor=False)
+        style = "gx-banner gx-marked" if marked else "gx-banner"
+        st.html(Markup('<div class="{0}" title="{1}">{1}</div>').format(style, subject))
+
+
+def start(heading: str, parameter: str = "release") -> View:
     """Show the heading and say which release is on screen. If the one asked for cannot be had, say why.
 
     A page that has a `parameter` of its own for the release also has a list for it, which reports an unknown id.
     """
-    st.title(title, anchor=False)
     with st.container(gap="xsmall"):
-        view = _resolve(params.get(parameter) if params.get(parameter) in releases.choices() else params.get("release"))
-        if view.mark:
-            marks = " ".join(WARNINGS[mark] for mark in view.release.marks)
-            show.alert(Markup("Release: <b>{}</b>. {}").format(view.release.name, marks), "warning")
-        else:
-            show.note(Markup("Release: <b>{}</b>").format(view.release.name))
+        top = st.container()
+        view = _resolve(_asked(parameter))
+        expected = st.session_state.get("release_shown"), st.session_state.get("pages_listed")
+        if expect(parameter) != expected and expected[0]:
+            st.rerun()
+        with top:
+            title(heading, f"Release: {view.release.label}", marked=bool(view.mark))
+        show.alert(" ".join(WARNINGS[mark] for mark in view.release.marks), "warning")
     return view
 
 
@@ -80,26 +88,58 @@ def _resolve(asked: str) -> View:
             if key in releases.choices():
                 st.button("Try again", on_click=releases.retry, key=f"retry_{key}")
                 break
-    return releases.view("example")
+    return releases.view(releases.LAST_RESORT)
+
+
+def keep(release: Release, to: str = "", **query: str) -> str:
+    """Keep a release that this page made among the browser's uploads, and show it: here, or on the page `to`.
+
+    Returns its id, and raises `InputError` if there is no room. With `to`, call it from the page and not a callback.
+    """
+    key = releases.add_upload(release)
+    if to:
+        st.switch_page(script(to), query_params={"release": key, **query})
+    params.put(release=key, **query)
+    return key
+
+
+def pane(name: str) -> DeltaGenerator:
+    """A place that a click elsewhere on the page changes. It is then scrolled to, if no change is in view."""
+    return st.container(key=f"pane_{name}", gap="xsmall")
 
 
 def split() -> tuple[DeltaGenerator, DeltaGenerator, DeltaGenerator]:
-    """Places for a picture, for the details of what is clicked, and for a table. A phone stacks them in that order."""
+    """Places for a picture, for the details of what is clicked beside it, and for a table under both."""
     with st.container(key="split"):
-        return st.container(), st.container(gap="xsmall"), st.container()
+        return st.container(gap="xsmall"), pane("detail"), st.container(gap="xsmall")
 
 
 def lacks(view: View, name: str, *tables: Table) -> bool:
-    """Whether the release has none of these tables. If so, name the files and offer ways on."""
+    """Whether the release has none of these tables. If so, name the files and link to releases that have one."""
     if any(view.release.has(table) for table in tables):
         return False
-    gap(name, view.release.absence(*tables))
+    gap(name, view.release.absence(*tables), *tables)
     return True
 
 
-def gap(name: str, text: str, **query: str) -> None:
-    """Say what is absent, with links to the same page on the example release and to the uploads."""
+def gap(name: str, text: str, *wanted: Table | str, **query: str) -> None:
+    """Say what is absent, with links to the same page on built-in releases that have it, and to the uploads.
+
+    Each of `wanted` is a table that would fill the gap, or the name of a release that does. Real releases come first,
+    and the simulated example is always offered.
+    """
+    names = {item if isinstance(item, str) else item.name for item in wanted}
+    shown = st.session_state.get("release_shown")
+    real = [
+        key
+        for key, built_in in BUILT_IN.items()
+        if names & {key, *built_in.tables} and not built_in.simulated and key != shown and not releases.has_failed(key)
+    ]
+    fresh = dict.fromkeys(PAGES[name].context) | query  # another release has other patients
     show.alert(text)
     with st.container(horizontal=True, gap="medium"):
-        link(name, "See this on the simulated example", icon="science", release="example", **query)
-        link("data", "Load your own rows", icon="upload")
+        for key in real[:2]:
+            link(name, f"See this on real rows, in the release “{key}”", "database", release=key, **fresh)
+        if shown != releases.LAST_RESORT:
+            link(name, "See this on the simulated example", "science", release=releases.LAST_RESORT, **fresh)
+        link("data", "Load your own rows", "upload")

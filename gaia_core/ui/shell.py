@@ -8,21 +8,9 @@ import streamlit as st
 
 from gaia_core.errors import InputError
 from gaia_core.ui import page
-from gaia_core.ui.page import PAGES
+from gaia_core.ui.site import PAGES, script
 from gaia_core.ui.state import releases
 from gaia_core.ui.widgets import params, show
-
-_NOT_IDS = (
-    "claim",
-    "cohort",
-    "evidence",
-    "predictor",
-    "view",
-    "board",
-    "task",
-    "family",
-    "model",
-)  # mean the same in every release
 
 
 @cache
@@ -31,33 +19,45 @@ def _styles() -> str:
     return f"<style>{''.join(sheet.read_text('utf-8') for sheet in sheets)}</style>"
 
 
+@cache
+def _script() -> str:
+    return f"<script>{(files('gaia_core.ui') / 'browser.js').read_text('utf-8')}</script>"
+
+
 def run() -> None:
     """Streamlit's own menu would drop the release from the URL, so the sidebar holds links that carry it."""
-    pages = [st.Page(page.script(n), title=PAGES[n].title, url_path=n, default=n == "home") for n in PAGES]
+    pages = [st.Page(script(name), title=PAGES[name].title, url_path=name, default=name == "home") for name in PAGES]
     current = st.navigation(pages, position="hidden")
-    title = f"{current.title} · Gaia Explorer"
+    parameter = PAGES[current.url_path or "home"].release_parameter
     icon = "🔬"  # a Material icon here would be fetched from Google
-    st.set_page_config(title, icon, layout="wide", initial_sidebar_state=250)
+    st.set_page_config(f"{current.title} · Gaia Explorer", icon, layout="wide", initial_sidebar_state=250)
     st.html(_styles())
+    st.html(_script(), unsafe_allow_javascript=True)
+    release, listed = page.expect(parameter)
     with st.sidebar, st.container(gap="xxsmall"):
         show.heading("Gaia Explorer", 3)
-        _choose_release()
-        for section, members in groupby(PAGES, lambda name: PAGES[name].section):
-            st.space("xxsmall")
-            show.note(section)
-            for name in members:
-                page.link(name, icon=PAGES[name].icon)
+        _choose_release(release, parameter)
+        _navigation(listed)
     try:
         current.run()
     except InputError as error:
         show.alert(str(error), "error")
 
 
-def _choose_release() -> None:
-    def change() -> None:
-        ids = dict.fromkeys(name for name in st.query_params if name not in _NOT_IDS)
-        params.put(**ids | {"release": st.session_state["release"]})
+def _choose_release(shown: str, parameter: str) -> None:
+    """The rest of the view stays. Ids that the new release lacks are dropped by the widgets that hold them."""
 
-    choices, asked = releases.choices(), params.get("release")
-    st.session_state["release"] = asked if asked in choices else releases.default_key()
+    def change() -> None:
+        params.put(**{parameter: None} | {"release": st.session_state["release"]})
+
+    choices = params.distinct(releases.choices())
+    st.session_state["release"] = shown
     st.selectbox("Release", list(choices), format_func=choices.__getitem__, key="release", on_change=change)
+
+
+def _navigation(listed: list[str]) -> None:
+    for section, members in groupby(listed, lambda name: PAGES[name].section):
+        st.space("xxsmall")
+        show.note(section)
+        for name in members:
+            page.link(name, icon=PAGES[name].icon, **dict.fromkeys(PAGES[name].context))

@@ -92,7 +92,7 @@ VIEWS = [
         ["1.3% (n = 156)", "denominator not reported", "2/10 × 24.69%"],
     ),
     ("cohort", {"target": "crc::raltitrexed"}, ["No source record"]),
-    ("cohort", {"target": "pdac::erlotinib"}, ["No link is given for NCT00674973"]),
+    ("cohort", {"target": "pdac::erlotinib"}, ["NCT00674973"]),
     ("cohort", {"disease": "Breast cancer", "drug": "Topotecan"}, ["undefined", "0 targets"]),
     ("cohort", {"release": "example", "target": "SIM-T01"}, ["(13.43 × 67) / 67 = 13.43%"]),
     ("patients", {"patient": "P2"}, ["29/462", "P2_Pre", "Coverage limits this score"]),
@@ -118,7 +118,7 @@ VIEWS = [
     ),
     ("ko_audit", {"release": "example", "row": "SIM-B289"}, ["Not audited. Regional row"]),
     ("cohort", {"disease": "Breast cancer", "target": "crc::oxaliplatin"}, ["outside the filters"]),
-    ("compare", {"b": "upload-0"}, ["lasts only until"]),
+    ("compare", {"b": "upload-0"}, ["seen only by the browser that sent it"]),
     ("compare", {}, ["0.668", "0.594", "1 observed value differs"]),
     ("compare", {"b": "historical_prior"}, ["0.650 for published and 0.465 for the historical prior"]),
     ("compare", {"release": "example"}, ["for the historical prior", "Who is closer"]),
@@ -182,7 +182,7 @@ def test_a_missing_table_links_to_the_example_and_to_uploads(mirror):
     app = open_page("patients", release="published-earlier", patient="P2")
     links = [(link.proto.page, link.proto.query_string) for link in app.get("page_link")]
     assert "patient_crc_response.csv" in text(app)
-    assert [query for _, query in links] == ["release=example", "release=published-earlier"]
+    assert [query for _, query in links] == ["release=published", "release=example", "release=published-earlier"]
 
 
 def test_a_release_without_a_prior_asks_for_a_second_model(example):

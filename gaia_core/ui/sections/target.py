@@ -6,7 +6,8 @@ import streamlit as st
 from gaia_core.levels.trials import evidence
 from gaia_core.release.tables.trials import EVIDENCE, PRIOR_ARMS
 from gaia_core.text import phrases
-from gaia_core.text.markup import link
+from gaia_core.text.links import reference_url
+from gaia_core.text.markup import reference
 from gaia_core.ui.state.releases import View
 from gaia_core.ui.widgets import show, tables
 
@@ -15,10 +16,10 @@ def _orr(value: float) -> str:
     return phrases.percent(value / 100)
 
 
-def _records(rows: pd.DataFrame, *extra: str) -> None:
+def _records(view: View, rows: pd.DataFrame, *extra: str) -> None:
     cells = (
         (
-            link(row["source_id"] or phrases.MISSING, row["source_url"]),
+            reference(row["source_id"] or phrases.MISSING, row["source_url"], simulated=view.release.simulated),
             *(row[column] for column in extra),
             _orr(row["reported_orr_pct"]),
             phrases.number(row["evaluable_n"], 0),
@@ -43,8 +44,9 @@ def target_detail(view: View, target: pd.Series) -> None:
 
     records = view.get(evidence.records_of, target["target_id"])
     show.heading(f"{phrases.count(len(records), 'source record')}" if len(records) else "No source record", 3)
-    _records(records, *(["title"] if (records["title"] != "").any() else []))
-    unlinked = records.loc[records["source_url"] == "", "source_id"]
+    _records(view, records, *(["title"] if (records["title"] != "").any() else []))
+    bare = records.loc[records["source_url"] == "", "source_id"]
+    unlinked = [id for id in bare if not reference_url(id, simulated=view.release.simulated)]
     show.note(
         evidence.weighted_working(target, records),
         view.release.note(EVIDENCE) if len(records) else "",
@@ -60,7 +62,7 @@ def target_detail(view: View, target: pd.Series) -> None:
         if listed.open:
             with listed:
                 show.note(view.release.note(PRIOR_ARMS))
-                _records(arms, "title")
+                _records(view, arms, "title")
                 tables.download(arms, "historical_arms", view.mark)
     if len(records):
         tables.download(records, "source_records", view.mark)

@@ -1,11 +1,10 @@
 """The releases that a visitor can see, and the bounded memory of what has been worked out from each."""
 
-import secrets
 import threading
 from collections.abc import Callable, Hashable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from dataclasses import dataclass, field
-from functools import cache, lru_cache
+from dataclasses import dataclass, field, replace
+from functools import cache
 from typing import Any, TypeVar
 
 import streamlit as st
@@ -14,42 +13,27 @@ from gaia_core import settings
 from gaia_core.claims.ledger import verify
 from gaia_core.errors import InputError
 from gaia_core.files.schema import fold
+from gaia_core.memo import Memo
 from gaia_core.release.model import Release
 from gaia_core.sources import BUILT_IN
-from gaia_core.sources.opening import open_release
+from gaia_core.ui.state import uploads
 
 MOST_RESULTS = 128  # kept for each release
-MOST_UPLOADS = 4  # kept for each visitor
-UPLOAD = "upload-"
-UPLOAD_GONE = "An upload lasts only until its tab is closed or reloaded, and no other visitor can see it."
+LAST_RESORT = "example"  # the one release that needs no download
 
 T = TypeVar("T")
 
 
-@dataclass(frozen=True)
-class _Itself:
-    identity: int
-    value: object = field(compare=False)  # held, so that no other object can take its identity
-
-
-def _unwrapped(argument: object) -> object:
-    return argument.value if isinstance(argument, _Itself) else argument
-
-
 class View:
-    """A release under the id that the URL knows it by."""
+    """A release under the id that the URL knows it by. One made of predictions knows what they were `against`.
 
-    def __init__(self, key: str, release: Release) -> None:
-        self.key, self.release, self.mark = key, release, release.mark
-        self._results = lru_cache(MOST_RESULTS)(lambda function, *args: function(*map(_unwrapped, args)))
+    `memo(function, *args)` remembers a result. Visitors share it, so it is never changed in place.
+    """
+
+    def __init__(self, key: str, release: Release, against: str = "") -> None:
+        self.key, self.release, self.mark, self.against = key, release, release.mark, against
+        self.memo = Memo(MOST_RESULTS)
         self.ledger = verify(release)
-
-    def memo(self, function: Callable[..., T], *args: object) -> T:
-        """`function(*args)`, remembered. Visitors share the result, so it is never changed in place.
-
-        An argument that cannot be hashed, such as a frame, is known by its identity: pass one that is remembered too.
-        """
-        return self._results(function, *(arg if isinstance(arg, Hashable) else _Itself(id(arg), arg) for arg in args))
 
     def get(self, function: Callable[..., T], *args: Hashable) -> T:
         """`function(release, *args)`, remembered."""
@@ -92,33 +76,49 @@ def default_key() -> str:
     return next(iter(_hosted(settings.current().releases)))
 
 
-def _uploads() -> dict[str, View]:
-    return st.session_state.setdefault("uploads", {})
+def _uploaded() -> dict[str, View]:
+    return {key: upload.value for key, upload in uploads.mine().items() if isinstance(upload.value, View)}
 
 
 def choices() -> dict[str, str]:
     """The label of each release that this visitor can choose, by id."""
     hosted = _hosted(settings.current().releases)
-    labels = {key: view.release.label if view else key for key, view in hosted.items()}
-    uploaded = {key: f"Yours: {view.release.label}" for key, view in _uploads().items()}
-    return labels | {"example": "example (simulated)"} | uploaded
+    labels = {key: view.release.label if view else _built_in_label(key) for key, view in hosted.items()}
+    return labels | {key: f"Yours: {view.release.label}" for key, view in _uploaded().items()}
 
 
-def add_upload(release: Release) -> str:
-    """Keep a release for this visitor alone, dropping their oldest past the limit. Returns its id."""
-    uploads, key = _uploads(), f"{UPLOAD}{secrets.token_hex(3)}"
-    uploads[key] = View(key, release)
-    for old in list(uploads)[:-MOST_UPLOADS]:
-        del uploads[old]
-    return key
+def _built_in_label(key: str) -> str:
+    if has_failed(key):
+        return f"{key} (not available)"
+    return f"{key} (simulated)" if BUILT_IN[key].simulated else key
+
+
+def add_upload(release: Release, against: str = "") -> str:
+    """Keep a release for this browser alone, and return its id. Raises `InputError` if there is no room.
+
+    A name that is taken gets a number. `against` is the id of the release that its predictions were matched to.
+    """
+
+    def named(key: str, name: str) -> View:
+        manifest = replace(release.manifest, name=name)
+        return View(key, release if name == release.name else replace(release, manifest=manifest), against)
+
+    size = sum(int(data.frame.memory_usage(deep=True).sum()) for data in release.data.values())
+    return uploads.shelf.add(uploads.owner(), release.name, size, named)
 
 
 def start_loading(key: str) -> _Loading | None:
     with _lock:
         if key in BUILT_IN and key not in _loads:
             _loads[key] = load = _Loading()
-            load.view = _loader.submit(lambda: View(key, open_release(key, progress=load.update)))
+            load.view = _loader.submit(lambda: View(key, BUILT_IN[key].open(load.update)))
         return _loads.get(key)
+
+
+def has_failed(key: str) -> bool:
+    """Whether this built-in release was asked for and could not be had."""
+    load = _loads.get(key)
+    return load is not None and load.view.done() and load.view.exception() is not None
 
 
 def retry() -> None:
@@ -129,18 +129,27 @@ def retry() -> None:
                 del _loads[key]
 
 
+def ready(key: str) -> View | None:
+    """The release of that id, if it is already open."""
+    found = uploads.shelf.open(uploads.owner(), key) or _hosted(settings.current().releases).get(key)
+    if isinstance(found, View):
+        return found
+    load = _loads.get(key)
+    return load.view.result() if load and load.view.done() and not has_failed(key) else None
+
+
 def view(key: str) -> View:
     """The release of that id, showing progress while it downloads. Raises `InputError` if it cannot be had."""
-    if found := _uploads().get(key) or _hosted(settings.current().releases).get(key):
+    if found := ready(key):
         return found
     if not (load := start_loading(key)):
-        gone = f" {UPLOAD_GONE}" if key.startswith(UPLOAD) else ""
+        gone = f" {uploads.GONE}" if key.startswith(uploads.PREFIX) else ""
         raise InputError(f"There is no release “{key[:80]}” here.{gone}")
     bar: Any = None
     while wait([load.view], timeout=0.25).not_done:
         if load.total:
             bar = bar or st.empty()
-            bar.progress(load.done / load.total, f"Downloading Gaia's files: {load.done} of {load.total}")
+            bar.progress(load.done / load.total, f"Downloading the files of {key}: {load.done} of {load.total}")
     if bar:
         bar.empty()
     if error := load.view.exception():

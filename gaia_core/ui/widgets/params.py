@@ -4,7 +4,8 @@ Each run sets a widget from the URL, and a change writes the URL once. So reload
 `bind="query-params"` does not give: it writes labels, and needs two Backs.
 """
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from functools import wraps
 from typing import Any
 
@@ -18,9 +19,16 @@ from gaia_core.ui.widgets import show
 Options = Mapping[str, str] | Iterable[str]  # id -> label, or ids that are their own labels
 Value = str | Sequence[str] | None
 
+MOST_REMEMBERED = 2000  # ids that a tab has shown
+
 
 def get(name: str) -> str:
     return st.query_params.get(name, "")
+
+
+def everything() -> dict[str, list[str]]:
+    """The whole view: every parameter, with its values."""
+    return {name: st.query_params.get_all(name) for name in st.query_params}
 
 
 def get_all(name: str) -> list[str]:
@@ -29,7 +37,7 @@ def get_all(name: str) -> list[str]:
 
 def put(**changes: Value) -> None:
     """Change the URL in one step of the browser's history. An empty value removes its parameter."""
-    before = {name: st.query_params.get_all(name) for name in st.query_params}
+    before = everything()
     lists = {name: [value] if isinstance(value, str) else list(value or ()) for name, value in changes.items()}
     after = {name: values for name, values in (before | lists).items() if any(values)}
     if after != before:
@@ -42,8 +50,35 @@ def unknown(name: str, ids: Iterable[str]) -> None:
         show.alert(f"There is no {name.replace('_', ' ')} {phrases.listing(ids, joiner='or')} here.", "warning")
 
 
-def _labels(options: Options) -> dict[str, str]:
-    return dict(options) if isinstance(options, Mapping) else {option: option for option in options}
+def known(name: str, valid: Container[str], noun: str = "") -> list[str]:
+    """The parameter's ids that are `valid`. One that a link got wrong says so.
+
+    One that this tab has shown before was outdated by the reader's own choices, and leaves the URL without a word.
+    """
+    shown: dict[tuple[str, str], None] = st.session_state.setdefault("ids_shown", {})
+    asked = get_all(name)
+    good = [id for id in asked if id in valid]
+    outdated = [id for id in asked if id not in valid and (name, id) in shown]
+    if outdated:
+        put(**{name: [id for id in asked if id not in outdated]})
+    unknown(noun or name, [id for id in asked if id not in valid and id not in outdated])
+    shown.update(dict.fromkeys((name, id) for id in good))
+    for oldest in list(shown)[:-MOST_REMEMBERED]:
+        del shown[oldest]
+    return good
+
+
+def one(name: str, valid: Container[str], default: str | None = None, noun: str = "") -> str | None:
+    """The parameter's id if it is `known`, and otherwise the default. For a parameter that has no widget."""
+    good = known(name, valid, noun)
+    return good[-1] if good else default
+
+
+def distinct(options: Options) -> dict[str, str]:
+    """A label for each id. Streamlit knows a choice by its label, so two that are alike get their ids as well."""
+    labels = dict(options) if isinstance(options, Mapping) else {option: option for option in options}
+    uses = Counter(labels.values())
+    return {id: label if uses[label] == 1 else f"{label} ({id})" for id, label in labels.items()}
 
 
 def _bound(
@@ -52,12 +87,6 @@ def _bound(
     key = f"url_{name}"
     st.session_state[key] = value
     return {"key": key, "on_change": lambda: put(**dict.fromkeys(clears) | {name: to_url(st.session_state[key])})}
-
-
-def _one(name: str, labels: Mapping[str, str], default: str | None, noun: str = "") -> str | None:
-    if (value := get(name)) and value not in labels:
-        unknown(noun or name, [value])
-    return value if value in labels else default
 
 
 def select(
@@ -71,8 +100,8 @@ def select(
     **rest: Any,
 ) -> str | None:
     """A drop-down list. `clears` names the parameters that a change makes meaningless, and `noun` an id."""
-    labels = _labels(options)
-    bound = _bound(name, _one(name, labels, default, noun), clears)
+    labels = distinct(options)
+    bound = _bound(name, one(name, labels, default, noun), clears)
     return st.selectbox(label, list(labels), None if default is None else 0, labels.__getitem__, **bound, **rest)
 
 
@@ -80,18 +109,16 @@ def segments(
     label: str, name: str, options: Options, *, default: str = "", clears: Sequence[str] = (), **rest: Any
 ) -> str:
     """A row of buttons, of which one is always chosen: at first the default, or else the first."""
-    labels = {id: markdown(text) for id, text in _labels(options).items()}
-    bound = _bound(name, _one(name, labels, default or next(iter(labels))), clears)
-    return str(
-        st.segmented_control(label, list(labels), required=True, format_func=labels.__getitem__, **bound, **rest)
-    )
+    labels = {id: markdown(text) for id, text in distinct(options).items()}
+    bound = _bound(name, one(name, labels, default or next(iter(labels))), clears)
+    rest = {"required": True, "wrap": True, **rest}
+    return str(st.segmented_control(label, list(labels), format_func=labels.__getitem__, **bound, **rest))
 
 
 def multi(label: str, name: str, options: Options, *, clears: Sequence[str] = (), **rest: Any) -> list[str]:
     """A list from which any number are chosen. None chosen means all."""
-    labels, asked = _labels(options), get_all(name)
-    unknown(name, [id for id in asked if id not in labels])
-    bound = _bound(name, [id for id in asked if id in labels], clears)
+    labels = distinct(options)
+    bound = _bound(name, known(name, labels), clears)
     rest = {"placeholder": "All", "select_all": False, **rest}
     return st.multiselect(label, list(labels), format_func=labels.__getitem__, **bound, **rest)
 
@@ -117,7 +144,7 @@ def part(*own: str) -> Callable[[Callable[[], None]], None]:
     """Run the decorated function now, as a part of the page that runs alone when only its `own` parameters change."""
 
     def others() -> dict[str, list[str]]:
-        return {name: st.query_params.get_all(name) for name in st.query_params if name not in own}
+        return {name: values for name, values in everything().items() if name not in own}
 
     def run(draw: Callable[[], None]) -> None:
         before = others()

@@ -8,8 +8,15 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from gaia_core.charts.theme import with_chosen
+from gaia_core.ui.widgets import clicks
 
-_TOOLS = {"displaylogo": False, "modeBarButtons": [["pan2d", "lasso2d", "toImage"]], "displayModeBar": True}
+
+def _tools(key: str, *, zooms: bool, lassoes: bool) -> dict[str, Any]:
+    """Plotly's bar of tools. A picture is saved at the size that it has on screen, where its labels are seen to fit."""
+    buttons = ["zoom2d", "pan2d", "zoomIn2d", "zoomOut2d", "resetScale2d"] if zooms else []
+    buttons += ["lasso2d"] if lassoes else []
+    saved = {"filename": key, "width": None, "height": None, "scale": 2}
+    return {"displayModeBar": bool(buttons), "modeBarButtons": [[*buttons, "toImage"]], "toImageButtonOptions": saved}
 
 
 @dataclass
@@ -29,10 +36,13 @@ def plot(
     on_click: Callable[[str], None] | None = None,
     on_lasso: Callable[[list[str]], None] | None = None,
     chosen: Iterable[str | None] | None = None,
+    *,
+    zoom: bool = False,
 ) -> None:
     """A Plotly figure, with the points whose ids are `chosen` marked.
 
-    A click gives the id in the point's `customdata`, and a lasso the ids of all its points.
+    A click gives the id in the point's `customdata`, and a lasso the ids of all its points. `zoom` adds the tools
+    for that, to a figure whose axes are not fixed.
     """
     screen: _OnScreen | None = st.session_state.get(f"{key}_on_screen")
     if chosen is not None:
@@ -42,6 +52,8 @@ def plot(
             screen = _OnScreen(figure, with_chosen(figure, wanted, revision), wanted, revision)
             st.session_state[f"{key}_on_screen"] = screen
         figure = screen.sent
+    elif on_click and (revision := clicks.revision(key)):
+        figure = with_chosen(figure, (), revision)
 
     def selected() -> None:
         selection = st.session_state[key]["selection"]
@@ -53,18 +65,24 @@ def plot(
             on_lasso(list(dict.fromkeys(ids)))
         elif ids and on_click:
             on_click(ids[-1])
+        clicks.record(key)
 
     modes = ("points", "lasso") if on_lasso else "points"
     selection: dict[str, Any] = {"on_select": selected, "selection_mode": modes} if on_click else {}
-    st.plotly_chart(figure, key=key, alt=alt, config=_TOOLS if on_lasso else {"displayModeBar": False}, **selection)
+    st.plotly_chart(figure, key=key, alt=alt, config=_tools(key, zooms=zoom, lassoes=bool(on_lasso)), **selection)
 
 
 def chart(spec: dict[str, Any], key: str, alt: str, on_click: Callable[[dict[str, Any]], None] | None = None) -> None:
     """An Altair chart, from `charts.vega.spec`. A click gives the fields of its selection parameter, named "pick"."""
+    if not on_click:
+        st.vega_lite_chart(spec=spec, key=key, alt=alt, width="stretch")
+        return
+    identity = f"{key}_{clicks.revision(key)}_chart"
 
     def selected() -> None:
-        if on_click and (picked := st.session_state[key]["selection"].get("pick")):
+        if picked := st.session_state[identity]["selection"].get("pick"):
             on_click(picked[0])
+            clicks.record(key)
 
-    selection: dict[str, Any] = {"on_select": selected} if on_click else {}
-    st.vega_lite_chart(spec=spec, key=key, alt=alt, width="stretch", **selection)
+    with st.container(key=key):
+        st.vega_lite_chart(spec=spec, key=identity, alt=alt, width="stretch", on_select=selected)

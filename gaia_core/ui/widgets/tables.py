@@ -10,7 +10,7 @@ import streamlit as st
 from gaia_core.files.spreadsheet import to_csv
 from gaia_core.release import labels
 from gaia_core.text import phrases
-from gaia_core.ui.widgets import show
+from gaia_core.ui.widgets import clicks, show
 
 MOST_ROWS = 1000  # on screen, so that a click costs the same however large the release is; a download has all
 
@@ -24,22 +24,29 @@ def table(
     titles: Mapping[str, str] | None = None,
     missing: str = phrases.MISSING,
     on_click: Callable[[pd.Series], None] | None = None,
+    on_cell: Callable[[pd.Series, str], None] | None = None,
 ) -> None:
-    """Show rows, or some of their columns. `name` names the download; `on_click` gets the row that was clicked."""
+    """Show rows, or some of their columns. `name` names the download.
+
+    `on_click` gets the row that was clicked, and `on_cell` the row and the name of the column.
+    """
     head = rows.head(MOST_ROWS)
     shown = {column: _readable(head[column]) for column in (rows.columns if columns is None else columns)}
     key = f"table_{name}"
 
     def clicked() -> None:
-        if on_click and (cells := st.session_state[key]["selection"]["cells"]) and cells[0][0] < len(head):
-            on_click(head.iloc[cells[0][0]])
-            st.session_state[f"{key}_url"] = str(st.query_params)
+        for place, column in st.session_state[key]["selection"]["cells"]:
+            if on_click and place < len(head):
+                on_click(head.iloc[place])
+            if on_cell and place < len(head):
+                on_cell(head.iloc[place], column)
+            clicks.record(key)
 
-    if st.session_state.get(f"{key}_url") not in (None, str(st.query_params)):
-        # The view has moved on. A cell left selected would mark the wrong row, and could not be clicked again.
-        st.session_state.update({key: {"selection": {"cells": []}}, f"{key}_url": None})
+    if clicks.is_outdated(key):
+        st.session_state[key] = {"selection": {"cells": []}}
 
-    selection: dict[str, Any] = {"on_select": clicked, "selection_mode": "single-cell"} if on_click else {}
+    is_clickable = on_click or on_cell
+    selection: dict[str, Any] = {"on_select": clicked, "selection_mode": "single-cell"} if is_clickable else {}
     st.dataframe(
         pd.DataFrame(shown),
         hide_index=True,

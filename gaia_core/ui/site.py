@@ -1,0 +1,67 @@
+"""The dashboard's pages: what each is called, which rows it is for, and what it takes over from the page before."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+from gaia_core.files.schema import Table
+from gaia_core.paths import APP_ROOT
+from gaia_core.release.model import Release
+from gaia_core.release.tables.biology import AUDIT, BIOLOGY
+from gaia_core.release.tables.patients import MODULES, PANEL, SAMPLE_SHEET, VECTORS
+from gaia_core.release.tables.trials import COHORT
+
+
+@dataclass(frozen=True)
+class Page:
+    """`has_rows` says whether a release gives the page anything to show.
+
+    A link to the page carries those of the reader's present parameters that are in its `context`, and whatever `query`
+    gives. `release_parameter` is one of its own that names the release on screen.
+    """
+
+    title: str
+    icon: str
+    section: str
+    has_rows: Callable[[Release], bool] = lambda _: True
+    context: tuple[str, ...] = ()
+    query: Callable[[], Mapping[str, str]] = field(default=dict)
+    release_parameter: str = "release"
+
+
+def _any_of(*tables: Table) -> Callable[[Release], bool]:
+    return lambda release: any(release.has(table) for table in tables)
+
+
+def _has_patients(release: Release) -> bool:
+    return bool(release.cohorts) or release.has(PANEL)
+
+
+def _has_lineages(release: Release) -> bool:
+    return _has_patients(release) or release.has(SAMPLE_SHEET) or release.has(VECTORS)
+
+
+PAGES = {
+    "home": Page("Overview", "fact_check", ""),
+    "claim": Page("Claims and stress tests", "balance", ""),
+    "cohort": Page("Trial response rates", "scatter_plot", "Evidence", _any_of(COHORT), ("predictor",)),
+    "patients": Page("Patients", "groups", "Evidence", _has_patients, ("patient",)),
+    "trace": Page("Trace a patient", "account_tree", "Evidence", _has_lineages, ("patient",)),
+    "modules": Page("Gene modules", "genetics", "Evidence", _any_of(VECTORS, MODULES), ("patient",)),
+    "biology": Page("BiologyBench", "biotech", "Evidence", _any_of(BIOLOGY)),
+    "ko_audit": Page("Knock-out audit", "rule", "Evidence", _any_of(AUDIT)),
+    "compare": Page("Compare models", "compare_arrows", "Your model", release_parameter="a"),
+    "priors": Page("Drug priors", "medication", "Your model"),
+    "boards": Page("Embedding boards", "leaderboard", "Your model"),
+    "data": Page("Data and uploads", "folder_open", "Your model"),
+}
+
+
+def script(name: str) -> str:
+    return str(APP_ROOT / "pages" / f"{name}.py")
+
+
+def listed(release: Release | None) -> list[str]:
+    """The pages to offer for a release. One set against Gaia's figures gets all: its gaps are findings."""
+    if release is None or release.manifest.reported_from:
+        return list(PAGES)
+    return [name for name, page in PAGES.items() if page.has_rows(release)]
