@@ -66,7 +66,6 @@ class Manifest:
     inferences: tuple[Inference, ...] = ()
     origins: tuple[Origin, ...] = ()
     aliases: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # by table: a row's id -> its id elsewhere
-    experiments: bool = False  # whether the BiologyBench rows were measured, not predicted by a model
     studies: tuple[Study, ...] = ()
 
     __pydantic_config__ = {"extra": "forbid"}  # noqa: RUF012

@@ -42,7 +42,6 @@ def test_a_manifest_reads_back_and_needs_format_2_only_for_a_study():
         inferences=(Inference("cohort_orr", "drug", "A guess."),),
         origins=(Origin("cohort_orr", "a.csv", "0"),),
         aliases={"cohort_orr": {"old": "new"}},
-        experiments=True,
     )
     with_study = replace(manifest, studies=(STUDY,), notes={"study_ici": "A note."})
     for written, version in ((manifest, 1), (with_study, 2)):
