@@ -5,7 +5,7 @@ import math
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from rich.console import Console
@@ -13,10 +13,17 @@ from rich.progress import Progress
 from rich.table import Table
 from rich.text import Text
 
+if TYPE_CHECKING:
+    from gaia_core.files.receipt import Receipt
+
 _RELEASE = "published, published-earlier, example, a folder, a .zip or one table file."
 ReleaseArgument = Annotated[str, typer.Argument(metavar="RELEASE", help=_RELEASE)]
 ReleaseOption = Annotated[str, typer.Option("--release", help=_RELEASE)]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print only JSON, with numbers unrounded.")]
+VerboseOption = Annotated[
+    bool, typer.Option("--verbose", help="Say all that was read: each file's sheet, header line, columns and rows.")
+]
+SheetOption = Annotated[str | None, typer.Option(metavar="NAME", help="The sheet to read, if the file is a workbook.")]
 JobsOption = Annotated[int, typer.Option(min=1, help="Processes to work in.")]
 SchedulerOption = Annotated[str | None, typer.Option(metavar="ADDRESS", help="An existing Dask cluster to work on.")]
 
@@ -29,6 +36,21 @@ def _plain(text: object) -> Text:
 def say(text: str = "", *, error: bool = False) -> None:
     """Print a line, to standard error if it is no part of the result."""
     Console(stderr=error, soft_wrap=True).print(_plain(text))
+
+
+def say_read(receipts: Iterable["Receipt"], verbose: bool, notices: Iterable[str] = ()) -> None:
+    """Say on standard error what is unusual in the files that were read or, if `verbose`, all of each receipt.
+
+    Other `notices` follow, less those that a receipt has already given.
+    """
+    said: set[str] = set()
+    for receipt in receipts:
+        for line in receipt.lines() if verbose else [notice for notice in receipt.notices if notice not in said]:
+            say(line, error=True)
+        said.update(receipt.notices)
+    for notice in dict.fromkeys(notices):
+        if notice not in said:
+            say(notice, error=True)
 
 
 def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]], title: str = "") -> None:

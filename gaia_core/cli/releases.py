@@ -2,22 +2,21 @@
 
 from typing import TYPE_CHECKING
 
-from gaia_core.cli.common import progress, say
+from gaia_core.cli.common import progress, say_read
 
 if TYPE_CHECKING:
     from gaia_core.release.model import Release
 
 
-def opened(name: str) -> "Release":
-    """The release, with download progress and its notices on standard error."""
+def opened(name: str, verbose: bool = False) -> "Release":
+    """The release, with download progress and its notices on standard error, and all its receipts if `verbose`."""
     from gaia_core.claims.ledger import verify
     from gaia_core.sources.opening import open_release
 
     with progress("Downloading") as update:
         release = open_release(name, progress=update)
     verify(release)  # refuses a release that reports a figure for an unknown claim
-    for notice in release.notices:
-        say(notice, error=True)
+    say_read(release.receipts if verbose else (), verbose, release.notices)
     return release
 
 

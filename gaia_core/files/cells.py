@@ -3,17 +3,25 @@
 import math
 import re
 import unicodedata
+from collections.abc import Mapping
 
 from gaia_core.files import numbers
-from gaia_core.files.schema import NUMERIC, Column, fold
-from gaia_core.release.fovs import fov_ranges, fov_text
+from gaia_core.files.schema import NUMERIC, Column, Kind, fold
 from gaia_core.text import phrases
 
-_MISSING = frozenset({"", "na", "n/a", "#n/a", "<na>", "nan", "null", "-", "–", "—", ".", "not reported"})
-_NO_VALUE = _MISSING | {"none", "not applicable", "not_applicable"}
+UNSTORED = "#NO STORED VALUE"  # the text of a workbook's formula that was never calculated
+DASHES = frozenset({"-", "–", "—"})
+_MISSING = DASHES | {"", "na", "n/a", "#n/a", "<na>", "nan", "null", ".", "not reported"}
+# cBioPortal's and TCGA's bracketed words, GDC's dashes, and the error values of SPSS and spreadsheets.
+_EXPORTED_MISSING = re.compile(
+    r"\[(not (available|applicable|evaluated|reported)|unknown|discrepancy|pending|completed)\]|'?--+|n\.a\.?|#na"
+    r"|#null!|\$null\$|\\n"
+)
+_SPREADSHEET_ERRORS = frozenset({"#div/0!", "#value!", "#ref!", "#name?", "#num!"})
+_WORDS_FOR_MISSING = frozenset(
+    {"unknown", "missing", "not_available", "not_applicable", "not_evaluated", "not_reported"}
+)
 _FLAGS = dict.fromkeys(("1", "yes", "y", "true", "t"), 1.0) | dict.fromkeys(("0", "no", "n", "false", "f"), 0.0)
-_RESPONSE = {"responder": 1.0, "r": 1.0, "non_responder": 0.0, "nonresponder": 0.0, "nr": 0.0}
-_PASS = {"pass": 1.0, "passed": 1.0, "fail": 0.0, "failed": 0.0}
 _MONTH = "(?:jan|feb|m[aä]r|mrz|apr|ma[yi]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*"
 _DATE = re.compile(
     rf"\d{{1,2}}[-./ ]+{_MONTH}\.?([-./ ]+\d+)?|{_MONTH}[-/ ]\d\d?([-/ ,]+\d+)?"
@@ -42,29 +50,56 @@ def clean(cell: str) -> str:
     return unguard(cell.strip())
 
 
+def is_plainly_missing(cell: str) -> bool:
+    """Whether a cleaned cell is empty, NA, a dash or the like, which no column takes for a value."""
+    return cell.lower() in _MISSING
+
+
+def is_missing(cell: str, kind: Kind = "label") -> bool:
+    """Whether a cleaned cell stands for no value. A word such as "unknown" can name a group, but is no outcome.
+
+    >>> [is_missing(cell) for cell in ("[Not Available]", "Unknown", "None")], is_missing("Unknown", "group")
+    ([True, True, False], False)
+    """
+    lower = cell.lower()
+    if lower in _MISSING or _EXPORTED_MISSING.fullmatch(lower):
+        return True
+    is_typed = kind in NUMERIC or kind in ("flag", "choice")
+    if is_typed and lower == "none":
+        return True
+    if not is_typed and lower in _SPREADSHEET_ERRORS:  # where a number belongs, these are refused
+        return True
+    return (is_typed or kind == "label") and lower[:1] in "umn" and fold(cell) in _WORDS_FOR_MISSING
+
+
 def parse(cell: str, column: Column, mark: numbers.Mark) -> float | str:
     """The value of a cleaned cell: NaN or "" if it has none. Raises ValueError with the cause if it is wrong."""
-    if cell.lower() in (_NO_VALUE if column.is_float or column.kind == "choice" else _MISSING):
+    if is_missing(cell, column.kind) and fold(cell) not in column.choices and fold(cell) not in column.words:
         return math.nan if column.is_float else ""
+    return value_of(cell, column, mark)
+
+
+def value_of(cell: str, column: Column, mark: numbers.Mark) -> float | str:
+    """As `parse`, for a cell that is not to be taken as missing."""
+    if cell == UNSTORED:
+        raise ValueError("is a formula with no stored value. Open the workbook in a spreadsheet and save it again.")
     if column.kind in NUMERIC:
         return _number(cell, column, mark)
     match column.kind:
         case "flag":
-            return _flag(cell, _RESPONSE if column.name == "responder" else _PASS)
+            return _flag(cell, column.words)
         case "choice":
             if fold(cell) not in column.choices:
                 allowed = phrases.listing(dict.fromkeys(column.choices.values()), joiner="or")
                 raise ValueError(f"{cell[:40]} is not {allowed}.")
             return column.choices[fold(cell)]
         case "gene":
-            return _not_a_date(cell, "gene symbol")
+            cell = not_a_date(cell, "gene symbol")
         case "genes":
-            return ";".join(_not_a_date(gene, "gene symbol") for gene in _items(cell, r"[;,|]"))
-        case "fovs":
-            return fov_text(fov_ranges(_not_a_date(cell, "FOV list")))
+            cell = ";".join(not_a_date(gene, "gene symbol") for gene in _items(cell, r"[;,|]"))
         case "list":
-            return ";".join(_items(cell, ";"))
-    return cell
+            cell = ";".join(_items(cell, ";"))
+    return column.normalise(cell) if column.normalise else cell
 
 
 def given_decimals(cell: str, column: Column, mark: numbers.Mark) -> int:
@@ -74,13 +109,13 @@ def given_decimals(cell: str, column: Column, mark: numbers.Mark) -> int:
 
 def _plain(cell: str, column: Column, mark: numbers.Mark) -> str:
     text = numbers.tidy(cell)
-    if column.kind in ("percent", "fraction"):
+    if column.kind in ("percent", "fraction") or _is_hundredths(cell, column):
         return numbers.plain(text.removesuffix("%").rstrip(), mark, small=True)
     return numbers.plain(text, mark, whole=column.kind == "count")
 
 
 def _is_hundredths(cell: str, column: Column) -> bool:
-    return column.kind == "fraction" and cell.endswith("%")
+    return column.kind in ("fraction", "number") and cell.endswith("%")
 
 
 def _number(cell: str, column: Column, mark: numbers.Mark) -> float:
@@ -91,9 +126,9 @@ def _number(cell: str, column: Column, mark: numbers.Mark) -> float:
     return value
 
 
-def _flag(cell: str, own_words: dict[str, float]) -> float:
+def _flag(cell: str, own_words: Mapping[str, float]) -> float:
     word = re.sub(r"[.,]0+$", "", numbers.tidy(cell))
-    value = (_FLAGS | own_words).get(word if word.startswith("-") else fold(word))
+    value = {**_FLAGS, **own_words}.get(word if word[:1] in "+-" or word[-1:] in "+-" else fold(word))
     if value is None:
         raise ValueError(f"{cell[:40]} is not a yes or no. Use 1 or 0, yes or no, or TRUE or FALSE.")
     return value
@@ -103,7 +138,8 @@ def _items(cell: str, separators: str) -> list[str]:
     return [item.strip() for item in re.split(separators, cell) if item.strip()]
 
 
-def _not_a_date(cell: str, what: str) -> str:
+def not_a_date(cell: str, what: str) -> str:
+    """The cell, which should hold `what`. Raises ValueError if a spreadsheet has made a date of it."""
     if _DATE.fullmatch(cell):
         raise ValueError(f"{cell} is a {what} that a spreadsheet turned into a date. Retype it in a text column.")
     return cell

@@ -6,7 +6,8 @@ import unicodedata
 from collections.abc import Iterable
 from typing import Literal
 
-Mark = Literal[".", ",", ""]  # the file's decimal mark; empty when its cells do not settle it
+# The decimal mark. Where the cells do not settle it, it is "" if a point can be taken for one, and else "?".
+Mark = Literal[".", ",", "", "?"]
 
 _PLAIN = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
 _EITHER = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")  # 1,234: a decimal, or a grouped thousand
@@ -22,7 +23,15 @@ def tidy(cell: str) -> str:
 
 
 def decimal_mark(cells: Iterable[str], separator: str) -> Mark:
-    """The decimal mark that a file's number cells show. Failing that, semicolons suggest a comma."""
+    """The decimal mark that number cells show. Failing that, semicolons suggest a comma.
+
+    2.362 alone settles nothing. It is in doubt between semicolons, and between tabs if its neighbours are whole
+    numbers below a thousand, as counts with grouped thousands are.
+
+    >>> [decimal_mark(cells, ";") for cells in (["0.5", "2.362"], ["0,5", "2.362"], ["731", "2.362"])]
+    ['.', ',', '?']
+    """
+    cells = list(cells)
     seen: set[Mark] = set()
     for cell in cells:
         cell = cell.rstrip("% ")
@@ -35,7 +44,14 @@ def decimal_mark(cells: Iterable[str], separator: str) -> Mark:
             seen.add(".")
     if len(seen) == 1:
         return seen.pop()
-    return "," if not seen and separator == ";" and any("," in cell for cell in cells) else ""
+    if seen or separator not in (";", "\t"):
+        return ""
+    if separator == ";" and any("," in cell for cell in cells):
+        return ","
+    if not any("." in cell for cell in cells):
+        return ""
+    whole_digits = max((len(cell) for cell in cells if cell.isdigit()), default=0)
+    return "?" if whole_digits < 4 and (separator == ";" or whole_digits > 1) else ""
 
 
 def plain(cell: str, mark: Mark, *, whole: bool = False, small: bool = False) -> str:
@@ -47,7 +63,7 @@ def plain(cell: str, mark: Mark, *, whole: bool = False, small: bool = False) ->
         written = cell[-4]
         if small or written == mark or (written == "." and not mark and not whole):
             return cell.replace(",", ".")
-        if whole and (mark or not cell.endswith("000")):
+        if whole and (mark in (".", ",") or not cell.endswith("000")):
             return cell.replace(written, "")
         if written == "," and mark == ".":
             return cell.replace(",", "")
@@ -67,3 +83,8 @@ def decimals(text: str) -> int:
     """How many decimal places a plain number is given to: 3 for 0.500, 6 for 1.2e-5."""
     digits, _, exponent = text.lower().partition("e")
     return len(digits.partition(".")[2]) - int(exponent or 0)
+
+
+def is_number(cell: str) -> bool:
+    """Whether a cell is a number under either decimal mark, with or without a percent sign."""
+    return bool(_PLAIN.fullmatch(tidy(cell).rstrip("% ").replace(",", ".")))

@@ -15,7 +15,6 @@ Kind = Literal[
     "list",  # ;-separated text
     "gene",
     "genes",
-    "fovs",
     "choice",
     "number",
     "fraction",  # 0 to 1
@@ -26,6 +25,7 @@ Kind = Literal[
 NUMERIC: frozenset[Kind] = frozenset({"number", "fraction", "percent", "count"})
 
 Role = Literal["input", "outcome", "prediction"]
+Rule = Callable[[Collection[str]], Mapping[str, str]]
 
 
 def fold(name: str) -> str:
@@ -79,7 +79,7 @@ class Table:
     key: tuple[str, ...]
     columns: tuple[Column, ...]
     help: str = ""
-    lacks: Callable[[Collection[str]], Mapping[str, str]] | None = None
+    lacks: Rule | None = None
 
     @property
     def file(self) -> str:

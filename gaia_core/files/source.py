@@ -6,6 +6,7 @@ import io
 import zlib
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
+from typing import Any
 
 from gaia_core.errors import InputError, Problem
 
@@ -21,16 +22,22 @@ def check_size(name: str, size: int, limit: int = MAX_BYTES) -> None:
 
 @dataclass(frozen=True)
 class Source:
-    """A file from disk, a zip or an upload. `name` is only ever shown, never opened."""
+    """A file from disk, a zip or an upload. `name` is only ever shown, never opened.
+
+    `sheet` is the sheet of a workbook that was asked for. `parsed` is shared by the sources of one workbook's sheets,
+    so that it is parsed once.
+    """
 
     name: str
     data: bytes = field(repr=False)
+    sheet: str = ""
+    parsed: dict[str, Any] = field(default_factory=dict, repr=False, compare=False)
 
     @classmethod
-    def from_path(cls, path: Path, limit: int = MAX_BYTES) -> "Source":
+    def from_path(cls, path: Path, limit: int = MAX_BYTES, sheet: str | None = None) -> "Source":
         try:
             check_size(path.name, path.stat().st_size, limit)
-            return cls(path.name, path.read_bytes())
+            return cls(path.name, path.read_bytes(), sheet or "")
         except OSError as error:
             raise InputError(Problem(f"cannot be read: {error.strerror}.", str(path))) from error
 
@@ -48,11 +55,16 @@ class Source:
         return self._unzipped_name.stem
 
     @property
+    def place(self) -> str:
+        """Its name in a message."""
+        return f"{self.name}, sheet {self.sheet}" if self.sheet else self.name
+
+    @property
     def sha256(self) -> str:
         return hashlib.sha256(self.data).hexdigest()
 
     def error(self, message: str, line: int | None = None, column: str = "") -> InputError:
-        return InputError(Problem(message, self.name, line, column))
+        return InputError(Problem(message, self.place, line, column))
 
     def unpacked(self, limit: int = MAX_BYTES, until: bytes = b"") -> bytes:
         """The bytes, gunzipped if the name ends in `.gz`. Unpacking stops at `until`, if that is given and found."""

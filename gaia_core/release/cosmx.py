@@ -1,13 +1,14 @@
 """CosMx FOV position files as rows of `slide_fov_positions`."""
 
 import re
+from dataclasses import replace
 
 import pandas as pd
 
 from gaia_core.errors import InputError, Problem
 from gaia_core.files.reader import TableData, read_frame
-from gaia_core.files.schema import fold
-from gaia_core.release.tables.patients import FOV_POSITIONS
+from gaia_core.release.tables.patients import AXES, FOV_POSITIONS
+from gaia_core.text import phrases
 
 
 def as_positions(data: TableData, stem: str) -> TableData:
@@ -17,9 +18,9 @@ def as_positions(data: TableData, stem: str) -> TableData:
     serves, and failing that the slide number. The names not used are kept, so a sample sheet may use any of them.
     """
     frame, file = data.frame, data.places["file"].iloc[0]
-    unit, other = ("mm" if fold(data.headers[axis]).endswith("mm") else "px" for axis in "xy")
-    if unit != other:
-        raise InputError(Problem(f"is not in the unit of {data.headers['x']}.", file, column=data.headers["y"]))
+    x, y = (next(name for name in names if name in data.headers) for names in AXES.values())
+    if (unit := x.partition("_")[2]) != y.partition("_")[2]:
+        raise InputError(Problem(f"is not in the unit of {data.headers[x]}.", file, column=data.headers[y]))
     number, tissue = (frame.get(name, pd.Series("", frame.index)) for name in ("slide", "run_tissue_name"))
     prefix = re.sub(r"[_\- ]*fov[_\- ]*positions?([_\- ]*file)?$", "", stem, flags=re.IGNORECASE)
     slides = list(dict.fromkeys(zip(number, tissue, strict=True)))
@@ -33,10 +34,13 @@ def as_positions(data: TableData, stem: str) -> TableData:
     positions = pd.DataFrame(
         {
             "slide_id": [options[0] for options in chosen],
-            **frame[["fov", "x", "y"]],
+            "fov": frame["fov"],
+            "x": frame[x],
+            "y": frame[y],
             "unit": unit,
             "other_names": [";".join(options[1:]) for options in chosen],
             **frame.filter(["simulated"]),
         }
     )
-    return read_frame(positions, FOV_POSITIONS, file)
+    receipt = data.receipt.detailing(f"slide ids: {phrases.listing(positions['slide_id'].unique())}.")
+    return replace(read_frame(positions, FOV_POSITIONS, file), places=data.places, receipts=(receipt,))

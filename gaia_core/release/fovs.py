@@ -2,6 +2,8 @@
 
 import re
 
+from gaia_core.files.cells import not_a_date
+
 HIGHEST = 9999  # a slide has at most a few thousand; a five-digit number is a spreadsheet's serial date
 
 
@@ -36,4 +38,4 @@ def fov_text(ranges: list[tuple[int, int]]) -> str:
 
 def normalise_fovs(text: str) -> str:
     """A list in its one spelling: "9, 1 - 4" is "1-4;9"."""
-    return fov_text(fov_ranges(text))
+    return fov_text(fov_ranges(not_a_date(text, "FOV list")))

@@ -18,7 +18,7 @@ _STUDY = ["study", "study_url", "study_basis", "study_note"]
 
 def with_table(release: Release, added: TableData, origins: Iterable[Origin]) -> Release:
     """The release with one more table, which completes or else replaces the one of that name."""
-    table, manifest = added.table, release.manifest
+    table, manifest, notices = added.table, release.manifest, added.notices
     if is_marked(added.frame, "simulated") and not release.simulated:
         message = "holds simulated rows, which are never mixed with a release that is not marked as simulated."
         raise InputError(Problem(message, added.places["file"].iloc[0]))
@@ -32,7 +32,7 @@ def with_table(release: Release, added: TableData, origins: Iterable[Origin]) ->
             notes={name: note for name, note in manifest.notes.items() if name != table.name},
         )
     manifest = replace(manifest, origins=(*manifest.origins, *origins))
-    return Release(manifest, {**release.data, table.name: added}, (*release.notices, *added.notices))
+    return Release(manifest, {**release.data, table.name: added}, (*release.notices, *notices))
 
 
 def renamed_after_adding(base: Release, release: Release) -> Release:
@@ -57,7 +57,7 @@ def _completed(release: Release, added: TableData) -> TableData:
     frame = frame.fillna(dict.fromkeys(frame.select_dtypes(object), ""))
     used = [name for name in frame if name in before.frame or name in added.frame]
     places = pd.concat([before.places[~superseded], added.places], ignore_index=True)
-    return replace(added, frame=frame[used], places=places)
+    return replace(added, frame=frame[used], places=places, receipts=(*before.receipts, *added.receipts))
 
 
 def _among(rows: pd.DataFrame, others: pd.DataFrame, key: list[str]) -> pd.Series:

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from gaia_core.files.reader import TableData
+from gaia_core.files.receipt import Receipt
 from gaia_core.files.schema import Table
 from gaia_core.memo import Memo
 from gaia_core.release.manifest import Inference, Manifest, Origin
@@ -23,12 +24,14 @@ T = TypeVar("T")
 WARNINGS = {  # by mark
     "simulated": "Simulated data: every drug, trial, patient and result of this release is made up.",
     "replay": "Replay: these are stored outputs played back to test the plumbing, not fresh inference.",
+    "experiments": "Real experiments: these results were measured. "
+    "They are no model’s predictions, and none is a figure of Gaia’s.",
 }
 _PATIENT = {"response", "score", "stored_only", "conversion", "limiting", "score_if_open", "other_score"}
 _COMPUTED = {  # columns that are added to a table's rows, and must not overwrite a file's own of that name
     COHORT: {"name", "orr_low", "orr_high", "weighted_orr_pct", "records", "error"},
     PANEL: {"response", "score", "stored_only", "signed_score"},
-    BIOLOGY: {"ko_outcome", "ko_basis", "oe_outcome", "oe_basis", "audited"},
+    BIOLOGY: {"ko_outcome", "ko_basis", "oe_outcome", "oe_basis", "ko_reading", "oe_reading", "audited"},
 }
 
 
@@ -59,9 +62,25 @@ class Release:
         return {name: data.frame.copy() for name, data in self.data.items()}
 
     @property
+    def receipts(self) -> tuple[Receipt, ...]:
+        """What was read from each file or sheet. All that is unusual in them is also among the `notices`."""
+        return tuple(receipt for data in self.data.values() for receipt in data.receipts)
+
+    @property
     def model(self) -> str:
         """What to call the model whose predictions these are."""
-        return self.manifest.model or ("Gaia" if self.manifest.reported_from and not self.simulated else "Model")
+        if self.manifest.model:
+            return self.manifest.model
+        if self.manifest.reported_from and not self.simulated:
+            return "Gaia"
+        return "Experiment" if self.experiments else "Model"
+
+    @cached_property
+    def experiments(self) -> bool:
+        """Whether its only results are BiologyBench rows that were measured in real experiments, not predicted."""
+        if not self.has(BIOLOGY, "what_was_done") or not all(name.startswith("biology_") for name in self.data):
+            return False
+        return bool((self.rows(BIOLOGY)["what_was_done"] != "").all())
 
     @cached_property
     def replay(self) -> bool:
@@ -70,8 +89,13 @@ class Release:
 
     @property
     def marks(self) -> list[str]:
-        """What must be said wherever its numbers are shown: "simulated", "replay", both or nothing."""
-        return ["simulated"] * self.simulated + ["replay"] * self.replay
+        """What must be said wherever its numbers are shown: those of the keys of `WARNINGS` that hold."""
+        holds = {
+            "simulated": self.simulated,
+            "replay": self.replay,
+            "experiments": self.experiments and not self.simulated,
+        }
+        return [mark for mark in WARNINGS if holds[mark]]
 
     @property
     def mark(self) -> str:

@@ -8,7 +8,6 @@ from gaia_core.text import phrases
 _VALUES: dict[Kind, str] = {
     "list": "`;`-separated",
     "genes": "`;`-separated",
-    "fovs": "such as `1-4;9`",
     "number": "number",
     "fraction": "0 to 1",
     "percent": "0 to 100",

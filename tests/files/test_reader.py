@@ -145,7 +145,7 @@ def test_a_gene_turned_into_a_date_is_reported_and_a_gene_like_one_is_not():
 def test_a_patient_table_needs_a_hint_of_its_cohort():
     text = ",".join(column.name for column in CRC.columns if column.required) + "\np,1,.5,.5,.5,.5\n"
     assert read_any(Source("my cSCC.csv", text.encode())).table is CSCC
-    with pytest.raises(InputError, match="could be CRC or cSCC"):
+    with pytest.raises(InputError, match="of a cohort that it does not name"):
         read(text, "patients.csv")
 
 
@@ -158,7 +158,7 @@ def test_the_manifest_maps_columns():
 @pytest.mark.parametrize(
     ("toml", "cause"),
     [
-        ("format = 2", "reads format 1"),
+        ("format = 99", "reads formats 1"),
         ("name = ", "not valid TOML"),
         ('simulated = "yes"', "line 1, simulated: expected true or false"),
         ('[reported]\n"cohort.pearson" = { value = 0.65 }', "figure in quotes"),

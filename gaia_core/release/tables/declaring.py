@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from gaia_core.files.schema import Column, Kind, Table
+from gaia_core.files.schema import Column, Kind, Rule, Table
 
 MARKS = (
     Column("simulated", "Simulated", "flag", "Marks made-up rows, so that a file stays marked outside its release."),
@@ -17,8 +17,8 @@ FOLD = Column(
 )
 
 
-def table(name: str, title: str, key: str, description: str, *columns: Column) -> Table:
-    return Table(name, title, tuple(key.split()), (*columns, *MARKS), description)
+def table(name: str, title: str, key: str, description: str, *columns: Column, lacks: Rule | None = None) -> Table:
+    return Table(name, title, tuple(key.split()), (*columns, *MARKS), description, lacks)
 
 
 def required(name: str, label: str, kind: Kind, description: str, *aliases: str) -> Column:
@@ -39,6 +39,11 @@ def predicted(column: Column) -> Column:
 
 def stored(column: Column) -> Column:
     return replace(column, role="prediction", stored=True)
+
+
+def yes_or_no(column: Column, yes: str, no: str) -> Column:
+    """A flag with words of its own for 1 and 0, beside those that every flag takes."""
+    return replace(column, words=dict.fromkeys(yes.split(), 1.0) | dict.fromkeys(no.split(), 0.0))
 
 
 def one_of(column: Column, **values: str) -> Column:

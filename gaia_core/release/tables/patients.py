@@ -1,14 +1,33 @@
 """The tables of patients, their gene modules and their tissue."""
 
 import re
+from collections.abc import Collection
+from dataclasses import replace
 from weakref import WeakValueDictionary
 
-from gaia_core.files.schema import Table
-from gaia_core.release.tables.declaring import FOLD, one_of, optional, outcome, predicted, required, stored, table
+from gaia_core.files.schema import Table, fold
+from gaia_core.release.fovs import normalise_fovs
+from gaia_core.release.tables.declaring import (
+    FOLD,
+    one_of,
+    optional,
+    outcome,
+    predicted,
+    required,
+    stored,
+    table,
+    yes_or_no,
+)
 
 _PATIENT = required("patient_id", "Patient", "id", "The patient's id in the source study.", "source_patient_id")
 _RESPONDER = outcome(
-    required("responder", "Responder", "flag", "Whether the patient responded.", "observed_responder", "response_label")
+    yes_or_no(
+        required(
+            "responder", "Responder", "flag", "Whether the patient responded.", "observed_responder", "response_label"
+        ),
+        yes="responder r",
+        no="non_responder nonresponder nr",
+    )
 )
 _MODULE = required("module", "Module", "group", "A named set of genes.")
 _FIELD = "The field of view's number, which repeats between slides."
@@ -111,6 +130,19 @@ def cohort_named(table_name: str) -> Table | None:
     return cohort_table(id) if (id := cohort_id(table_name)) else None
 
 
+def spelled_cohort(text: str) -> str:
+    """The id of the cohort that a cell names: "Colorectal" is "crc", and "Head & neck" is "head_neck"."""
+    if not (id := fold(text)):
+        raise ValueError(f"{text[:40]} is not a cohort's id, such as crc or melanoma.")
+    return "crc" if id == "colorectal" else id
+
+
+def _panel_lacks(columns: Collection[str]) -> dict[str, str]:
+    if "panel_score" in columns or len(PANEL.matching("*_risk", columns)) == PANEL_RISKS:
+        return {}
+    return {"panel_score": "the panel needs this column, or exactly four columns named *_risk."}
+
+
 PANEL = table(
     "patient_crc_observed_ontreatment_panel",
     "CRC on-treatment panel",
@@ -122,6 +154,7 @@ PANEL = table(
     outcome(optional("signed_risk", "Signed risk", "number", "Not one of the four risks. High means failure.")),
     outcome(optional("*_risk", "Risk", "number", "A zero-centred failure risk.")),
     stored(optional("*_support", "Stored support", "fraction", "sigmoid(−risk / 0.10) of the risk of that name.")),
+    lacks=_panel_lacks,
 )
 
 MODULES = table(
@@ -153,7 +186,10 @@ SAMPLE_SHEET = table(
     "Sample sheet",
     "cohort patient_id timepoint sample_id slide_id",
     "Where each patient's tissue came from.",
-    one_of(required("cohort", "Cohort", "choice", "The patient's cohort."), crc="colorectal", cscc=""),
+    replace(
+        required("cohort", "Cohort", "text", "The id in the name of the patient's table, such as `crc` or `melanoma`."),
+        normalise=spelled_cohort,
+    ),
     _PATIENT,
     one_of(
         optional("timepoint", "Timepoint", "choice", "Before or on treatment."),
@@ -163,11 +199,14 @@ SAMPLE_SHEET = table(
     optional("sample_id", "Sample", "id", "The specimen."),
     optional("slide_id", "Slide", "id", "The slide that holds it. A slide can hold several."),
     optional("gsm", "GSM", "id", "Its GEO sample accession. One GSM can hold several specimens."),
-    optional("fovs", "FOVs", "fovs", "Its fields of view on the slide, such as `1-4;9`."),
+    replace(
+        optional("fovs", "FOVs", "text", "Its fields of view on the slide, such as `1-4;9`."), normalise=normalise_fovs
+    ),
     optional("study", "Study", "text", "The source study."),
     optional("study_url", "Study link", "text", "Only http and https addresses become links."),
     one_of(optional("study_basis", "Study basis", "choice", "How the study is known."), stated="", inferred=""),
     optional("study_note", "Study note", "text", "Why the study is thought to be this one."),
+    optional("study_samples", "Study samples", "list", "The study's GSMs, where it is not known which holds whom."),
 )
 
 GEO_SAMPLES = table(
@@ -194,14 +233,30 @@ FOV_POSITIONS = table(
     optional("other_names", "Other slide names", "list", "Other names that a sample sheet may use for the slide."),
 )
 
+AXES = {axis: (f"{axis}_mm", f"{axis}_px", axis) for axis in "xy"}  # a CosMx file's columns, the preferred unit first
+
+
+def _cosmx_lacks(columns: Collection[str]) -> dict[str, str]:
+    return {
+        axis: f"this column is missing. It may be called {axis}_mm, {axis}_px or {axis}_global_px."
+        for axis, names in AXES.items()
+        if not any(name in columns for name in names)
+    }
+
+
 COSMX = table(
     "fov_positions_file",
     "CosMx FOV position file",
     "slide run_tissue_name fov",
     "The instrument's own file, which becomes rows of `slide_fov_positions`.",
     required("fov", "FOV", "count", _FIELD),
-    required("x", "X", "number", "Position across the slide.", "x_mm", "x_global_mm", "x_global_px"),
-    required("y", "Y", "number", "Position along the slide.", "y_mm", "y_global_mm", "y_global_px"),
+    *(optional(axis, axis.upper(), "number", "Position, in a unit that is not given.") for axis in AXES),
+    *(
+        optional(f"{axis}_{unit}", f"{axis.upper()} ({unit})", "number", "Position.", f"{axis}_global_{unit}")
+        for axis in AXES
+        for unit in ("mm", "px")
+    ),
     optional("slide", "Slide", "id", "The slide's place in the run."),
     optional("run_tissue_name", "Tissue name", "id", "The slide's name in the run."),
+    lacks=_cosmx_lacks,
 )

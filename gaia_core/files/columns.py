@@ -1,0 +1,176 @@
+"""One column of text to typed values. What a cell means can depend on its neighbours, and that is settled here."""
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+
+from gaia_core.files import cells, numbers
+from gaia_core.files.receipt import lines_text
+from gaia_core.files.schema import NUMERIC, Column, fold
+from gaia_core.text import phrases
+
+MOST_FAULTS = 1000  # a column; past this, more of the same helps nobody
+_FLOAT_ID = re.compile(r"\d+[.,]0")
+_DECIMAL = re.compile(r"\d+[.,]\d+")
+_ROUNDED_ID = re.compile(r"\d[.,]\d+[eE]\+\d\d")
+
+Fault = tuple[int, str]  # a line, and what is wrong on it
+
+
+@dataclass
+class ColumnData:
+    """Typed values under the text's own index, which is the line in the file. `notices` may quote values."""
+
+    values: pd.Series
+    faults: list[Fault] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)
+    mark: numbers.Mark = ""
+
+
+def each(text: pd.Series, function: Callable[..., object], *args: object) -> pd.Series:
+    """Apply a function once for each distinct cell."""
+    codes, unique = pd.factorize(text)
+    results = np.array([function(cell, *args) for cell in unique], dtype=object)
+    return pd.Series(results[codes], text.index, dtype=object)
+
+
+def read_column(
+    text: pd.Series,
+    column: Column,
+    separator: str = "",
+    *,
+    mark: numbers.Mark = "",
+    needed: bool = False,
+    verbatim: bool = False,
+) -> ColumnData:
+    """Type a column of a grid. `mark` is the decimal mark if the rest of the file has settled it.
+
+    A `needed` column has no empty cell. `verbatim` is for a file that we wrote, whose text is not second-guessed.
+
+    >>> read_column(pd.Series(["+", "-", "[Not Available]"]), Column("her2", "HER2", "label")).values.tolist()
+    ['+', '-', '']
+    """
+    text = each(text, cells.clean)
+    codes, unique = pd.factorize(text)
+    distinct = unique.tolist()
+    if column.kind in NUMERIC and mark not in (".", ","):
+        mark = numbers.decimal_mark(distinct, separator)
+    missing = _missing(distinct, column, needed, verbatim)
+    values = np.full(len(distinct), np.nan if column.is_float else "", dtype=float if column.is_float else object)
+    messages = {}
+    for index, cell in enumerate(distinct):
+        try:
+            if cell not in missing:
+                values[index] = cells.value_of(cell, column, mark)
+            if needed and (cell in missing or values[index] == ""):
+                messages[index] = f"{f'{cell} means no value' if cell else 'is empty'}, and every row needs one."
+        except ValueError as error:
+            messages[index] = str(error)
+    wrong = np.flatnonzero(np.isin(codes, list(messages)))[:MOST_FAULTS]
+    faults = [(int(text.index[row]), messages[codes[row]]) for row in wrong]
+    data = ColumnData(pd.Series(values[codes], text.index), faults, mark=mark)
+    if cells.UNSTORED in distinct:
+        _count_formulas(data, text)
+    if column.kind in ("group", "label", "gene"):
+        _one_spelling(data)
+    if column.kind in NUMERIC:
+        _check_percent_signs(data, text, column)
+    if column.kind == "id" and not verbatim:
+        _check_ids(data)
+    if column.kind in ("id", "group", "label") and not verbatim:
+        _note_missing(data, text, distinct, missing)
+    return data
+
+
+def _missing(distinct: list[str], column: Column, needed: bool, verbatim: bool) -> set[str]:
+    """The cells that stand for no value."""
+    if column.is_float or column.kind == "choice":
+        declared = {*column.choices, *column.words}
+        gaps = (cell for cell in distinct if cells.is_missing(cell, column.kind))
+        return {cell for cell in gaps if cell not in declared and fold(cell) not in declared}
+    is_as_typed = verbatim or (needed and column.kind != "id")
+    if is_as_typed:
+        missing = set(filter(cells.is_plainly_missing, distinct))
+    else:
+        missing = {cell for cell in distinct if cells.is_missing(cell, column.kind)}
+    is_signed = column.kind in ("group", "label") and any(cell.endswith("+") or cell == "+/-" for cell in distinct)
+    return missing - cells.DASHES - {"--"} if is_signed else missing
+
+
+def _note_missing(data: ColumnData, text: pd.Series, distinct: list[str], missing: set[str]) -> None:
+    """NA surprises nobody. Any other text that is dropped, or that looks as if it should be, is named."""
+    if dropped := [cell for cell in missing if cell in cells.DASHES or not cells.is_plainly_missing(cell)]:
+        lines = lines_text(text.index[text.isin(dropped)])
+        data.notices.append(f"{phrases.listing(sorted(dropped))} read as no value, on {lines}.")
+    doubtful = (cell for cell in distinct if cell not in missing and cells.is_missing(cell, "group"))
+    if kept := [cell for cell in doubtful if cell.strip("-–—")]:
+        data.notices.append(f"{phrases.listing(kept)} kept as a value, since every row needs one.")
+
+
+def _count_formulas(data: ColumnData, text: pd.Series) -> None:
+    """One fault for all of a column's formulas, since one step mends them."""
+    lines = text.index[text == cells.UNSTORED]
+    message = (
+        f"{phrases.count(len(lines), 'formula has', 'formulas have')} no stored value ({lines_text(lines)}). "
+        "Open the workbook in a spreadsheet and save it again."
+    )
+    data.faults = [(int(lines[0]), message), *(fault for fault in data.faults if fault[0] not in lines)]
+
+
+def _spellings(values: Iterable[str], key: Callable[[str], str]) -> list[list[str]]:
+    """Each set of values that share a key, in the order given."""
+    alike: dict[str, list[str]] = {}
+    for value in values:
+        alike.setdefault(key(value), []).append(value)
+    return [spellings for spellings in alike.values() if len(spellings) > 1]
+
+
+def _one_spelling(data: ColumnData) -> None:
+    """Give names that differ only in case, width or a closing full stop their commonest spelling, and say so."""
+    commonest_first = data.values.value_counts(sort=False).sort_values(ascending=False, kind="stable").index
+    alike = _spellings(commonest_first, lambda value: numbers.tidy(value).casefold().rstrip("."))
+    if changes := {other: first for first, *others in alike for other in others}:
+        data.values = each(data.values, lambda value: changes.get(value, value))
+        data.notices.append(f"{phrases.listing(f'{old} read as {new}' for old, new in changes.items())}.")
+
+
+def _check_percent_signs(data: ColumnData, text: pd.Series, column: Column) -> None:
+    """Beside 18.1%, a plain 0.42 is 42% to a spreadsheet and 0.42% to whoever left the sign off."""
+    values = data.values.dropna()
+    has_sign = each(text[values.index], str.endswith, "%").astype(bool)
+    plain = values[~has_sign & (values != 0)]
+    if not has_sign.any():
+        if column.kind == "percent" and len(values) > 2 and 0 < values.max() <= 1:
+            data.notices.append(
+                "no value is above 1. They are read as percentages; if they are fractions, multiply them by 100."
+            )
+        return
+    largest = plain.abs().max()
+    is_in_doubt = (column.kind == "percent" and largest <= 1) or (column.kind == "number" and largest > 1)
+    doubtful = plain if is_in_doubt else plain.head(0)
+    if column.kind != "fraction" and len(plain):
+        data.notices.append(f"only some cells have a percent sign; there is none on {lines_text(plain.index)}.")
+    if column.kind == "number":
+        data.notices.append("percentages are read as fractions, so 50% is 0.5.")
+    for line, value in doubtful.head(MOST_FAULTS).items():
+        message = f"{text[line]} could be {value:g}% or {100 * value:g}%, as other cells here have a percent sign."
+        data.faults.append((line, f"{message} Give every cell one, or none."))
+
+
+def _check_ids(data: ColumnData) -> None:
+    """A column of floats saves the id 12 as 12.0. Ids that differ only in case stay apart."""
+    ids = data.values.unique().tolist()
+    decimals = [id for id in ids if _DECIMAL.fullmatch(id)]
+    whole = {id: id[:-2] for id in decimals if _FLOAT_ID.fullmatch(id)}
+    if whole and len(whole) == len(decimals) and set(whole.values()).isdisjoint(ids):
+        data.values = each(data.values, lambda id: whole.get(id, id))
+        saved, read = next(iter(whole.items()))
+        data.notices.append(f"{phrases.count(len(whole), 'id')} saved as a decimal, such as {saved}, read as {read}.")
+    if rounded := [id for id in ids if _ROUNDED_ID.fullmatch(id)]:
+        data.notices.append(f"{phrases.listing(rounded, 3)} may be an id that a spreadsheet rounded.")
+    if alike := _spellings(ids, str.casefold):
+        pairs = phrases.listing(("/".join(spellings) for spellings in alike), 3)
+        data.notices.append(f"{pairs} differ only in case, and are read as different ids.")
