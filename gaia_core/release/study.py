@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
 
 from gaia_core.files.schema import Column, Kind, Table, fold
 from gaia_core.release.tables.declaring import MARKS
@@ -87,6 +87,12 @@ class Study:
         return self.title or self.name
 
     @property
+    def columns(self) -> list[str]:
+        """The headers of every column that has a role."""
+        named = [self.id, self.outcome, *(score.column for score in self.scores), *self.groups, self.time, self.event]
+        return list(dict.fromkeys(filter(None, named)))
+
+    @property
     def table(self) -> Table:
         """The declaration of `study_<name>.csv`."""
         return _table(self)
@@ -106,14 +112,14 @@ def _repeated(names: list[str]) -> str:
     return phrases.listing(name for name, times in Counter(names).items() if name and times > 1)
 
 
-@cache  # a table is known by its identity, so equal studies must share one
+@lru_cache(256)  # a table is known by its identity, so equal studies must share one
 def _table(study: Study) -> Table:
     """Outcomes and events stay text as typed, since the study says what each value means."""
     roles: dict[str, tuple[Kind, str]] = dict.fromkeys(study.groups, ("group", "A group of patients."))
     roles[study.id] = ("id", "The patient.")
-    roles[study.outcome] = ("number" if study.is_continuous else "text", "The outcome.")
+    roles[study.outcome] = ("number" if study.is_continuous else "label", "The outcome.")
     roles[study.time] = ("number", "The time to the event, or to the end of follow-up.")
-    roles[study.event] = ("text", "Whether the event was seen.")
+    roles[study.event] = ("label", "Whether the event was seen.")
     for score in study.scores:
         roles[score.column] = ("fraction", "A probability.") if score.probability else ("number", "A score.")
     columns = [

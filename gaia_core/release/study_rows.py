@@ -1,0 +1,81 @@
+"""Reading a study's table, by the roles that its record gives the columns."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from gaia_core.errors import InputError, Problem
+from gaia_core.files import numbers
+from gaia_core.files.grid import Grid, read_grid
+from gaia_core.files.reader import TableData, parse_grid
+from gaia_core.files.schema import fold
+from gaia_core.files.source import Source
+from gaia_core.release.manifest import Manifest
+from gaia_core.release.model import Release
+from gaia_core.release.study import Study
+from gaia_core.stats.weighted import Array
+
+
+def read_study(source: Source, study: Study) -> TableData:
+    """The rows of `study_<name>.csv`."""
+    return parse_study(grid_with(source, study.columns), study)
+
+
+def grid_with(source: Source, headers: Iterable[str]) -> Grid:
+    """The table in a file. The headers that are expected of it find its header line, and its sheet."""
+    known = set(map(fold, headers))
+    return read_grid(source, known, fits=(lambda header: known <= set(map(fold, header))) if known else None)
+
+
+def parse_study(grid: Grid, study: Study) -> TableData:
+    """Type and check a grid as a study's table. Columns keep their own headers."""
+    data = parse_grid(grid, study.table, {header: header for header in study.columns})
+    if study.time and len(negative := data.frame.index[data.frame[study.time] < 0]):
+        lines, times = data.places["line"], data.frame[study.time]
+        raise InputError(
+            Problem(f"{times[row]:g} is below zero, and so is no time.", grid.file, int(lines[row]), study.time)
+            for row in negative
+        )
+    return data
+
+
+def value_key(value: str) -> str:
+    """What two spellings of one class share: "cr" is "CR" and "1.0" is "1", while "ER+" is not "ER-"."""
+    text = " ".join(numbers.tidy(value).casefold().split())
+    return re.sub(r"^(-?\d+)[.,]0{1,2}$", r"\1", text)
+
+
+def coded(values: pd.Series, ones: Iterable[str], zeros: Iterable[str]) -> Array:
+    """1 or 0 for each value that is named as one, and NaN for any other.
+
+    >>> coded(pd.Series(["CR", "pd", "NE"]), ["CR"], ["PD"]).tolist()
+    [1.0, 0.0, nan]
+    """
+    meanings = dict.fromkeys(map(value_key, zeros), 0.0) | dict.fromkeys(map(value_key, ones), 1.0)
+    codes, distinct = pd.factorize(values)
+    return np.array([meanings.get(value_key(value), np.nan) for value in distinct])[codes]
+
+
+def with_studies(base: Release, added: Manifest) -> Release:
+    """A release that also has another's studies, with their figures. Each replaces any study of the same name."""
+    if not added.studies:
+        return base
+    names, tables = {study.name for study in added.studies}, {study.table.name for study in added.studies}
+    old = base.manifest
+
+    def is_theirs(claim: str) -> bool:
+        return claim.count(".") > 1 and claim.partition(".")[0] in names
+
+    manifest = replace(
+        old,
+        studies=(*(study for study in old.studies if study.name not in names), *added.studies),
+        reported={id: figure for id, figure in old.reported.items() if not is_theirs(id)}
+        | {id: figure for id, figure in added.reported.items() if is_theirs(id)},
+        notes={name: note for name, note in old.notes.items() if name not in tables}
+        | {name: note for name, note in added.notes.items() if name in tables},
+        origins=tuple(origin for origin in old.origins if origin.table not in tables),
+    )
+    return Release(manifest, {name: data for name, data in base.data.items() if name not in tables}, base.notices)
