@@ -1,8 +1,11 @@
 """Independent pieces of work, done in this process, in several, or on a Dask cluster."""
 
 import os
+import time
 from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import BrokenExecutor, CancelledError
+from contextlib import suppress
+from importlib.util import find_spec
 from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
@@ -13,6 +16,12 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 CONNECT_SECONDS = 10
+RETURN_SECONDS = 30  # for a cluster's last worker to come back, as a restarted one does
+_SAME_CODE = "The scheduler and every worker need the same version of gaia-explorer, and any module that the work uses."
+
+
+class WorkersLost(InputError):
+    """The processes or the cluster went away before the work was done."""
 
 
 def run_all(
@@ -22,20 +31,26 @@ def run_all(
     jobs: int = 1,
     scheduler: str | None = None,
     ordered: bool = True,
+    finish: Callable[[], None] | None = None,
 ) -> Generator[Result, None, None]:
     """Yield `function(item)` for each item: in the items' order, or as each finishes if not `ordered`.
 
     `jobs` is a number of local processes; with 1 the work is done in this one. `scheduler` is the address of a
     running Dask cluster, whose workers then set the pace. What `function` raises is raised here.
+
+    `finish` frees what `function` keeps between items. However the work ends, it is called in each process that did
+    any; local worker processes are stopped instead.
     """
     if jobs < 1:
         raise InputError(f"The number of jobs must be at least 1, not {jobs}.")
     if scheduler is not None:
-        yield from _on_cluster(scheduler, function, items, ordered)
-    elif jobs == 1:
-        yield from map(function, items)
-    else:
-        yield from _in_processes(jobs, function, items, ordered)
+        yield from _on_cluster(scheduler, function, items, ordered, finish)
+        return
+    try:
+        yield from map(function, items) if jobs == 1 else _in_processes(jobs, function, items, ordered)
+    finally:
+        if finish:
+            (finish if jobs == 1 else _stop_processes)()
 
 
 def _in_processes(
@@ -53,7 +68,14 @@ def _in_processes(
     try:
         yield from pool(delayed(function)(item) for item in items)
     except BrokenExecutor as error:
-        raise InputError("A worker process crashed or ran out of memory. Try fewer jobs.") from error
+        raise WorkersLost("A worker process crashed or ran out of memory. Try fewer jobs.") from error
+
+
+def _stop_processes() -> None:
+    """joblib would keep its processes for five minutes, with all that they hold."""
+    from joblib.externals.loky import get_reusable_executor
+
+    get_reusable_executor(reuse=True).shutdown()
 
 
 def _connect(address: str) -> Any:
@@ -77,19 +99,39 @@ def _connect(address: str) -> Any:
 
 
 def _on_cluster(
-    address: str, function: Callable[[Item], Result], items: Iterable[Item], ordered: bool
+    address: str,
+    function: Callable[[Item], Result],
+    items: Iterable[Item],
+    ordered: bool,
+    finish: Callable[[], None] | None,
 ) -> Generator[Result, None, None]:
     with _connect(address) as client:
         from distributed import KilledWorker
 
         try:
+            _check_installed(client, address)
             yield from _submitted(client, function, items, ordered)
         except KilledWorker as error:
-            raise InputError("One piece of work crashed the cluster's workers, or ran them out of memory.") from error
+            raise WorkersLost("One piece of work crashed the cluster's workers, or ran them out of memory.") from error
         except Exception as error:
+            if isinstance(error, RuntimeError) and "deserialization of the task graph" in str(error):
+                raise InputError(f"The Dask scheduler at {address} cannot load the work. {_SAME_CODE}") from error
             if client.status == "running" and not isinstance(error, CancelledError):
                 raise
-            raise InputError(f"The Dask scheduler at {address} was lost before the work was done.") from error
+            raise WorkersLost(f"The Dask scheduler at {address} was lost before the work was done.") from error
+        finally:
+            if finish and client.status == "running":
+                with suppress(Exception):  # a worker that cannot be reached has nothing left to free
+                    client.run(finish, on_error="ignore", callback_timeout=CONNECT_SECONDS)
+
+
+def _check_installed(client: Any, address: str) -> None:
+    """Dask's scheduler unpickles the work, so it needs the package as much as the workers do."""
+    found = {f"scheduler at {address}": client.run_on_scheduler(find_spec, __package__)}
+    workers = client.run(find_spec, __package__, on_error="ignore")
+    found |= {f"worker at {worker}": spec for worker, spec in workers.items()}
+    if lacking := [name for name, spec in found.items() if spec is None]:
+        raise InputError(f"The Dask {lacking[0]} does not have gaia-explorer installed. {_SAME_CODE}")
 
 
 def _submitted(
@@ -103,13 +145,22 @@ def _submitted(
         running += [client.submit(function, item, pure=False) for item in islice(waiting, max(room, 0))]
         if not running:
             return
-        future = running[0] if ordered else _first_done(client, running)
+        future, result = _first_result(client, running[:1] if ordered else running)
         running.remove(future)
-        yield future.result()
+        yield result
 
 
-def _first_done(client: Any, futures: list[Any]) -> Any:
+def _first_result(client: Any, futures: list[Any]) -> tuple[Any, Any]:
+    """The first of these to finish, and its result. Dask itself would wait for ever for workers that have left."""
     from distributed import wait
 
-    with client.as_current():
-        return wait(futures, return_when="FIRST_COMPLETED").done.pop()
+    last_seen = time.monotonic()
+    while time.monotonic() - last_seen < RETURN_SECONDS:
+        with suppress(TimeoutError), client.as_current():
+            future = wait(futures, timeout=1, return_when="FIRST_COMPLETED").done.pop()
+            break
+        if client.nthreads():
+            last_seen = time.monotonic()
+    else:
+        raise WorkersLost(f"The cluster's last worker left, and none came back in {RETURN_SECONDS} seconds.")
+    return future, future.result()
