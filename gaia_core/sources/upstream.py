@@ -1,6 +1,7 @@
 """Pinned public files on their way to becoming a built-in release or suite."""
 
 import io
+import warnings
 from dataclasses import replace
 from typing import Any
 
@@ -12,6 +13,7 @@ from gaia_core.files.source import Source
 from gaia_core.release.manifest import Manifest, Origin
 from gaia_core.release.model import Release
 from gaia_core.sources import Progress, download, pins
+from gaia_core.sources.incomplete import Incomplete
 from gaia_core.text import phrases
 
 
@@ -75,9 +77,14 @@ class Upstream:
         return download.Unavailable(f"The {name} data cannot be had: {causes}. {download.how_to_get(name)}")
 
     def release(self, manifest: Manifest) -> Release:
-        """The tables as a release. A source or a licence that the manifest lacks is taken from the pins."""
+        """The tables as a release. A source or a licence that the manifest lacks is taken from the pins.
+
+        If any file could not be had, the release says which in its notices, and the caller is warned.
+        """
         if not self.tables:
             raise self.unavailable(manifest.name)
+        if self.reasons:
+            warnings.warn(Incomplete(manifest.name, self.missing, download.how_to_get(manifest.name)), stacklevel=2)
         files = self.files.values()
         manifest = replace(
             manifest,
