@@ -33,14 +33,15 @@ def command(
 ) -> None:
     """Build drug priors: each gene's shift from vehicle to treated cells, matched by line and plate."""
     from gaia_core.files.atomic import write_bytes
+    from gaia_core.files.destination import table_with
     from gaia_core.files.spreadsheet import to_csv
     from gaia_core.models.outputs import check_output
     from gaia_core.models.priors.build import build_priors
-    from gaia_core.models.priors.result import SUFFIXES
+    from gaia_core.models.priors.result import check_priors_path
 
-    check_output(output, SUFFIXES)
+    check_priors_path(output, files)
     if groups:
-        check_output(groups, (".csv",), taken=[output])
+        check_output(groups, (".csv",), table_with("drug", "cell_line", "plate", "status"), [output, *files])
     with progress("Cells") as update:
         priors = build_priors(
             files,

@@ -1,13 +1,16 @@
 """`run`: score a model on one level, through its adapter."""
 
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from gaia_core.cli.common import JobsOption, SchedulerOption, progress, say
 from gaia_core.errors import MOST_SHOWN
 from gaia_core.text import phrases
+
+if TYPE_CHECKING:
+    from gaia_core.models.runner.tasks import LevelName
 
 group = typer.Typer(
     help="Score your own model. Exits with 1 if any case failed; the same command again goes on where it stopped.",
@@ -19,7 +22,11 @@ Cases = Annotated[Path, typer.Option(metavar="FILE", help="CSV or JSONL, such as
 Output = Annotated[Path, typer.Option(metavar="FILE.csv", help="The level's table, with your model's results.")]
 Withhold = Annotated[list[str] | None, typer.Option(metavar="COLUMN", help="Keep this from the adapter. Repeatable.")]
 Allow = Annotated[
-    list[str] | None, typer.Option(metavar="COLUMN", help="Pass on a column that only looks like an outcome.")
+    list[str] | None,
+    typer.Option(metavar="COLUMN", help="Pass on a column that only looks like an outcome, or with --folds the prior."),
+]
+Folds = Annotated[
+    str | None, typer.Option(metavar="COLUMN", help="Hold out each value in turn, and fit a fresh model to the rest.")
 ]
 Restart = Annotated[bool, typer.Option("--restart", help="Discard the finished cases of an earlier run.")]
 
@@ -31,6 +38,7 @@ def cohort(
     output: Output,
     withhold: Withhold = None,
     allow: Allow = None,
+    folds: Folds = None,
     restart: Restart = False,
     jobs: JobsOption = 1,
     scheduler: SchedulerOption = None,
@@ -45,10 +53,11 @@ def patient(
     cases: Cases,
     output: Output,
     cohort: Annotated[
-        Literal["crc", "cscc"] | None, typer.Option(help="Needed if neither the cases nor the file names say.")
+        str | None, typer.Option(metavar="ID", help="Such as crc. Needed if neither the cases nor the file names say.")
     ] = None,
     withhold: Withhold = None,
     allow: Allow = None,
+    folds: Folds = None,
     restart: Restart = False,
     jobs: JobsOption = 1,
     scheduler: SchedulerOption = None,
@@ -67,6 +76,7 @@ def biology(
     ] = None,
     withhold: Withhold = None,
     allow: Allow = None,
+    folds: Folds = None,
     restart: Restart = False,
     jobs: JobsOption = 1,
     scheduler: SchedulerOption = None,
@@ -75,7 +85,7 @@ def biology(
     _run("biology", **locals())
 
 
-def _run(level: Literal["cohort", "patient", "biology"], output: Path, **options: Any) -> None:
+def _run(level: "LevelName", output: Path, **options: Any) -> None:
     from gaia_core.models.runner import replay
     from gaia_core.models.runner.cases import ERROR
     from gaia_core.models.runner.run import run_model
@@ -90,6 +100,8 @@ def _run(level: Literal["cohort", "patient", "biology"], output: Path, **options
     for notice in run.notices:
         say(notice)
     say(f"Wrote {phrases.count(len(run.table), 'row')} to {output}.")
+    if run.folds:
+        say(f"Out of fold: each prediction is from a model that was fitted without its {run.folds}.")
     if run.replay:
         say(replay.NOTICE)
     if run.simulated:

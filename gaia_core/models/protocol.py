@@ -37,6 +37,10 @@ class BenchmarkModel(Protocol):
     """A model of any of the three levels. A `case` is one row of the cases, as text, without what is withheld.
 
     Any object with the level's method will do. Subclass this to have a type checker accept a model that has only some.
+
+    A model that learns has a fit step too, which a run with folds calls once, with the cases of the other folds:
+    `fit_cohort(cases, orrs)`, `fit_patient(cases, responded)` or `fit_biology(cases, signs)`. They are not members
+    of this protocol, since a model need not have them.
     """
 
     def predict_cohort(self, case: Mapping[str, str]) -> float:

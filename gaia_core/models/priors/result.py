@@ -2,6 +2,9 @@
 
 import gzip
 import os
+import zlib
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -11,12 +14,14 @@ import pandas as pd
 
 from gaia_core.errors import InputError
 from gaia_core.files.atomic import atomic_path
+from gaia_core.files.destination import PARQUET, Kind, table_with
 from gaia_core.files.spreadsheet import to_csv
 from gaia_core.models.outputs import check_output
 from gaia_core.models.priors.shares import TREATMENT, USED
 from gaia_core.text import phrases
 
 SUFFIXES = (".csv", ".csv.gz", ".parquet")
+_TEXT = table_with("drug", "gene", "delta")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -46,7 +51,7 @@ class DrugPriors:
     def write(self, path: str | os.PathLike[str]) -> None:
         """Write the prior file, as .csv, .csv.gz or .parquet."""
         path = Path(path)
-        check_output(path, SUFFIXES)
+        check_priors_path(path)
         with atomic_path(path) as draft:
             if path.suffix.lower() == ".parquet":
                 self._write_parquet(draft)
@@ -86,6 +91,22 @@ class DrugPriors:
             for drug, rest, deltas in zip(drugs, rests, self.deltas.to_numpy(), strict=True):
                 pairs = zip(genes, deltas.tolist(), strict=True)
                 file.write("".join(f"{drug},{gene},{x!r},{rest}\n" for gene, x in pairs if x == x).encode())
+
+
+def check_priors_path(path: Path, taken: Iterable[Path] = ()) -> None:
+    """Refuse to write priors under another ending, or over anything but an earlier prior file."""
+
+    def is_priors(head: bytes) -> bool:
+        if PARQUET.recognises(head):
+            import pyarrow.parquet as pq
+
+            with suppress(ValueError, OSError):
+                head = ",".join(pq.read_schema(path).names).encode()
+        with suppress(zlib.error):
+            head = zlib.decompressobj(wbits=31).decompress(head, len(head) + 1000)  # 31: with a gzip header
+        return bool(_TEXT.recognises(head))
+
+    check_output(path, SUFFIXES, Kind("a prior file", is_priors), taken)
 
 
 def _lines(frame: pd.DataFrame) -> list[str]:

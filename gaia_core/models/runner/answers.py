@@ -8,9 +8,6 @@ from typing import Any
 from gaia_core.files.cells import clean
 from gaia_core.files.schema import Table
 from gaia_core.levels.patients.scores import GATES, SUPPORTS
-from gaia_core.release.tables.biology import BIOLOGY
-from gaia_core.release.tables.patients import CRC
-from gaia_core.release.tables.trials import COHORT
 from gaia_core.text import phrases
 
 Answer = dict[str, Any]  # by column: a number, or for a biology delta a number for each gene
@@ -24,16 +21,14 @@ class Nonsense(ValueError):
     """An adapter's answer cannot be scored."""
 
 
-def checked(table: Table, returned: object) -> Answer:
-    """The answer for a case of this table. Raises Nonsense with the cause."""
-    if table.name == COHORT.name:
-        return {"predicted_orr_pct": _number("the ORR", returned, 0, 100)}
-    if not isinstance(returned, Mapping):
-        raise Nonsense(f"returned {reprlib.repr(returned)}, where a dict is needed.")
-    return _deltas(returned) if table.name == BIOLOGY.name else _patient(returned, table.name == CRC.name)
+def orr(table: Table, returned: object) -> Answer:
+    """A predicted ORR. Like `gates` and `deltas`, raises `Nonsense` with the cause."""
+    return {"predicted_orr_pct": _number("the ORR", returned, 0, 100)}
 
 
-def _patient(returned: Mapping[Any, object], is_crc: bool) -> Answer:
+def gates(table: Table, returned: object) -> Answer:
+    """A patient's gates, or the module changes that give them where the cohort's table declares those."""
+    returned = _mapping(returned)
     if set(returned) == set(GATES):
         return {gate: _number(gate, returned[gate], 0, 1) for gate in GATES}
     if set(returned) != set(SUPPORTS):
@@ -41,12 +36,14 @@ def _patient(returned: Mapping[Any, object], is_crc: bool) -> Answer:
         raise Nonsense(
             f"returned the keys {phrases.listing(returned, 10) or '(none)'}; give just {phrases.listing(wanted)}."
         )
-    if not is_crc:
+    if not set(SUPPORTS) <= set(table.named):
         raise Nonsense("returned module changes, which give gates for CRC only. Return the gates.")
     return {name: _number(name, returned[name]) for name in SUPPORTS}
 
 
-def _deltas(returned: Mapping[Any, object]) -> Answer:
+def deltas(table: Table, returned: object) -> Answer:
+    """A BiologyBench row's changes: of its readout, or of each gene."""
+    returned = _mapping(returned)
     if extra := [key for key in returned if key not in DELTAS]:
         raise Nonsense(f"returned the keys {phrases.listing(extra)}; give ko_delta, oe_delta or both.")
     answer = {
@@ -57,6 +54,12 @@ def _deltas(returned: Mapping[Any, object]) -> Answer:
     if not answer:
         raise Nonsense("returned neither ko_delta nor oe_delta.")
     return answer
+
+
+def _mapping(returned: object) -> Mapping[Any, object]:
+    if not isinstance(returned, Mapping):
+        raise Nonsense(f"returned {reprlib.repr(returned)}, where a dict is needed.")
+    return returned
 
 
 def _genes(name: str, changes: Any) -> dict[str, float]:

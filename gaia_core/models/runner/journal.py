@@ -11,6 +11,7 @@ from gaia_core.errors import InputError, Problem
 from gaia_core.models.runner.answers import Answer
 from gaia_core.text import phrases
 
+_TABLES = {"run", "answers"}
 _SETUP = """
     PRAGMA locking_mode = EXCLUSIVE;
     PRAGMA journal_mode = WAL;
@@ -40,7 +41,10 @@ def journal_path(output: Path) -> Path:
 
 @contextmanager
 def open_journal(output: Path, run: Mapping[str, str], restart: bool) -> Iterator[Journal]:
-    """Hold the journal for this run alone. `run` has what must be the same to resume, under words for a change."""
+    """Hold the journal for this run alone. `run` has what must be the same to resume, under words for a change.
+
+    A journal from before one of those entries existed counts as having it empty.
+    """
     path, journal = journal_path(output), None
     path.parent.mkdir(parents=True, exist_ok=True)
     try:
@@ -50,6 +54,8 @@ def open_journal(output: Path, run: Mapping[str, str], restart: bool) -> Iterato
     except sqlite3.DatabaseError as error:
         advice = {
             sqlite3.SQLITE_BUSY: "Another run is writing this output.",
+            sqlite3.SQLITE_FULL: "Make room, and the same command goes on from the finished cases.",
+            sqlite3.SQLITE_IOERR_WRITE: "The disk may be full. Make room, and the same command goes on.",
             sqlite3.SQLITE_NOTADB: "Delete it to start again.",
             sqlite3.SQLITE_CORRUPT: "Delete it to start again.",
         }.get(error.sqlite_errorcode, "")
@@ -60,13 +66,15 @@ def open_journal(output: Path, run: Mapping[str, str], restart: bool) -> Iterato
 
 
 def _resume(database: sqlite3.Connection, path: Path, run: Mapping[str, str], restart: bool) -> Journal:
+    if {name for (name,) in database.execute("SELECT name FROM sqlite_master WHERE type = 'table'")} - _TABLES:
+        raise InputError(Problem("is a database that no run wrote. Choose another output.", path.name))
     database.executescript(_SETUP)
     with database:
         if restart:
             database.execute("DELETE FROM answers")
         answers = {position: json.loads(answer) for position, answer in database.execute("SELECT * FROM answers")}
         earlier = dict(database.execute("SELECT * FROM run"))
-        if answers and (changes := [what for what, value in run.items() if earlier.get(what) != value]):
+        if answers and (changes := [what for what, value in run.items() if earlier.get(what, "") != value]):
             message = (
                 f"holds {phrases.count(len(answers), 'finished case')} of a run with {phrases.listing(changes)}. "
                 "Resume it as it was, choose another output, or discard it with --restart."

@@ -6,28 +6,31 @@ import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 
 import pandas as pd
 
 from gaia_core.errors import InputError, Problem
 from gaia_core.files.atomic import write_bytes
-from gaia_core.files.formats import MAX_ROWS
 from gaia_core.files.reader import read_frame, read_table
 from gaia_core.files.source import Source
 from gaia_core.files.spreadsheet import to_csv
-from gaia_core.models.outputs import check_output
 from gaia_core.models.protocol import BenchmarkModel
 from gaia_core.models.runner import replay
 from gaia_core.models.runner.adapter import Adapter, find_adapter
-from gaia_core.models.runner.cases import ERROR, Cases, Cohort, Level, read_cases
+from gaia_core.models.runner.cases import ERROR, Cases, read_cases
+from gaia_core.models.runner.folds import Folds, describe, read_folds, rounds
 from gaia_core.models.runner.journal import Journal, open_journal
-from gaia_core.models.runner.scoring import Scored, score
+from gaia_core.models.runner.output import check_table, marked, write_genes
+from gaia_core.models.runner.scoring import cleared
+from gaia_core.models.runner.tasks import LevelName, task_named
 from gaia_core.models.runner.withhold import SUSPECT, withheld_columns
-from gaia_core.models.runner.worker import Asker, Question, Reply, release_model
-from gaia_core.parallel import run_all
+from gaia_core.models.runner.worker import Asker, Question, Reply, Round
+from gaia_core.parallel import WorkersLost, run_all
 from gaia_core.release.model import is_marked
-from gaia_core.release.tables.biology import BIOLOGY, WEIGHTS
+from gaia_core.release.tables.biology import WEIGHTS
+from gaia_core.release.tables.declaring import FOLD
 from gaia_core.text import phrases
 
 
@@ -42,17 +45,19 @@ class ModelRun:
     notices: tuple[str, ...]
     simulated: bool
     replay: bool
+    folds: str | None = None  # the column whose values were held out in turn
 
 
 def run_model(
-    level: Level,
+    level: LevelName,
     adapter: str | Callable[[], BenchmarkModel] | Callable[[], object],
     cases: str | os.PathLike[str],
     output: str | os.PathLike[str],
     *,
     withhold: Sequence[str] = (),
     allow: Sequence[str] = (),
-    cohort: Cohort | None = None,
+    folds: str | None = None,
+    cohort: str | None = None,
     weights: str | os.PathLike[str] | None = None,
     restart: bool = False,
     jobs: int = 1,
@@ -66,40 +71,53 @@ def run_model(
     `withhold` are kept from the model; `allow` passes on a column that only looks like one. A case that fails keeps
     its row, with no prediction. Finished cases are kept beside the output until all are, and calling again goes on
     from them unless `restart` is set. `progress` gets cases done and in all; `log` gets the columns, before the run.
+
+    With `folds`, each value of that column is held out in turn: a fresh model is fitted to the other cases and their
+    outcomes, and is then asked for the held-out ones. `allow` may then name the historical prior.
+
+        run_model("cohort", "ridge:Model", "cohort_orr.csv", "ridge.csv", folds="drug", allow=["prior_orr_pct"])
     """
-    path, output, say = Path(cases), Path(output), log or (lambda _: None)
-    weights_path = _weights_path(weights, path) if level == "biology" else None
-    for written in (output, _genes_path(output)):
-        check_output(written, (".csv",), taken=[path, weights_path or path])
-    read = read_cases(path, level, cohort, output)
+    task, path, output, say = task_named(level), Path(cases), Path(output), log or (lambda _: None)
+    weights_path = _weights_path(weights, path) if task.has_genes else None
+    check_table(output, [path, weights_path])
+    read = read_cases(path, task, cohort, output)
     weight_rows = _read_weights(weights_path, read)
-    withheld = withheld_columns(read, withhold, allow)
+    withheld = withheld_columns(read, withhold, allow, out_of_fold=folds is not None)
+    held_out = None if folds is None else read_folds(read, folds, withheld)
     found = find_adapter(adapter)
     withheld = {} if found.is_replay else withheld
     passed = [name for name in read.frame if name not in withheld]
     for line in _opening(found, passed, withheld, weights_path):
         say(line)
+    if held_out:
+        say(describe(read, held_out, passed))
 
     records = read.records(passed)
-    with open_journal(output, _identity(read, found, passed), restart) as journal:
+    with open_journal(output, _identity(read, found, passed, held_out), restart) as journal:
         if journal.answers:
             say(f"Resuming, with {len(journal.answers):,} of {phrases.count(len(records), 'case')} finished.")
         questions = [Question(at, case) for at, case in enumerate(records) if at not in journal.answers]
-        asker = Asker(found, f"predict_{level}", read.table.name)
-        with closing(run_all(asker, questions, jobs=jobs, scheduler=scheduler, ordered=False)) as replies:
+        work = rounds(read, held_out, records, questions) if held_out else (Round([one]) for one in questions)
+        asker = Asker(found, task.name, read.table.name)
+        replies = run_all(asker, work, jobs=jobs, scheduler=scheduler, ordered=False, finish=asker.release)
+        with closing(replies):
             errors = _collect(replies, journal, len(records), progress or (lambda *_: None))
         if found.is_replay and not errors and not any(journal.answers.values()):
             journal.finished = True
             raise InputError(Problem("has no stored outputs to replay.", read.file))
-        scored = score(read, journal.answers, weight_rows)
+        scored = task.score(cleared(read.frame, read.table, task.baselines), journal.answers, weight_rows)
         errors = dict(sorted({**errors, **scored.errors}.items()))
-        table = _write(scored, errors, output, {"simulated": read.simulated, "replay": found.is_replay})
+        marks = {"simulated": read.simulated, "replay": found.is_replay}
+        table = _annotated(marked(scored.rows, marks), held_out, errors)
+        notices = [*scored.notices, *_doubts(read, scored.rows, journal, output)]
+        if task.has_genes:
+            notices += write_genes(marked(scored.genes, marks), output, [path, weights_path])
+        write_bytes(output, to_csv(table))
         journal.finished = not errors
 
-    ids = read.ids
-    notices = (*scored.notices, *_doubts(read, scored, journal, output))
+    ids, column = read.ids, held_out.column if held_out else None
     failures = {ids[position]: error for position, error in errors.items()}
-    return ModelRun(table, failures, tuple(passed), withheld, notices, read.simulated, found.is_replay)
+    return ModelRun(table, failures, tuple(passed), withheld, tuple(notices), read.simulated, found.is_replay, column)
 
 
 def _weights_path(given: str | os.PathLike[str] | None, cases: Path) -> Path | None:
@@ -116,10 +134,6 @@ def _read_weights(path: Path | None, cases: Cases) -> pd.DataFrame | None:
     return weights
 
 
-def _genes_path(output: Path) -> Path:
-    return output.parent / f"{output.stem}.genes.csv"
-
-
 def _opening(adapter: Adapter, passed: list[str], withheld: Mapping[str, str], weights: Path | None) -> Iterator[str]:
     if adapter.is_replay:
         yield f"{replay.NAME} is given every column, to read the stored outputs."
@@ -132,52 +146,45 @@ def _opening(adapter: Adapter, passed: list[str], withheld: Mapping[str, str], w
         yield f"Per-gene deltas are weighted by {weights}."
 
 
-def _identity(cases: Cases, adapter: Adapter, passed: list[str]) -> dict[str, str]:
+def _identity(cases: Cases, adapter: Adapter, passed: list[str], folds: Folds | None) -> dict[str, str]:
     """The cases count by content, so saving them under another name or separator does not stop a resume."""
     return {
         "other cases": hashlib.sha256(cases.table.name.encode() + to_csv(cases.frame)).hexdigest(),
         "another adapter, or another version of its code": f"{adapter.name} {adapter.digest}",
         "other columns passed on": json.dumps(passed),
+        "other folds": folds.column if folds else "",
     }
 
 
 def _collect(
-    replies: Iterator[Reply], journal: Journal, total: int, progress: Callable[[int, int], None]
+    replies: Iterator[list[Reply]], journal: Journal, total: int, progress: Callable[[int, int], None]
 ) -> dict[int, str]:
     """Keep each answer the moment it arrives, and return the errors by position."""
     errors: dict[int, str] = {}
     progress(len(journal.answers), total)
     try:
-        for reply in replies:
+        for reply in chain.from_iterable(replies):
             if reply.error:
                 errors[reply.position] = reply.error
             else:
                 journal.add(reply.position, reply.answer)
             progress(len(journal.answers) + len(errors), total)
-    finally:
-        release_model()
+    except WorkersLost as error:
+        kept = f"{len(journal.answers):,} of {phrases.count(total, 'case')} finished"
+        raise WorkersLost(f"{error} With {kept}, the same command goes on from there.") from error
     return errors
 
 
-def _write(scored: Scored, errors: Mapping[int, str], output: Path, marks: Mapping[str, bool]) -> pd.DataFrame:
-    """Per-gene deltas go beside the output, where those of an earlier run must not be left to override it."""
-    marked = {mark: "yes" for mark, applies in marks.items() if applies}
-    table = scored.rows.assign(**marked)
+def _annotated(rows: pd.DataFrame, folds: Folds | None, errors: Mapping[int, str]) -> pd.DataFrame:
+    """The rows with the fold that each was held out in, and the cause of each failure."""
+    if folds:
+        rows = rows.assign(**{FOLD.name: folds.labels})
     if errors:
-        table[ERROR] = [errors.get(position, "") for position in table.index]
-    if len(scored.genes):
-        write_bytes(_genes_path(output), to_csv(scored.genes.assign(**marked)))
-    else:
-        _genes_path(output).unlink(missing_ok=True)
-    write_bytes(output, to_csv(table))
-    return table
+        rows = rows.assign(**{ERROR: [errors.get(position, "") for position in rows.index]})
+    return rows
 
 
-def _doubts(cases: Cases, scored: Scored, journal: Journal, output: Path) -> Iterator[str]:
+def _doubts(cases: Cases, rows: pd.DataFrame, journal: Journal, output: Path) -> Iterator[str]:
     if unanswered := sum(not answer for answer in journal.answers.values()):
         yield f"There was no stored output to replay for {phrases.count(unanswered, 'case')}."
-    if len(scored.genes):
-        too_long = " It has too many rows for the dashboard to open." if len(scored.genes) > MAX_ROWS else ""
-        yield f"The per-gene deltas are in {_genes_path(output)}.{too_long}"
-    if cases.table is not BIOLOGY:
-        yield from read_frame(scored.rows, cases.table, output.name).notices
+    yield from read_frame(rows, cases.table, output.name).notices

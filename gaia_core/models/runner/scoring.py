@@ -1,6 +1,6 @@
 """Answers to the level's table, through the same formulas that recompute a release."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -11,14 +11,12 @@ from gaia_core.files.schema import Table
 from gaia_core.levels.biology.results import EDITS, results
 from gaia_core.levels.patients import scores
 from gaia_core.models.runner.answers import Answer
-from gaia_core.models.runner.cases import Cases
 from gaia_core.release.manifest import Manifest
 from gaia_core.release.model import Release
 from gaia_core.release.tables.biology import BIOLOGY, GENE_DELTAS, WEIGHTS
-from gaia_core.release.tables.trials import COHORT
 from gaia_core.text import phrases
 
-_ORR = "predicted_orr_pct"
+GENE_COLUMNS = ("row_id", "edit", "gene", "delta")
 _RESULTS = [f"{edit}_{name}" for name in ("delta", "signed_score", "pass") for edit in EDITS]
 
 
@@ -32,24 +30,25 @@ class Scored:
     notices: tuple[str, ...] = ()
 
 
-def score(cases: Cases, answers: Mapping[int, Answer], weights: pd.DataFrame | None) -> Scored:
-    """The cases with this model's outputs in place of any stored ones. The cohort's baselines stay, for comparison."""
-    table = cases.table
-    stored = [_ORR] if table is COHORT else [column.name for column in table.columns if column.role == "prediction"]
-    rows = cases.frame.drop(columns=stored, errors="ignore")
+Scorer = Callable[[pd.DataFrame, Mapping[int, Answer], pd.DataFrame | None], Scored]  # of rows, answers and weights
+
+
+def cleared(frame: pd.DataFrame, table: Table, kept: Collection[str]) -> pd.DataFrame:
+    """The cases without another model's results, but for the baselines in `kept`, and with every required input."""
+    stored = [column.name for column in table.columns if column.role == "prediction" and column.name not in kept]
+    rows = frame.drop(columns=stored, errors="ignore")
     absent = [column.name for column in table.columns if column.required and column.name not in (*rows, *stored)]
-    rows = rows.assign(**dict.fromkeys(absent, np.nan))
-    numbers = [
-        {name: value for name, value in answers.get(position, {}).items() if isinstance(value, float)}
-        for position in rows.index
-    ]
-    given = pd.DataFrame(numbers, rows.index, dtype=float)
-    if table is COHORT:
-        return Scored(rows.join(given.reindex(columns=[_ORR])))
-    return _biology(rows, given, answers, weights) if table is BIOLOGY else _patients(rows, given)
+    return rows.assign(**dict.fromkeys(absent, np.nan))
 
 
-def _patients(rows: pd.DataFrame, given: pd.DataFrame) -> Scored:
+def orrs(rows: pd.DataFrame, answers: Mapping[int, Answer], weights: pd.DataFrame | None) -> Scored:
+    """The targets with their predicted ORRs."""
+    return Scored(rows.join(_numbers(rows, answers).reindex(columns=["predicted_orr_pct"])))
+
+
+def patients(rows: pd.DataFrame, answers: Mapping[int, Answer], weights: pd.DataFrame | None) -> Scored:
+    """The patients with their gates, and the score that is built from those."""
+    given = _numbers(rows, answers)
     gates, notices = given.reindex(columns=scores.GATES), []
     if scores.SUPPORTS[0] in given:
         gates = given[list(scores.SUPPORTS)].join(gates.fillna(scores.crc_gates(given)))
@@ -60,9 +59,9 @@ def _patients(rows: pd.DataFrame, given: pd.DataFrame) -> Scored:
     return Scored(rows.drop(columns=gates.columns, errors="ignore").join(gates), notices=tuple(notices))
 
 
-def _biology(
-    rows: pd.DataFrame, given: pd.DataFrame, answers: Mapping[int, Answer], weights: pd.DataFrame | None
-) -> Scored:
+def biology(rows: pd.DataFrame, answers: Mapping[int, Answer], weights: pd.DataFrame | None) -> Scored:
+    """The statements with their deltas and passes. Changes of single genes become a readout through the weights."""
+    given = _numbers(rows, answers)
     by_gene = {
         (position, edit): changes
         for position in sorted(answers)
@@ -72,7 +71,7 @@ def _biology(
     ids = rows["row_id"].tolist()
     genes = pd.DataFrame(
         [(ids[position], edit, *change) for (position, edit), changes in by_gene.items() for change in changes.items()],
-        columns=["row_id", "edit", "gene", "delta"],
+        columns=GENE_COLUMNS,
     )
     computed = results(_release({BIOLOGY: rows.join(given), GENE_DELTAS: genes, WEIGHTS: weights}))[_RESULTS]
     advice = "Give the readouts' weights with --weights." if weights is None else "Check the symbols and the weights."
@@ -82,8 +81,16 @@ def _biology(
         for (position, edit), changes in by_gene.items()
         if np.isnan(computed[f"{edit}_delta"][position])
     }
-    computed.loc[list(errors)] = np.nan
-    return Scored(rows.join(computed), genes, errors)
+    return Scored(rows.join(computed.drop(index=list(errors))), genes, errors)
+
+
+def _numbers(rows: pd.DataFrame, answers: Mapping[int, Answer]) -> pd.DataFrame:
+    """The answers' single numbers, with a row for every case."""
+    numbers = [
+        {name: value for name, value in answers.get(position, {}).items() if isinstance(value, float)}
+        for position in rows.index
+    ]
+    return pd.DataFrame(numbers, rows.index, dtype=float)
 
 
 def _release(frames: Mapping[Table, pd.DataFrame | None]) -> Release:

@@ -5,15 +5,14 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from gaia_core.errors import InputError, Problem
 from gaia_core.files.schema import Table, fold
 from gaia_core.files.spreadsheet import as_text
 from gaia_core.models.runner.cases import Cases
 from gaia_core.release.tables import TABLES
-from gaia_core.text import phrases
 
 OUTCOME, PREDICTION, ASKED = "observed outcomes", "stored predictions", "at your request"
-SUSPECT = "likely outcomes or predictions"  # the only kind that a user can let through
+SUSPECT = "likely outcomes or predictions"  # the only kind that a user can let through in any run
+RECODED = "outcomes in another form"
 _ROLES = {"outcome": OUTCOME, "prediction": PREDICTION}
 
 # Gaia's own files repeat outcomes and predictions under names that no table declares.
@@ -33,28 +32,55 @@ _TELLING = re.compile(
     r"(^|_)(orr|(non)?respon(se|der|ded)s?|outcomes?|recist|pfs|survival|pred|predicted|predictions?|probability"
     r"|observed|truth)\d*(_|$)|_(risk|support)$"
 )
+_SAME_ORDER = 0.999  # a correlation that a rescaled or rounded copy reaches, and an honest input does not
 _COPY_ROWS = 8  # with fewer, two columns of yes and no agree by chance too often
 
 
-def withheld_columns(cases: Cases, withhold: Sequence[str] = (), allow: Sequence[str] = ()) -> dict[str, str]:
+def withheld_columns(
+    cases: Cases, withhold: Sequence[str] = (), allow: Sequence[str] = (), *, out_of_fold: bool = False
+) -> dict[str, str]:
     """The reason for each column that is withheld.
 
     Names that any table or Gaia's files use for an outcome or prediction always are. An unknown column is a suspect
     if its name is telling or its values repeat a withheld column's; `allow` clears suspects only.
+
+    A run that is `out_of_fold` may also be allowed the level's baselines. Since its output vouches that no held-out
+    outcome was seen, it is never given a column that is the outcome in another form.
     """
     known = _declared(cases.table)
     reasons = {name: reason for name in cases.frame if (reason := _certain(name, known))}
-    allowed = _find(cases, allow)
-    if refused := [name for name in allowed if name in reasons]:
-        message = f"is among the {reasons[refused[0]]}, which never reach an adapter."
-        raise InputError(Problem(message, cases.file, column=refused[0]))
     secrets = [values for name in reasons if _is_varied(values := _comparable(cases.frame[name]))]
-    for name in cases.frame:
-        if name not in (*reasons, *allowed, *cases.table.named):
+    allowed = _find(cases, allow)
+    unknown = [name for name in cases.frame if name not in (*reasons, *cases.table.named)]
+    if out_of_fold:
+        reasons = {name: why for name, why in reasons.items() if name not in set(allowed) & set(cases.task.baselines)}
+        reasons |= {name: RECODED for name in (*unknown, *allowed) if name not in reasons and _recodes(cases, name)}
+    if refused := next((name for name in allowed if name in reasons), None):
+        is_baseline = refused in cases.task.baselines and not out_of_fold
+        rule = "which an adapter can be allowed only with --folds" if is_baseline else "which never reach an adapter"
+        raise cases.error(f"is among the {reasons[refused]}, {rule}.", refused)
+    for name in unknown:
+        if name not in (*reasons, *allowed):
             values = _comparable(cases.frame[name])
             if _TELLING.search(_snake(name)) or any(values.equals(secret) for secret in secrets):
                 reasons[name] = SUSPECT
     return reasons | {name: ASKED for name in _find(cases, withhold) if name not in reasons}
+
+
+def _recodes(cases: Cases, name: str) -> bool:
+    """Whether a column gives the outcome away: as numbers in its order, or as other words for its two classes."""
+    if (outcome := cases.frame.get(cases.task.outcomes[0])) is None:
+        return False
+    pairs = pd.DataFrame({"own": _comparable(cases.frame[name]), "outcome": _comparable(outcome)})
+    pairs = pairs[(pairs != "").all(axis=1)]
+    if not (_is_varied(pairs["own"]) and _is_varied(pairs["outcome"])):
+        return False
+    if len(pairs.drop_duplicates()) == 2:
+        return True
+    numbers = pairs.apply(lambda column: pd.to_numeric(column.str.removesuffix("%"), errors="coerce"))
+    if numbers.isna().any(axis=None):
+        return False
+    return max(abs(numbers.corr(method).iloc[0, 1]) for method in ("pearson", "spearman")) > _SAME_ORDER
 
 
 def _declared(own: Table) -> dict[str, str]:
@@ -92,12 +118,4 @@ def _is_varied(values: pd.Series) -> bool:
 
 
 def _find(cases: Cases, names: Sequence[str]) -> list[str]:
-    """The columns that a user means, by our name or the file's. A slip of the pen must not let one through."""
-    found = []
-    for name in [names] if isinstance(names, str) else names:
-        matches = [ours for ours in cases.frame if fold(name) in (fold(ours), fold(cases.headers.get(ours, ours)))]
-        if not matches:
-            message = f"there is no such column. The cases have {phrases.listing(cases.frame, 20)}."
-            raise InputError(Problem(message, cases.file, column=name))
-        found += matches
-    return found
+    return [column for name in ([names] if isinstance(names, str) else names) for column in cases.columns_named(name)]

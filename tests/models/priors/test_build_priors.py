@@ -182,10 +182,10 @@ def test_bad_input_names_its_cause_and_keeps_the_old_output(cli, work, change, f
     cells = screen()
     if change:
         change(cells)
-    (work / "p.csv").write_text("earlier")
+    (work / "p.csv").write_text("drug,gene,delta")
     ran = cli("prior", saved(cells, work / "a.h5ad"), "--output", "p.csv", *flags)
     assert ran.code == 2 and message in ran.err
-    assert (work / "p.csv").read_text() == "earlier"
+    assert (work / "p.csv").read_text() == "drug,gene,delta"
 
 
 @pytest.mark.parametrize("share", [0, 0.01, 0.5, 0.99])

@@ -117,7 +117,7 @@ def test_cscc_has_no_formula_for_module_changes(work):
 @pytest.mark.parametrize(
     ("column", "options", "message"),
     [
-        ("discovery", {}, "could be CRC or cSCC"),
+        ("", {}, "could be the patients of any cohort"),
         ("discovery", {"cohort": "crc"}, "needs the name patient_crc_response.csv"),
         ("crc", {"cohort": "cscc"}, "names another than cscc"),
         ("crc", {"output": "patient_cscc_response.csv"}, "is the name of another table"),
