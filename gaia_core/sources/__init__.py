@@ -62,6 +62,13 @@ _DECLARED = (
         ("cohort_orr",),
         "gaia-earlier",
     ),
+    BuiltIn(
+        "measured",
+        "BiologyBench's test on real experiments, which are no model's predictions.",
+        "measured.release:measured",
+        ("biology_benchmark", "biology_gene_deltas", "biology_pathway_weights"),
+        "measured",
+    ),
     BuiltIn("example", "Made-up rows that fill every table.", "opening:example", _EXAMPLE_TABLES, simulated=True),
 )
 BUILT_IN = {release.name: release for release in _DECLARED}

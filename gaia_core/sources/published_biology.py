@@ -19,6 +19,8 @@ def add_biology(upstream: Upstream) -> None:
         receiver_readout="pathway",
         sender_cell_types="expected_sender_cell_types",
         receiver_cell_types="expected_receiver_cell_types",
+        training_status="training_status",
+        corr_above_null="corr_above_null",
     )
     columns = {"ko_expected": "expected_direction", "ligands": "ligands", "receptors": "receptors"}
     rows = statements.merge(upstream.read("ligand_modules", sender_program="module_id", **columns), how="left")

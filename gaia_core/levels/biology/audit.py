@@ -44,11 +44,13 @@ def audit_counts(release: Release) -> pd.DataFrame:
 def unaudited(results: pd.DataFrame, audits: pd.DataFrame) -> pd.DataFrame:
     """The benchmark rows that the audit says nothing about, each with its `reason`."""
     rows = results[~results["audited"]]
-    usual = np.where(
-        rows["kind"] == "regional",
-        "Regional row: the audit counts pathway genes, and this reads out a tissue program.",
-        "Ligand row for which the release gives no gene counts.",
-    )
+    is_regional = rows["kind"] == "regional"
+    is_gain = (rows["what_was_done"] != "") & rows["ko_pass"].isna() & rows["oe_pass"].notna()
+    causes = {
+        "Regional row: the audit counts pathway genes, and this reads out a tissue program.": is_regional,
+        "This experiment is a gain, and the figure counts losses.": is_gain,
+    }
+    usual = np.select(list(causes.values()), list(causes), "Ligand row for which the release gives no gene counts.")
     own = rows["row_id"].map(audits.set_index("row_id")["reason"])
     return rows.assign(reason=np.where(own.notna(), own, usual))
 

@@ -2,25 +2,45 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
 
 import numpy as np
 import pandas as pd
 
+from gaia_core.levels.biology.audited import audited, with_readings
 from gaia_core.levels.biology.rates import Rate, both_rate, rate, trivial_sentence
-from gaia_core.levels.biology.results import EDITS, OUTCOMES, results
+from gaia_core.levels.biology.readings import READINGS
+from gaia_core.levels.biology.results import EDITS, OUTCOMES
+from gaia_core.levels.biology.tested import tested_rows
+from gaia_core.levels.biology.text_filter import TextFilter
 from gaia_core.release.model import Release
 
-FACETS = {  # URL parameter -> column
-    "kind": "kind",
-    "tissue": "tissue",
-    "readout": "receiver_readout",
-    "sender": "sender_program",
-    "ko": "ko_outcome",
-    "oe": "oe_outcome",
-    "audited": "audited",
+UPSTREAM = ("training_status", "corr_above_null")  # Gaia's own columns, which describe a statement and are no results
+FACETS = {  # URL parameter -> the columns of which one must hold a chosen value
+    "kind": ("kind",),
+    "tissue": ("tissue",),
+    "readout": ("receiver_readout",),
+    "sender": ("sender_program",),
+    "ko": ("ko_outcome",),
+    "oe": ("oe_outcome",),
+    "reading": ("ko_reading", "oe_reading"),
+    "audited": ("audited",),
+    **{name: (name,) for name in UPSTREAM},
 }
-_SEARCHED = ("ligands", "receptors", "readout_genes", "sender_program", "receiver_readout", "tissue")
-_CODED = ("ko_expected", "oe_expected", *FACETS.values(), *_SEARCHED)
+_SEARCHED = (
+    "row_id",
+    "tissue",
+    "sender_program",
+    "receiver_readout",
+    "ligands",
+    "receptors",
+    "readout_genes",
+    "sender_cell_types",
+    "receiver_cell_types",
+    "references",
+    "what_was_done",
+)
 
 
 @dataclass(frozen=True)
@@ -45,16 +65,28 @@ class Filtered:
 
 
 class Statements:
-    """A release's rows, ready to be filtered."""
+    """A release's rows, ready to be filtered. `options` has each facet's values, and `present` those in use."""
 
     def __init__(self, release: Release) -> None:
-        rows = results(release)
-        rows = rows.assign(audited=np.where(rows["audited"], "yes", "no"))
-        self.rows = rows.astype(dict.fromkeys(_CODED, "category"))
+        rows = with_readings(release)
+        rows = rows.assign(audited=np.where(rows["row_id"].isin(audited(release).rows["row_id"]), "yes", "no"))
+        self.facets = {name: columns for name, columns in FACETS.items() if columns[0] in rows}
+        coded = {"ko_expected", "oe_expected", *chain(*self.facets.values()), *_SEARCHED} - {"row_id"}
+        self.rows = rows.astype(dict.fromkeys(coded, "category"))
         self.ids = pd.Index(rows["row_id"])
-        self.options = {name: self.rows[column].cat.categories.tolist() for name, column in FACETS.items()}
-        self.options |= {"ko": list(OUTCOMES), "oe": list(OUTCOMES), "audited": ["yes", "no"]}
+        self.present = {name: self._values(columns) for name, columns in self.facets.items()}
+        fixed = {"ko": list(OUTCOMES), "oe": list(OUTCOMES), "reading": list(READINGS), "audited": ["yes", "no"]}
+        self.options = self.present | fixed
         self.has_results = bool(rows[["ko_pass", "oe_pass"]].notna().any(axis=None))
+        self.has_pairs = both_rate(rows).n > 0
+        self.has_genes = len(tested_rows(release)) > 0
+
+    def _values(self, columns: Iterable[str]) -> list[str]:
+        return sorted({value for column in columns for value in self.rows[column].cat.categories if value})
+
+    @cached_property
+    def _text(self) -> TextFilter:
+        return TextFilter(self.rows[list(_SEARCHED)])
 
     def row(self, id: str) -> pd.Series:
         return self.rows.iloc[self.ids.get_loc(id)]
@@ -74,20 +106,12 @@ class Statements:
         keep = np.ones(len(self.rows), bool)
         for name, values in chosen.facets:
             if values:
-                keep &= self._where(FACETS[name], self.rows[FACETS[name]].cat.categories.isin(values))
-        for word in chosen.text.casefold().replace("_", " ").replace(",", " ").split():
-            found = [self._where(column, _holding(self.rows[column].cat.categories, word)) for column in _SEARCHED]
-            keep &= np.any(found, axis=0)
+                keep &= np.any([self.rows[column].isin(values) for column in self.facets[name]], axis=0)
+        if chosen.text:
+            keep &= self._text.matches(chosen.text)
         if chosen.effect:
             keep &= np.abs(self.rows["ko_delta"].to_numpy()) >= chosen.effect
         return keep
-
-    def _where(self, column: str, of_categories: Iterable[bool]) -> np.ndarray:
-        return np.fromiter(of_categories, bool)[self.rows[column].cat.codes.to_numpy()]
-
-
-def _holding(texts: Iterable[str], word: str) -> Iterable[bool]:
-    return (word in text.casefold() for text in texts)
 
 
 def _cells(rows: pd.DataFrame) -> pd.DataFrame:

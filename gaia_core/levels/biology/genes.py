@@ -11,8 +11,21 @@ SCALE_NOTE = "How Gaia scales this sum is not public. A pass depends on its sign
 CANCELLED = 1e-12  # a sum this small beside its terms is zero, and a delta of zero does not pass
 
 
+def pathway_key(name: str) -> str:
+    """What the spellings of one pathway share: "JAK-STAT" and "jak stat" both give "jakstat"."""
+    return fold(name).replace("_", "")
+
+
 def _folded(names: pd.Series) -> pd.Series:
-    return names.map({name: fold(name).replace("_", "") for name in names.unique()}).astype(object)
+    return names.map({name: pathway_key(name) for name in names.unique()}).astype(object)
+
+
+@once
+def pathway_weights(release: Release) -> pd.DataFrame:
+    """Each `pathway`'s genes: `readout`, which is its `pathway_key`, `symbol` in capitals, and `weight`."""
+    weights = release.rows(WEIGHTS).dropna(subset="weight")
+    weights = weights.assign(readout=_folded(weights["pathway"]), symbol=weights["gene"].str.upper())
+    return weights[["pathway", "readout", "symbol", "weight"]].drop_duplicates(["readout", "symbol"])
 
 
 @once
@@ -21,10 +34,9 @@ def readout_genes(release: Release) -> pd.DataFrame:
 
     A readout takes the weights listed under its name. A regional row without any averages its `readout_genes`.
     """
-    rows, weights = release.rows(BIOLOGY), release.rows(WEIGHTS).dropna(subset="weight")
-    rows = rows[rows["row_id"].isin(release.rows(GENE_DELTAS)["row_id"])]
+    rows, weights = release.rows(BIOLOGY), pathway_weights(release).assign(averaged=False)
+    rows = rows[rows["row_id"].isin(release.rows(GENE_DELTAS)["row_id"].unique())]
     rows = rows.assign(readout=_folded(rows["receiver_readout"]))
-    weights = weights.assign(readout=_folded(weights["pathway"]), symbol=weights["gene"].str.upper(), averaged=False)
     listed = rows[["row_id", "readout"]].merge(weights[["readout", "symbol", "weight", "averaged"]])
     own = rows[(rows["kind"] == "regional") & (rows["readout_genes"] != "") & ~rows["row_id"].isin(listed["row_id"])]
     own = own.assign(symbol=own["readout_genes"].str.upper().str.split(";"), weight=1.0, averaged=True)
@@ -33,13 +45,31 @@ def readout_genes(release: Release) -> pd.DataFrame:
 
 
 @once
+def measured_genes(release: Release) -> pd.DataFrame:
+    """Each gene that has a change, with its `symbol` in capitals as a category."""
+    deltas = release.rows(GENE_DELTAS)
+    deltas = deltas.loc[deltas["delta"].notna(), ["row_id", "edit", "gene", "delta"]]
+    spelling, spellings = pd.factorize(deltas["gene"])
+    symbols = pd.Categorical([gene.upper() for gene in spellings])
+    return deltas.assign(symbol=symbols.take(spelling))
+
+
+@once
+def weighted_genes(release: Release) -> pd.DataFrame:
+    """Those of `measured_genes` that are in their row's readout, with `weight` and `contribution`: weight × change."""
+    measured, readouts = measured_genes(release), readout_genes(release)
+    genes = measured[measured["symbol"].isin(readouts["symbol"])].astype({"symbol": object})
+    genes = genes.reset_index(names="at").merge(readouts).set_index("at")
+    count = genes.groupby(["row_id", "edit"])["weight"].transform("count")
+    weight = genes["weight"].mask(genes["averaged"].eq(True), genes["weight"] / count)
+    return genes.drop(columns="averaged").assign(weight=weight, contribution=weight * genes["delta"])
+
+
+@once
 def gene_rows(release: Release) -> pd.DataFrame:
     """Each measured gene with its `weight` and `contribution`. Both are NaN for a gene outside the readout."""
-    deltas = release.rows(GENE_DELTAS)[["row_id", "edit", "gene", "delta"]].dropna(subset="delta")
-    genes = deltas.assign(symbol=deltas["gene"].str.upper()).merge(readout_genes(release), how="left")
-    measured = genes.groupby(["row_id", "edit"])["weight"].transform("count")
-    weight = genes["weight"].mask(genes["averaged"].eq(True), genes["weight"] / measured)
-    return genes.drop(columns="averaged").assign(weight=weight, contribution=weight * genes["delta"])
+    weighted = weighted_genes(release)
+    return measured_genes(release).assign(weight=weighted["weight"], contribution=weighted["contribution"])
 
 
 @once
@@ -48,7 +78,7 @@ def gene_scores(release: Release) -> pd.DataFrame:
     columns = ["row_id", "edit", "delta", "genes_observed", "genes_decreased"]
     if not release.has(GENE_DELTAS):
         return pd.DataFrame(columns=columns).astype(dict.fromkeys(columns[2:], float))
-    genes = gene_rows(release).dropna(subset="weight")
+    genes = weighted_genes(release)
     terms = genes[["row_id", "edit"]].assign(
         delta=genes["contribution"],
         size=genes["contribution"].abs(),

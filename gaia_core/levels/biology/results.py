@@ -7,11 +7,23 @@ from gaia_core.levels.biology.audit import audit_counts
 from gaia_core.levels.biology.genes import gene_scores
 from gaia_core.release.model import Release, once
 from gaia_core.release.tables.biology import BIOLOGY
+from gaia_core.text import phrases
 
 EDITS = {"ko": "KO", "oe": "OE"}
 PASS, FAIL, NOT_APPLICABLE, NO_RESULT = OUTCOMES = ("pass", "fail", "not applicable", "no result")
 FROM_GENES, FROM_DELTA, STORED_SCORE, STORED_PASS = "genes", "delta", "stored signed score", "stored pass"
 SIGNS = {"increase": 1.0, "decrease": -1.0}
+
+
+def edit_names(release: Release) -> dict[str, str]:
+    """What to call each edit. In an experiment a loss may be a drug, and a gain an added ligand."""
+    return {"ko": "Loss", "oe": "Gain"} if release.experiments else EDITS
+
+
+def edit_count(release: Release, edit: str, n: int) -> str:
+    """For example "8 losses", or "8 KO rows"."""
+    plural = {"ko": "losses", "oe": "gains"}[edit] if release.experiments else ""
+    return phrases.count(n, edit_names(release)[edit].lower() if plural else f"{EDITS[edit]} row", plural)
 
 
 @once

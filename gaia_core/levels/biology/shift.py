@@ -1,17 +1,17 @@
 """Did a row pass because of its own pathway, or because every gene moved together?"""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
-import pandas as pd
 
 from gaia_core.levels.biology.genes import CANCELLED
 from gaia_core.stats import resample
-from gaia_core.stats.weighted import Array
-from gaia_core.text import phrases
+from gaia_core.stats.weighted import Array, Codes
 
 FEWEST_BACKGROUND = 10
 RANDOM_SETS = 2_000
+_GENES_AT_ONCE = 256  # of each random set, so that memory does not grow with the pathway
 
 
 @dataclass(frozen=True)
@@ -30,56 +30,48 @@ class ShiftAudit:
     """What one row's genes say about its pass."""
 
     genes: int
+    decreased: int
     signed_score: float
     as_predicted: int  # genes that moved as their weight's sign and the expected direction predict
     background: Background | None
 
-    @property
-    def sentences(self) -> list[str]:
-        """The findings in words."""
-        moved = (
-            f"{self.as_predicted:,} of {phrases.count(self.genes, 'readout gene')} "
-            f"({phrases.percent(self.as_predicted / self.genes)}) moved as their weight's sign predicts."
-        )
-        if not (other := self.background):
-            return [
-                moved,
-                f"Fewer than {FEWEST_BACKGROUND} genes outside the readout were measured, so neither the removal of "
-                "the mean shift nor the comparison with random gene sets can be run.",
-            ]
-        verb = {(True, True): "still passes", (True, False): "no longer passes", (False, True): "would pass"}.get(
-            (self.signed_score > 0, other.adjusted_score > 0), "still fails"
-        )
-        kept = other.adjusted_score / self.signed_score if self.signed_score else 0
-        left = f" ({phrases.percent(kept, 0)} of it)" if 0 < kept <= 1 else ""
-        return [
-            moved,
-            f"The {other.genes:,} other genes moved by {phrases.precise(other.mean_shift)} on average. With that "
-            f"removed, the signed score goes from {phrases.precise(self.signed_score)} to "
-            f"{phrases.precise(other.adjusted_score)}{left}, and the row {verb}.",
-            f"The score is above {phrases.number(other.percentile, 1)}% of {RANDOM_SETS:,} random sets of other genes "
-            "with the same weights. This is descriptive, not a p: pathway genes are correlated.",
-        ]
 
+def audit_shift(changes: Array, weights: Array, sign: float) -> ShiftAudit:
+    """Audit one row and edit. `weights` is NaN for a gene outside the readout, and `sign` is +1 for an expected rise.
 
-def audit_shift(genes: pd.DataFrame, sign: float) -> ShiftAudit:
-    """Audit one row and edit. `genes` has `delta` and `weight`, NaN outside the readout; `sign` is +1 for a rise.
+    The signed score is sign × Σ w·d. Without the shift it is sign × Σ w(d − m), where m is the other genes' mean. The
+    percentile is the score's place among random sets of other genes under the same weights, a tie counting half.
+    Sets are drawn with replacement, so that a background smaller than the pathway still serves. The order of the
+    genes does not matter.
 
-    Random sets are drawn with replacement, so that a background smaller than the pathway still serves.
+    >>> audit_shift(np.full(12, -1.0), np.r_[2.0, 1.0, [np.nan] * 10], -1).background.adjusted_score
+    0.0
     """
-    inside = genes["weight"].notna().to_numpy()
-    weights, deltas = sign * genes["weight"].to_numpy()[inside], genes["delta"].to_numpy()
-    own, others = deltas[inside], deltas[~inside]
-    noise = CANCELLED * np.abs(weights) @ np.abs(own)
-    score, agreeing = _unless_cancelled(weights @ own, noise), int(np.sum(weights * own > 0))
-    if len(others) < FEWEST_BACKGROUND:
-        return ShiftAudit(len(own), score, agreeing, None)
-    rng = np.random.default_rng(resample.SEED)
-    batches = resample.batches(RANDOM_SETS, len(own))
-    random = np.concatenate([rng.choice(others, (len(batch), len(own))) @ weights for batch in batches])
-    percentile = 50 * (np.mean(random < score - noise) + np.mean(random <= score + noise))
-    adjusted = _unless_cancelled(weights @ (own - others.mean()), noise)
-    return ShiftAudit(len(own), score, agreeing, Background(len(others), others.mean(), adjusted, random, percentile))
+    inside = ~np.isnan(weights)
+    signed, own, others = sign * weights[inside], changes[inside], changes[~inside]
+    noise = CANCELLED * np.abs(signed) @ np.abs(own)
+    score = _unless_cancelled(signed @ own, noise)
+    background = None
+    if len(others) >= FEWEST_BACKGROUND:
+        random = _random_scores(np.sort(others), np.sort(signed))
+        percentile = 50 * (np.sum(random < score - noise) + np.sum(random <= score + noise)) / RANDOM_SETS
+        adjusted = _unless_cancelled(signed @ (own - others.mean()), noise)
+        background = Background(len(others), float(others.mean()), adjusted, random, float(percentile))
+    return ShiftAudit(len(own), int(np.sum(own < 0)), score, int(np.sum(signed * own > 0)), background)
+
+
+def _random_scores(others: Array, weights: Array) -> Array:
+    scores = np.zeros(RANDOM_SETS)
+    for start in range(0, len(weights), _GENES_AT_ONCE):
+        part = weights[start : start + _GENES_AT_ONCE]
+        scores += part @ others.take(_picks(len(others), start)[: len(part)])
+    return scores
+
+
+@lru_cache(maxsize=4)
+def _picks(background: int, start: int) -> Codes:
+    """Which background gene stands in for each pathway gene in each set. Rows that measured as many genes share it."""
+    return np.random.default_rng([resample.SEED, start]).integers(background, size=(_GENES_AT_ONCE, RANDOM_SETS))
 
 
 def _unless_cancelled(score: float, noise: float) -> float:

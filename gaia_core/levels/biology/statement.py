@@ -11,8 +11,18 @@ def items(text: str, most: int = 30) -> str:
     return phrases.listing(map(phrases.spaced, text.split(";")), most) if text else phrases.MISSING
 
 
+def edits_shown(row: pd.Series) -> list[str]:
+    """Both edits of a model's row, and of an experiment only what was done."""
+    done = [edit for edit in EDITS if row[f"{edit}_basis"]]
+    return done if row["what_was_done"] and done else list(EDITS)
+
+
 def sentence(row: pd.Series) -> str:
-    """What is edited, where, and what should happen to which readout."""
+    """What is edited, where, and what should happen to which readout. Of an experiment, what was really done."""
+    if row["what_was_done"]:
+        expected = row[f"{edits_shown(row)[0]}_expected"]
+        done = row["what_was_done"].removesuffix(".")
+        return f"{done}. The {phrases.spaced(row['receiver_readout'])} score should {expected}."
     senders, receivers = (
         f" in {items(row[c])} cells" if row[c] else "" for c in ("sender_cell_types", "receiver_cell_types")
     )
@@ -39,7 +49,8 @@ def rule(row: pd.Series, edit: str) -> str:
 
 
 def audit_sentence(audit: pd.Series) -> str:
+    """How many of a row's pathway genes fell."""
     return (
-        f"On knock-out, {audit['genes_decreased']:,.0f} of {phrases.count(audit['genes_observed'], 'pathway gene')} "
+        f"{audit['genes_decreased']:,.0f} of {phrases.count(audit['genes_observed'], 'pathway gene')} "
         f"decreased ({phrases.percent(audit['share_decreased'])}), and {audit['genes_not_decreased']:,.0f} did not."
     )

@@ -1,11 +1,25 @@
 """The tables of BiologyBench."""
 
 from gaia_core.files.schema import Column
-from gaia_core.release.tables.declaring import one_of, optional, outcome, predicted, required, stored, table
+from gaia_core.release.tables.declaring import (
+    FOLD,
+    one_of,
+    optional,
+    outcome,
+    predicted,
+    required,
+    stored,
+    table,
+    yes_or_no,
+)
 
 
 def _direction(column: Column) -> Column:
     return one_of(column, decrease="down decreased decreases", increase="up increased increases")
+
+
+def _stored_pass(name: str, label: str) -> Column:
+    return predicted(yes_or_no(optional(name, label, "flag", "The pass as stored."), "pass passed", "fail failed"))
 
 
 _ROW = required("row_id", "Row", "id", "One BiologyBench statement.")
@@ -34,8 +48,8 @@ BIOLOGY = table(
     stored(optional("oe_delta", "OE delta", "number", "The readout's change on over-expression.")),
     stored(optional("ko_signed_score", "KO signed score", "number", "The delta, positive in the expected direction.")),
     stored(optional("oe_signed_score", "OE signed score", "number", "The delta, positive in the expected direction.")),
-    predicted(optional("ko_pass", "Stored KO pass", "flag", "The pass as stored.")),
-    predicted(optional("oe_pass", "Stored OE pass", "flag", "The pass as stored.")),
+    _stored_pass("ko_pass", "Stored KO pass"),
+    _stored_pass("oe_pass", "Stored OE pass"),
     optional("ligands", "Ligands", "genes", "The edited genes."),
     optional("receptors", "Receptors", "genes", "Their receptors."),
     optional("sender_cell_types", "Sender cells", "list", "The cells that are edited."),
@@ -50,6 +64,7 @@ BIOLOGY = table(
             "Marks a row as a real experiment, not a model's prediction. KO is then any loss, and OE any gain.",
         )
     ),
+    FOLD,
 )
 
 AUDIT = table(

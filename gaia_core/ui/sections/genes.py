@@ -9,6 +9,7 @@ from gaia_core.levels.biology import genes
 from gaia_core.levels.biology.browse import Statements
 from gaia_core.levels.biology.results import EDITS, SIGNS
 from gaia_core.levels.biology.shift import ShiftAudit, audit_shift
+from gaia_core.levels.biology.tested import gene_tests
 from gaia_core.release.tables.biology import GENE_DELTAS, WEIGHTS
 from gaia_core.text import phrases
 from gaia_core.ui.state.releases import View
@@ -22,7 +23,9 @@ def _own(view: View, id: str) -> dict[str, pd.DataFrame]:
 
 def _audit(view: View, id: str, edit: str, sign: float) -> tuple[ShiftAudit, list[str]]:
     own = view.memo(_own, view, id)[edit]
-    return audit_shift(own, sign), genes.unmeasured_genes(view.release, id, own)
+    return audit_shift(own["delta"].to_numpy(), own["weight"].to_numpy(), sign), genes.unmeasured_genes(
+        view.release, id, own
+    )
 
 
 def gene_detail(view: View, id: str, side: DeltaGenerator) -> None:
@@ -43,14 +46,13 @@ def gene_detail(view: View, id: str, side: DeltaGenerator) -> None:
         return
     audit, unmeasured = view.memo(_audit, view, id, edit, SIGNS[row[f"{edit}_expected"]])
     with side:
-        show.bullets(audit.sentences)
+        test = gene_tests(view.release).test(id, edit)
+        show.bullets([test.reading.meaning, *test.shift_sentences, "This is descriptive, not a p."] if test else [])
     show.heading(f"The genes of {id}, on {EDITS[edit]}")
     left, right = st.columns(2, gap="medium")
     with left:
         if audit.background:
-            plots.chart(
-                charts.random_sets(audit, audit.background.random_scores, view.mark), "random", audit.sentences[-1]
-            )
+            plots.chart(charts.random_sets(audit, audit.background.random_scores, view.mark), "random", "Random sets")
         count = phrases.count(len(unmeasured), "readout gene")
         missing = f"{count} not among the measured: {phrases.listing(unmeasured, 12)}."
         show.note(missing if unmeasured else "", genes.SCALE_NOTE)

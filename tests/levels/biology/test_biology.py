@@ -8,8 +8,10 @@ from gaia_core import verify
 from gaia_core.levels.biology import genes
 from gaia_core.levels.biology.audited import audited
 from gaia_core.levels.biology.browse import Filter, Statements
+from gaia_core.levels.biology.readings import reading_of
 from gaia_core.levels.biology.results import results
 from gaia_core.levels.biology.shift import audit_shift
+from gaia_core.levels.biology.tested import gene_tests
 from tests.support import release_of
 
 HEAD = "row_id,kind,tissue,sender_program,receiver_readout,ko_expected"
@@ -70,9 +72,13 @@ def test_a_row_is_scored_from_its_genes_with_real_weights(progeny, header):
     assert len(genes.unmeasured_genes(release, "r", genes.gene_rows(release))) == 3
 
 
+def audit_of(release):
+    return gene_tests(release).test("r", "ko")
+
+
 def test_the_audit_tells_a_global_shift_from_a_pathway_effect(progeny):
     down = -np.sign(progeny.query("pathway == 'EGFR'")["weight"].sum())
-    shift, real = (audit_shift(genes.gene_rows(planted(progeny, *how)[0]), -1) for how in ((0.2 * down, 0), (0, -0.02)))
+    shift, real = (audit_of(planted(progeny, *how)[0]).shift for how in ((0.2 * down, 0), (0, -0.02)))
     assert shift.signed_score > 0 and real.signed_score > 0
     assert abs(shift.background.adjusted_score) < 3 * shift.background.random_scores.std() < shift.signed_score
     assert real.background.adjusted_score > 0.95 * real.signed_score
@@ -81,14 +87,14 @@ def test_the_audit_tells_a_global_shift_from_a_pathway_effect(progeny):
 
 
 def test_an_exact_shift_does_not_survive_through_rounding():
-    found = audit_shift(pd.DataFrame({"weight": [0.3, 0.7, *[np.nan] * 30], "delta": -0.1}), -1)
+    found = audit_shift(np.full(32, -0.1), np.r_[0.3, 0.7, [np.nan] * 30], -1)
     assert (found.background.adjusted_score, found.background.percentile) == (0, 50)
-    assert "no longer passes" in found.sentences[1]
+    assert reading_of(found).id == "shift"
 
 
 def test_without_background_genes_two_tests_cannot_be_run(progeny):
-    found = audit_shift(genes.gene_rows(planted(progeny, 0, -0.02, background=0)[0]), -1)
-    assert found.background is None and "can be run" in found.sentences[1]
+    found = audit_of(planted(progeny, 0, -0.02, background=0)[0])
+    assert (found.percentile, found.reading.id) == (None, "untested") and "can be run" in found.shift_sentences[0]
 
 
 def test_a_regional_row_averages_its_programs_genes():
@@ -115,7 +121,7 @@ def test_filters_and_rates_are_those_of_plain_pandas(example, statements, tissue
     rows = example.tables["biology_benchmark"]
     keep = (rows["tissue"].isin(tissues) | (not tissues)) & ((rows["ko_delta"] < 0) == (ko == "pass"))
     words = rows[["ligands", "receptors", "readout_genes", "sender_program", "receiver_readout"]].agg(" ".join, axis=1)
-    rows = rows[keep & (rows["ko_delta"].abs() >= (effect or 0)) & words.str.contains(text, case=False)]
+    rows = rows[keep & (rows["ko_delta"].abs() >= (effect or 0)) & words.str.contains(rf"\b{text}", case=False)]
     found = statements.filtered(Filter((("tissue", tuple(tissues)), ("ko", (ko,))), text, effect))
     assert found.rows["row_id"].tolist() == rows["row_id"].tolist()
     assert (found.rates["oe"].passed, found.rates["oe"].n) == ((rows["oe_delta"] > 0).sum(), rows["oe_delta"].count())
