@@ -61,7 +61,7 @@ def check(suite: SuiteArgument, tasks: TasksOption = None) -> None:
     """List a suite's tasks, and whatever keeps one from being scored."""
     from gaia_core.probe.benchmark import open_benchmark
     from gaia_core.probe.boards.tables import design
-    from gaia_core.probe.suite.export import expression_faults
+    from gaia_core.probe.suite.checks import expression_faults
 
     opened = open_benchmark(suite, tasks).suite
     rows = [
@@ -108,10 +108,11 @@ def baselines(
 @group.command()
 def export(suite: SuiteArgument, output: Annotated[Path, typer.Option(metavar="DIR", help="A new folder.")]) -> None:
     """Write the part that submitters may have: expression and opaque ids, with no labels, tasks or provenance."""
-    from gaia_core.probe.benchmark import suite_folder
+    from gaia_core.probe.suite.built_in import suite_folder
     from gaia_core.probe.suite.export import export_public
+    from gaia_core.probe.suite.folder import read_suite
 
-    sizes = export_public(suite_folder(suite), output)
+    sizes = export_public(read_suite(suite_folder(suite)), output)
     say(
         f"Wrote {phrases.count(len(sizes), 'dataset')} with {phrases.count(sum(sizes.values()), 'sample')} to {output}."
     )

@@ -10,6 +10,7 @@ import pandas as pd
 
 from gaia_core.errors import InputError, Problem
 from gaia_core.files.matrix import Line, open_sheet
+from gaia_core.files.receipt import Receipt
 from gaia_core.files.schema import fold
 from gaia_core.files.source import Source
 from gaia_core.probe.submissions.npz import npz_lines
@@ -33,11 +34,12 @@ class Submission:
     vectors: dict[str, pd.DataFrame] = field(repr=False)
     faults: dict[str, list[Problem]] = field(default_factory=dict)
     keep_scale: bool = False  # only plain gene values do
+    receipt: Receipt | None = None
 
 
 def read_submission(source: Source) -> Submission:
     """Read CSV, TSV, Parquet or npz. Raises InputError only for what spoils the whole file."""
-    columns, lines = (None, npz_lines(source)) if source.suffix == ".npz" else _table_lines(source)
+    columns, lines = (None, npz_lines(source)[0]) if source.suffix == ".npz" else _table_lines(source)
     datasets = defaultdict(list)
     for line in lines:
         datasets[line.ids[0]].append(line)

@@ -12,10 +12,10 @@ from gaia_core.errors import InputError, Problem
 from gaia_core.files import atomic
 from gaia_core.files.schema import fold
 from gaia_core.files.source import Source
-from gaia_core.probe.submissions.baselines import value_scale
-from gaia_core.probe.suite import yaml_file
+from gaia_core.probe.fit.task_types import TaskType
+from gaia_core.probe.suite import scales, yaml_file
 from gaia_core.probe.suite.expression import read_expression
-from gaia_core.probe.suite.folder import METRIC_OF_TYPE, labels_path
+from gaia_core.probe.suite.folder import labels_path
 from gaia_core.probe.suite.h5ad import Expression, write_h5ad
 from gaia_core.probe.suite.label_table import labels_csv, read_label_table
 from gaia_core.probe.suite.labels import Labels, read_labels
@@ -39,9 +39,8 @@ def add_task(folder: Path, expression_file: Path, label_file: Path, recipe: Reci
     """
     datasets, tasks = (_document(folder, name) for name in ("datasets", "tasks"))
     prefix = "sim-" if datasets.get("simulated") is True else ""
-    task_type = checked_type(recipe, tasks["tasks"])
-    classify = task_type == "classification"
-    table = read_label_table(Source.from_path(label_file), recipe, classify=classify)
+    kind = checked_type(recipe, tasks["tasks"])
+    table = read_label_table(Source.from_path(label_file), recipe, kind)
     expression, labelled = read_expression(expression_file, table.samples), set(table.rows.sample_id)
     if absent := sorted(labelled - set(expression.samples)):
         raise InputError(Problem(f"lacks these labelled samples: {phrases.listing(absent, 20)}.", expression_file.name))
@@ -51,8 +50,8 @@ def add_task(folder: Path, expression_file: Path, label_file: Path, recipe: Reci
     random = table.random(recipe.seed)
     dataset_id, key = _same_dataset(folder, datasets["datasets"], fingerprint, recipe.modality, labelled)
     key.add(() if dataset_id else expression.samples.tolist(), table.rows.subject_id, random, prefix)
-    text = labels_csv(table, key, recipe, random)
-    labels = read_labels(Source("labels.csv", text), classify=classify)
+    text = labels_csv(table, key, recipe, kind, random)
+    labels = read_labels(Source("labels.csv", text), kind)
 
     if not dataset_id:
         dataset_id = _next_id(f"{prefix}d", [entry.get("id") for entry in datasets["datasets"]], folder)
@@ -60,7 +59,7 @@ def add_task(folder: Path, expression_file: Path, label_file: Path, recipe: Reci
         datasets["datasets"].append(_dataset_entry(dataset_id, expression, recipe, expression_file.name, fingerprint))
     task_id = _next_id(f"{prefix}t", [entry.get("task_id") for entry in tasks["tasks"]], folder / "public_tasks")
     private = {"source": recipe.source, "expression_file": expression_file.name, "label_file": label_file.name}
-    tasks["tasks"].append(_task_entry(task_id, dataset_id, task_type, labels, recipe, private))
+    tasks["tasks"].append(_task_entry(task_id, dataset_id, kind, labels, recipe, private))
     key.write(key_path(folder, dataset_id))
     atomic.write_bytes(labels_path(folder, task_id), text)
     yaml_file.write(folder / "datasets.yaml", datasets)
@@ -110,7 +109,7 @@ def _write_dataset(path: Path, expression: Expression, key: Pseudonyms, *, simul
 
 
 def _dataset_entry(name: str, expression: Expression, recipe: Recipe, file: str, fingerprint: str) -> dict[str, Any]:
-    guessed = "raw counts" if value_scale(expression, "") == "counts" else "as given"
+    guessed = scales.scale_of(expression.values, "").words
     return {
         "id": name,
         "modality": recipe.modality,
@@ -122,7 +121,7 @@ def _dataset_entry(name: str, expression: Expression, recipe: Recipe, file: str,
 
 
 def _task_entry(
-    name: str, dataset_id: str, task_type: str, labels: Labels, recipe: Recipe, private: dict[str, str]
+    name: str, dataset_id: str, kind: TaskType, labels: Labels, recipe: Recipe, private: dict[str, str]
 ) -> dict[str, Any]:
     private = private | {"label_column": recipe.label_column, "held_out": ", ".join(recipe.test_values)}
     entry = {
@@ -131,8 +130,8 @@ def _task_entry(
         "modality": recipe.modality,
         "category": fold(recipe.family),
         "therapeutic_area": recipe.area,
-        "task_type": task_type,
-        "metric": METRIC_OF_TYPE[task_type],
+        "task_type": kind.name,
+        "metric": kind.metric.id,
         "n_samples": len(labels.samples),
         "title": recipe.title,
         "disease": recipe.disease,

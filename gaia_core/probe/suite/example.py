@@ -11,11 +11,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from gaia_core.files.atomic import atomic_path
-from gaia_core.paths import cache_dir
+from gaia_core.probe.suite.built_in import EXAMPLE
 
 SEED = 2024
-FOLDER = "example-suite-1"  # count up whenever what is generated changes
 MODELS = {  # name -> its file, its noise, and the cohorts that it covers
     "Simulated encoder, sharp": ("sharp.csv", 0.3, slice(None)),
     "Simulated encoder, blurred": ("blurred.csv", 1.2, slice(None)),
@@ -50,15 +48,7 @@ _COHORTS = (
 
 def example_suite() -> Path:
     """The suite's folder in the cache, where it is made on first use."""
-    folder = cache_dir() / FOLDER
-    if not (folder / "tasks.yaml").exists():
-        try:
-            with atomic_path(folder) as draft:
-                write_example(draft)
-        except OSError:
-            if not (folder / "tasks.yaml").exists():  # otherwise another process was quicker
-                raise
-    return folder
+    return EXAMPLE.folder()
 
 
 def write_example(folder: Path) -> None:

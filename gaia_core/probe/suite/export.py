@@ -1,56 +1,98 @@
-"""The part of a suite that submitters may have."""
+"""The part of a suite that submitters may have. It is written anew from what is known to be public, never copied."""
 
-from dataclasses import replace
+import io
+import zipfile
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pandas as pd
 
 from gaia_core.errors import InputError, Problem
 from gaia_core.files import atomic, spreadsheet
+from gaia_core.files.scratch import clear_leftovers
 from gaia_core.probe.suite import archives, yaml_file
-from gaia_core.probe.suite.folder import Suite, read_datasets
-from gaia_core.probe.suite.h5ad import read_h5ad, sample_ids, write_h5ad
-from gaia_core.text import phrases
+from gaia_core.probe.suite.datasets import Dataset
+from gaia_core.probe.suite.folder import Suite
 
 
-def export_public(folder: Path, output: Path) -> dict[str, int]:
+def dataset_table(suite: Suite) -> pd.DataFrame:
+    """One row a dataset to embed: dataset_id, modality, samples, rows (samples or cells), scale and description.
+
+    The last three are empty where the suite does not say.
+    """
+    rows = [
+        (one.id, one.modality, len(suite.samples(one.id)), _rows(one), one.normalization, one.description)
+        for one in _offered(suite)
+    ]
+    return pd.DataFrame(rows, columns=["dataset_id", "modality", "samples", "rows", "scale", "description"])
+
+
+def sample_table(suite: Suite) -> pd.DataFrame:
+    """The `dataset_id` and `sample_id` of every row that a full submission has.
+
+    Raises InputError if a blind suite's sample ids are accessions, which would name its cohorts.
+    """
+    rows = []
+    for dataset in _offered(suite):
+        samples = sorted(suite.samples(dataset.id))
+        if suite.blind and archives.mentioned(samples):
+            raise InputError(f"The sample ids of {dataset.id} are accessions. `suite add` gives samples opaque ids.")
+        rows += [(dataset.id, sample) for sample in samples]
+    return pd.DataFrame(rows, columns=["dataset_id", "sample_id"])
+
+
+def export_public(suite: Suite, output: Path) -> dict[str, int]:
     """Write `datasets.yaml`, the expression files and `samples.csv`. Returns each dataset's number of samples.
 
-    Everything is written anew from what is known to be public, and nothing is copied. The task list stays behind,
-    since it tells which disease each dataset is.
+    The task list stays behind, since it tells which disease each dataset is.
     """
-    datasets, simulated = read_datasets(folder)
+    clear_leftovers(output)
     if output.exists() and (not output.is_dir() or any(output.iterdir())):
         raise InputError(Problem("is in the way. Name a new or empty folder.", str(output)))
-    entries, rows = [], []
+    template = sample_table(suite)
     with atomic.atomic_path(output) as draft:
-        for name, dataset in datasets.items():
-            expression = read_h5ad(dataset.path)
-            samples = list(dict.fromkeys(expression.samples.tolist()))
-            if archives.mentioned(samples):
-                raise InputError(f"The sample ids of {name} are accessions. `suite add` gives samples opaque ids.")
-            path = f"{name}/expression.h5ad"
-            write_h5ad(draft / path, expression, simulated=simulated)
-            scale = {"input_normalization": dataset.normalization} if dataset.normalization else {}
-            entries.append({"id": name, "modality": dataset.modality, "path": path, "n_samples": len(samples)} | scale)
-            rows += [(name, sample) for sample in samples]
-        yaml_file.write(draft / "datasets.yaml", ({"simulated": True} if simulated else {}) | {"datasets": entries})
-        listed = pd.DataFrame(rows, columns=["dataset_id", "sample_id"])
-        (draft / "samples.csv").write_bytes(spreadsheet.to_csv(listed))
-    return listed.dataset_id.value_counts(sort=False).to_dict()
+        entries = [_exported(suite, dataset, draft) for dataset in _offered(suite)]
+        marks = {"simulated": True} if suite.simulated else {}
+        yaml_file.write(draft / "datasets.yaml", marks | {"datasets": entries})
+        (draft / "samples.csv").write_bytes(spreadsheet.to_csv(template))
+    return template.dataset_id.value_counts(sort=False).to_dict()
 
 
-def expression_faults(suite: Suite) -> list[Problem]:
-    """What would keep submitters from embedding a labelled sample: a file that cannot be read, or that lacks it."""
-    problems = []
-    for name, dataset in suite.datasets.items():
-        file = f"the expression file of {name}"
-        try:
-            present = set(sample_ids(dataset.path))
-        except InputError as error:
-            problems += [replace(problem, file=file) for problem in error.problems]
-            continue
-        labelled = (task.labels.samples for task in suite.tasks.values() if task.labels and task.dataset_id == name)
-        if absent := sorted(set().union(*labelled) - present):
-            problems.append(Problem(f"lacks these labelled samples: {phrases.listing(absent)}.", file))
-    return problems
+def bundle(suite: Suite) -> bytes:
+    """What `export_public` writes, as a zip."""
+    stream = io.BytesIO()
+    with TemporaryDirectory() as scratch, zipfile.ZipFile(stream, "w") as archive:  # h5ad is compressed already
+        export_public(suite, Path(scratch))
+        for file in sorted(path for path in Path(scratch).rglob("*") if path.is_file()):
+            archive.write(file, file.relative_to(scratch))
+    return stream.getvalue()
+
+
+def _offered(suite: Suite) -> list[Dataset]:
+    """All but what a download left out."""
+    return [one for one in suite.datasets.values() if one.has_expression or suite.labelled(one.id)]
+
+
+def _rows(dataset: Dataset) -> str:
+    if not dataset.has_expression:
+        return ""
+    return "cells" if dataset.cells else "samples"
+
+
+def _exported(suite: Suite, dataset: Dataset, folder: Path) -> dict[str, object]:
+    """Write a dataset's expression, if it has any. Returns its entry in `datasets.yaml`."""
+    from gaia_core.probe.suite.h5ad import read_h5ad, write_h5ad
+
+    path = f"{dataset.id}/expression.h5ad"
+    if dataset.has_expression:
+        write_h5ad(folder / path, read_h5ad(dataset.path, dataset.sample_column), simulated=suite.simulated)
+    entry = {
+        "id": dataset.id,
+        "modality": dataset.modality,
+        "path": path if dataset.has_expression else "",
+        "n_samples": len(suite.samples(dataset.id)),
+        "input_normalization": dataset.normalization,
+        "observation_level": "cell" if dataset.cells else "",
+        "description": dataset.description,
+    }
+    return {key: value for key, value in entry.items() if value}

@@ -1,7 +1,5 @@
 """Expression in AnnData files. Only the matrix and its ids are read or written: the rest may hold labels."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -13,10 +11,15 @@ import pandas as pd
 from scipy import sparse
 
 from gaia_core.errors import InputError, Problem
-from gaia_core.files.atomic import atomic_path
+from gaia_core.files import cells
+from gaia_core.files.h5ad import matrix_at, opened
+from gaia_core.files.hdf5 import new_hdf5
 from gaia_core.files.source import MB, check_size
+from gaia_core.text import phrases
 
 MAX_BYTES = 4000 * MB  # of the matrix and its ids, unpacked
+SAMPLE_COLUMN = "sample_id"
+_GLANCE = 1_000_000
 _GENE_COLUMNS = ("gene_id", "gene_ids", "gene_name", "gene_symbol", "gene_symbols", "feature_name")
 
 
@@ -28,19 +31,38 @@ class Expression:
     samples: np.ndarray  # of each row
     genes: pd.DataFrame
 
+    @property
+    def has_cells(self) -> bool:
+        return len(set(self.samples)) < len(self.samples)
 
-def read_h5ad(path: Path) -> Expression:
-    """Rows belong to the samples in `obs["sample_id"]`, or else are the samples of the index."""
-    with _opened(path) as file:
-        if "X" not in file:
-            raise InputError(Problem("has no matrix X.", path.name))
-        check_size(path.name, sum(_size(file[name]) for name in ("X", "obs", "var")), MAX_BYTES)
-        values, genes = anndata.io.read_elem(file["X"]), anndata.io.read_elem(file["var"])
-        samples = _samples(file, path)
+    def rows(self, kept: np.ndarray) -> "Expression":
+        """Only the rows where `kept` is true."""
+        return self if kept.all() else Expression(self.values[kept], self.samples[kept], self.genes)
+
+    def columns(self, kept: np.ndarray) -> "Expression":
+        """Only the genes where `kept` is true."""
+        return self if kept.all() else Expression(self.values[:, kept], self.samples, self.genes[kept])
+
+
+def read_h5ad(path: Path, sample_column: str = "", layer: str | None = None) -> Expression:
+    """The rows that have a sample. See `read_all_rows`."""
+    expression = read_all_rows(path, sample_column, layer)
+    return expression.rows(expression.samples != "")
+
+
+def read_all_rows(path: Path, sample_column: str = "", layer: str | None = None) -> Expression:
+    """X or a `layer`. A row's sample is in `obs[sample_column]`, else in `obs["sample_id"]`, else in the index.
+
+    A row with no value there has the sample "".
+    """
+    with opened(path) as file:
+        matrix, var = matrix_at(file, layer)
+        check_size(path.name, sum(map(_size, (matrix, var, file["obs"]))), MAX_BYTES)
+        values, genes = anndata.io.read_elem(matrix), anndata.io.read_elem(var)
+        samples = _samples(file, path, sample_column)
         if values.shape != (len(samples), len(genes)) or values.dtype.kind not in "fiub" or not min(values.shape):
-            raise InputError(
-                Problem("X is not a matrix of numbers with one row an obs and one column a var.", path.name)
-            )
+            message = f"{layer or 'X'} is not a matrix of numbers with one row an obs and one column a var."
+            raise InputError(Problem(message, path.name))
         if sparse.issparse(values):
             values.check_format(full_check=True)
             values = values.tocsr()
@@ -48,22 +70,37 @@ def read_h5ad(path: Path) -> Expression:
     return Expression(values, samples, genes)
 
 
-def sample_ids(path: Path) -> list[str]:
-    """The distinct samples of a file, without reading its matrix."""
-    with _opened(path) as file:
+def row_samples(path: Path, sample_column: str = "") -> list[str]:
+    """The sample of each row that has one, without reading the matrix."""
+    with opened(path) as file:
         check_size(path.name, _size(file["obs"]), MAX_BYTES)
-        return list(dict.fromkeys(_samples(file, path).tolist()))
+        return list(filter(None, _samples(file, path, sample_column).tolist()))
+
+
+def sample_ids(path: Path, sample_column: str = "") -> list[str]:
+    """The distinct samples of a file, without reading its matrix."""
+    return list(dict.fromkeys(row_samples(path, sample_column)))
+
+
+def first_values(path: Path, layer: str | None = None) -> np.ndarray:
+    """About the first million numbers that a matrix stores: enough to tell counts from logs without reading it."""
+    with opened(path) as file:
+        matrix = matrix_at(file, layer)[0]
+        if isinstance(matrix, h5py.Group):
+            return np.asarray(matrix["data"][:_GLANCE])
+        return np.ravel(matrix[: max(1, _GLANCE // max(matrix.shape[-1], 1)), :_GLANCE])
 
 
 def write_h5ad(path: Path, expression: Expression, *, simulated: bool = False) -> None:
     """Write the matrix and its ids. Cells get running numbers, since barcodes can be looked up."""
-    if len(set(expression.samples)) == len(expression.samples):
-        obs = pd.DataFrame(index=expression.samples)
+    if expression.has_cells:
+        numbers = [f"c{row + 1}" for row in range(len(expression.samples))]
+        obs = pd.DataFrame({SAMPLE_COLUMN: pd.Categorical(expression.samples)}, numbers)
     else:
-        obs = pd.DataFrame({"sample_id": expression.samples}, [f"c{row + 1}" for row in range(len(expression.samples))])
+        obs = pd.DataFrame(index=expression.samples)
     data = anndata.AnnData(expression.values, obs, expression.genes, uns={"simulated": True} if simulated else None)
-    with atomic_path(path) as draft:
-        data.write_h5ad(draft, compression="gzip", compression_opts=1)
+    with new_hdf5(path) as file:
+        anndata.io.write_elem(file, "/", data, dataset_kwargs={"compression": "gzip", "compression_opts": 1})
 
 
 def check_finite(expression: Expression, file: str) -> None:
@@ -76,11 +113,22 @@ def check_finite(expression: Expression, file: str) -> None:
         raise InputError(Problem(f"{place} is empty, NaN or infinite. Fill it, or drop the gene.", file))
 
 
-def _samples(file: h5py.File, path: Path) -> np.ndarray:
+def _samples(file: h5py.File, path: Path, column: str) -> np.ndarray:
     obs = anndata.io.read_elem(file["obs"])
-    if "sample_id" not in obs and obs.index.has_duplicates:
+    if column and column not in (*obs, obs.index.name):
+        held = phrases.listing(obs, 12) or "none"
+        raise InputError(Problem(f"has no column {column} in obs. Its columns are: {held}.", path.name))
+    column = column or SAMPLE_COLUMN
+    if column not in obs and obs.index.has_duplicates:
         raise InputError(Problem(f"{obs.index[obs.index.duplicated()][0]} names two rows.", path.name))
-    return obs.get("sample_id", obs.index).astype(str).to_numpy(str)
+    codes, distinct = pd.factorize(obs.get(column, obs.index))
+    return np.array([*map(_sample_id, distinct), ""])[codes]
+
+
+def _sample_id(value: object) -> str:
+    """A column of numbers with a gap holds the id 12 as 12.0, and one that was made text holds the gap as "nan"."""
+    text = str(value).removesuffix(".0") if isinstance(value, float | np.floating) else cells.clean(str(value))
+    return "" if cells.is_missing(text) or text == "None" else text
 
 
 def _size(node: Any) -> int:
@@ -88,16 +136,3 @@ def _size(node: Any) -> int:
     if isinstance(node, h5py.Dataset):
         return (node.size or 0) * (64 if node.dtype.hasobject else node.dtype.itemsize)
     return sum(_size(child) for child in node.values())
-
-
-@contextmanager
-def _opened(path: Path) -> Iterator[h5py.File]:
-    if not path.is_file():
-        raise InputError(Problem("there is no such file.", str(path)))
-    try:
-        with h5py.File(path, "r") as file:
-            yield file
-    except InputError:
-        raise
-    except Exception as error:  # anndata has no error type of its own for a damaged file
-        raise InputError(Problem("is not a whole h5ad file. It may have been cut short.", path.name)) from error

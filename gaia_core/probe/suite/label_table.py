@@ -2,6 +2,7 @@
 
 import hashlib
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -11,10 +12,12 @@ from gaia_core.files import spreadsheet
 from gaia_core.files.reader import match_columns
 from gaia_core.files.schema import Table, fold
 from gaia_core.files.source import Source
+from gaia_core.probe.fit.task_types import TaskType
 from gaia_core.probe.suite import labels
+from gaia_core.probe.suite.label_forms import label_form
 from gaia_core.probe.suite.pseudonyms import Pseudonyms
 from gaia_core.probe.suite.recipe import Recipe
-from gaia_core.probe.suite.splits import repeated_folds
+from gaia_core.probe.suite.splits import fold_columns, repeated_folds
 from gaia_core.text import phrases
 
 _OPTIONS = {"sample_id": "--sample-column", "subject_id": "--subject-column", "label": "--label-column"}
@@ -35,9 +38,9 @@ class LabelTable:
         return np.random.default_rng([seed, *hashlib.sha256(content.encode()).digest()])
 
 
-def read_label_table(source: Source, recipe: Recipe, *, classify: bool) -> LabelTable:
+def read_label_table(source: Source, recipe: Recipe, kind: TaskType) -> LabelTable:
     """Read the columns that the recipe names. A transfer task's `split` comes out as train or test."""
-    table, mapping = _declaration(recipe)
+    table, mapping = _declaration(recipe, kind)
     columns = table.columns
     try:
         grid = labels.label_grid(source, table, mapping)
@@ -51,16 +54,18 @@ def read_label_table(source: Source, recipe: Recipe, *, classify: bool) -> Label
         rows.insert(1, "subject_id", rows.sample_id)
     if rows.empty:
         raise source.error("no sample has a label.", column=label_header)
-    y, classes = labels.label_values(rows.label.rename(label_header), grid, classify=classify)
+    y, classes = label_form(kind).read(rows.label.rename(label_header), grid, Path())
     if recipe.split_column:
         rows["split"] = _sides(rows.split, recipe, source)
         labels.check_subjects_stay_together(rows.subject_id, rows.split.rename(recipe.split_column), source)
-        if fault := labels.split_fault(y, rows.subject_id.to_numpy(str), (rows.split == "test").to_numpy(), classify):
+        if fault := kind.split_fault(y, pd.factorize(rows.subject_id)[0], (rows.split == "test").to_numpy()):
             raise source.error(fault, column=recipe.split_column)
     return LabelTable(set(every.sample_id), rows, y, classes)
 
 
-def labels_csv(table: LabelTable, key: Pseudonyms, recipe: Recipe, random: np.random.Generator) -> bytes:
+def labels_csv(
+    table: LabelTable, key: Pseudonyms, recipe: Recipe, kind: TaskType, random: np.random.Generator
+) -> bytes:
     """The task's file: opaque ids, labels, and the split or the folds."""
     rows = table.rows.assign(
         sample_id=table.rows.sample_id.map(key.samples),
@@ -68,18 +73,19 @@ def labels_csv(table: LabelTable, key: Pseudonyms, recipe: Recipe, random: np.ra
         label=np.array(table.classes)[table.y] if table.classes else table.y,
     )
     if "split" not in rows:
-        subjects, classify = rows.subject_id.to_numpy(str), bool(table.classes)
-        made = repeated_folds(
-            table.y, subjects, classify=classify, k=recipe.folds, repeats=recipe.repeats, random=random
-        )
-        rows = rows.assign(**{f"fold_{repeat}" if repeat else "fold": parts for repeat, parts in enumerate(made)})
+        subjects = rows.subject_id.to_numpy(str)
+        made = repeated_folds(table.y, subjects, kind, k=recipe.folds, repeats=recipe.repeats, random=random)
+        rows = rows.assign(**fold_columns(made))
     return spreadsheet.to_csv(rows.sort_values("sample_id"))
 
 
-def _declaration(recipe: Recipe) -> tuple[Table, dict[str, str]]:
+def _declaration(recipe: Recipe, kind: TaskType) -> tuple[Table, dict[str, str]]:
     """The columns that this recipe needs, and the user's names for them."""
     given = (recipe.sample_column, recipe.subject_column, recipe.label_column, recipe.split_column)
-    mapping = {ours: theirs for ours, theirs in zip(labels.LABELS.named, given, strict=True) if theirs}
+    table = Table(
+        "labels", "Labels", ("sample_id",), (labels.SAMPLE, labels.SUBJECT, label_form(kind).column, labels.SPLIT)
+    )
+    mapping = {ours: theirs for ours, theirs in zip(table.named, given, strict=True) if theirs}
     if recipe.test_values and not recipe.split_column:
         raise InputError("--test needs --split-column, the column that has those values.")
     if recipe.one_per_patient and recipe.subject_column:
@@ -87,8 +93,8 @@ def _declaration(recipe: Recipe) -> tuple[Table, dict[str, str]]:
     if len(set(map(fold, mapping.values()))) < len(mapping):
         raise InputError("The sample, patient, label and split columns must be different columns.")
     unused = {"subject_id": recipe.one_per_patient, "split": not recipe.split_column}
-    columns = (replace(column, required=True) for column in labels.LABELS.columns if not unused.get(column.name))
-    return replace(labels.LABELS, columns=tuple(columns)), mapping
+    columns = (replace(column, required=True) for column in table.columns if not unused.get(column.name))
+    return replace(table, columns=tuple(columns)), mapping
 
 
 def _with_option(problem: Problem) -> Problem:

@@ -115,8 +115,8 @@ def test_an_unusable_file_is_refused_with_the_cause(name):
 
 
 def test_what_unpacks_past_the_limit_is_refused(monkeypatch):
-    for module in ("sheet", "npz", "parquet"):
-        monkeypatch.setattr(f"gaia_core.probe.{module}.MAX_BYTES", matrix.MB)
+    monkeypatch.setattr(matrix, "MAX_BYTES", matrix.MB)
+    monkeypatch.setattr("gaia_core.files.parquet.MAX_BYTES", matrix.MB)
     files = {
         "a.csv.gz": gzip.compress(b"0,0\n" * matrix.MB),
         "a.npz": npz(embeddings=np.zeros((144, 2000))),
@@ -151,8 +151,8 @@ ALIASES = "a0: &a0 {x: 1}\n" + "".join(f"a{n + 1}: &a{n + 1} {{<<: [*a{n}, *a{n}
         ("tasks:\n- task_id: t1\n  title: a: b\n", "line 3, character 11: is not valid YAML"),
         ("tasks: !!python/object/apply:os.getcwd []", "is not valid YAML"),
         ("tasks: 3", "needs `tasks:`"),
-        ("tasks:\n- task_id: ../up\n", "entry 1 needs a task_id"),
-        ("tasks:\n- task_id: a\n- task_id: a\n", "entry 2 repeats"),
+        ("tasks:\n- task_id: ../up\n", "line 2, task_id: must be up to 80 letters"),
+        ("tasks:\n- task_id: a\n- task_id: a\n", "line 3, task_id: a is already on line 2"),
     ],
     ids=range(7),
 )

@@ -11,7 +11,8 @@ from sklearn.decomposition import PCA
 from gaia_core.probe.boards.catalog import list_boards
 from gaia_core.probe.submissions import baselines, names
 from gaia_core.probe.suite import example
-from gaia_core.probe.suite.folder import Dataset, read_suite
+from gaia_core.probe.suite.datasets import Dataset
+from gaia_core.probe.suite.folder import read_suite
 from tests.probe.cohort import clinical, counts
 from tests.probe.suites import labels_file, saved
 
@@ -134,7 +135,7 @@ def test_check_names_what_the_host_must_mend(cli, suite):
     ran = cli("suite", "check", suite)
     assert ran.code == 1
     assert "d1: lacks these labelled samples: s700" in ran.err
-    assert "d2: there is no such file" in ran.err
+    assert "d2: is not a file on this machine" in ran.err
 
 
 @pytest.mark.parametrize("declared", ["", "raw counts", "TPM", "log2 CPM"])
@@ -147,11 +148,11 @@ def test_counts_are_log_normalised_and_logs_left_alone(tmp_path, declared):
     np.testing.assert_allclose(baselines.log_expression(Dataset("d", "RNA", tmp_path / "x.h5ad", declared)), expected)
 
 
-def test_cells_are_summed_by_sample(tmp_path):
+def test_a_sample_is_the_mean_of_its_cells_logs(tmp_path):
     obs = pd.DataFrame({"sample_id": ["b", "a", "b"]}, ["x", "y", "z"])
     anndata.AnnData(sparse.csr_matrix([[1.0, 0], [2, 2], [0, 3]]), obs).write_h5ad(tmp_path / "x.h5ad")
     found = baselines.log_expression(Dataset("d", "cells", tmp_path / "x.h5ad"))
-    np.testing.assert_allclose(found.loc[["a", "b"]], np.log2(1 + np.array([[5e5, 5e5], [2.5e5, 7.5e5]])))
+    np.testing.assert_allclose(found.loc[["a", "b"]], [[np.log2(5001)] * 2, [np.log2(10001) / 2] * 2])
 
 
 def test_the_gene_and_pca_baselines_are_what_they_say():

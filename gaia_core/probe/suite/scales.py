@@ -1,0 +1,51 @@
+"""The scale that a matrix of expression is on, and how each scale becomes logarithms."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from gaia_core.files.schema import fold
+
+
+@dataclass(frozen=True, eq=False)
+class Scale:
+    """`words` are what `datasets.yaml` calls it, and `logged` takes a matrix with one row a sample."""
+
+    words: str
+    logged: Callable[[np.ndarray], np.ndarray]
+
+
+def _log_cpm(counts: np.ndarray) -> np.ndarray:
+    totals = counts.sum(axis=1, keepdims=True)
+    return np.log2(1 + 1e6 * counts / np.where(totals > 0, totals, 1))
+
+
+COUNTS = Scale("raw counts", _log_cpm)
+LINEAR = Scale("TPM", lambda values: np.log2(1 + values))
+AS_GIVEN = Scale("as given", lambda values: values)
+
+_WORDS = ((AS_GIVEN, r"log|vst|voom"), (LINEAR, r"[tc]pm|[fr]pkm|linear"), (COUNTS, r"count|(^|_)(raw|umi)"))
+
+
+def named(normalization: str) -> Scale | None:
+    """The scale that these words name, if they are words that we know: "log2 CPM" is AS_GIVEN, "FPKM" LINEAR."""
+    return next((scale for scale, words in _WORDS if re.search(words, fold(normalization))), None)
+
+
+def declared(normalization: str) -> Scale | None:
+    """The scale that a dataset declares. Words that we do not know, such as "cell-type scores", leave it as given."""
+    return None if fold(normalization) in ("", "none") else named(normalization) or AS_GIVEN
+
+
+def scale_of(values: Any, normalization: str) -> Scale:
+    """The scale as declared, or else counts if the dense or sparse `values` could be counts."""
+    return declared(normalization) or (COUNTS if are_counts(values) else AS_GIVEN)
+
+
+def are_counts(values: Any) -> bool:
+    """Whether all values are whole and none is negative."""
+    stored = values if isinstance(values, np.ndarray) else values.data
+    return bool((stored >= 0).all() and (stored == np.floor(stored)).all())
