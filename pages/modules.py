@@ -1,15 +1,18 @@
 """Which genes, and does predicted change match measured change?"""
 
 import streamlit as st
+from markupsafe import Markup
 
 from gaia_core.charts import modules as charts
 from gaia_core.levels.biology.statement import items
 from gaia_core.levels.patients.alignment import NO_COSINE, alignment, cosine_rows, mean_cosines
-from gaia_core.levels.patients.modules import modules
+from gaia_core.levels.patients.modules import genes_like, modules
 from gaia_core.release.tables.patients import MODULES, VECTORS
 from gaia_core.text import phrases
 from gaia_core.ui import page
 from gaia_core.ui.widgets import params, plots, show, tables
+
+MOST_SIMILAR = 12
 
 
 def pick(id: str) -> None:
@@ -75,10 +78,12 @@ def show_genes() -> None:
     show.heading("Genes and roles")
     left, right = st.columns(2)
     with left:
-        gene = params.text("Find a gene", "gene", clears=["module"], placeholder="Such as DUSP6")
+        gene = params.text("Find a gene", "gene", clears=["module"], placeholder="One symbol or several, such as DUSP6")
     with right:
         names = {name: phrases.spaced(name) for name in view.get(modules)["module"]}
         module = params.select("Module", "module", names, clears=["gene"], placeholder="All")
+    if gene or module:
+        page.sought()
     rows = view.get(modules, gene)
     rows = rows[rows["module"] == module] if module else rows
     show.note(view.release.note(MODULES), view.release.absence(MODULES))
@@ -87,18 +92,18 @@ def show_genes() -> None:
         for row in rows.head(200).itertuples()
     )
     show.facts(("Module", "Role", "Genes"), cells)
-    show.say(f"No listed module has a gene like “{gene}”." if rows.empty else "")
-    tables.download(rows, "modules", view.mark)
+    show.say(f"No listed module has the gene “{gene}”." if gene and rows.empty else "")
+    if similar := view.get(genes_like, gene)[:MOST_SIMILAR]:
+        links = Markup(", ").join(page.here(symbol, gene=symbol) for symbol in similar)
+        show.note(Markup("Other genes that start that way: {}.").format(links))
+    if len(rows):
+        tables.download(rows, "modules", view.mark)
 
 
 view = page.start("Gene modules")
 if page.lacks(view, "modules", VECTORS, MODULES):
     st.stop()
-listed = view.get(modules)
-for chosen in listed[listed["module"] == params.get("module")].itertuples():
-    show.alert(
-        f"{phrases.spaced(chosen.module)}. {chosen.role or 'Role not reported'}. Genes: {items(chosen.genes, 60)}."
-    )
 if not page.lacks(view, "modules", VECTORS):
     params.part("patient", "step")(show_alignment)
-show_genes()
+with page.pane("genes"):
+    show_genes()

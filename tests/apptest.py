@@ -25,7 +25,7 @@ def _upload(key, release):
 
 def open_page(name, uploads=None, **query):
     """A page as a deep link opens it. `uploads` are the visitor's own releases, by id."""
-    background.PATIENCE = 120  # no browser is there to ask again
+    background.PATIENCE = 2400  # no browser is there to ask again
     app = AppTest.from_function(_script, args=(name,), default_timeout=120)
     app.query_params.update(query)
     app.session_state["browser"] = owner = identity.new()

@@ -21,6 +21,12 @@ def main(page):
     return page.get_by_test_id("stMain")
 
 
+def navigate(page, name):
+    """Click a link in the sidebar."""
+    page.get_by_test_id("stSidebar").get_by_role("link", name=name).click()
+    settle(page)
+
+
 def query(page):
     return {
         name: values[0] if len(values) == 1 else values for name, values in parse_qs(urlparse(page.url).query).items()
@@ -66,6 +72,16 @@ def click_point(page, key, id):
     page.wait_for_timeout(150)
     page.mouse.click(x, y)
     settle(page)
+
+
+def lasso_around(page, x, y):
+    """Draw round a place on the ORR plot."""
+    page.locator(".st-key-orr [data-val=lasso]").click()
+    page.mouse.move(x - 40, y - 40)
+    page.mouse.down()
+    for dx, dy in ((40, -40), (40, 40), (-40, 40), (-40, -35)):
+        page.mouse.move(x + dx, y + dy, steps=4)
+    page.mouse.up()
 
 
 def click_row(page, name, row):

@@ -1,6 +1,7 @@
 """One colour for each meaning, and what every Plotly figure shares. The colours hold on light and dark grounds."""
 
 import html
+import math
 import textwrap
 from collections.abc import Collection, Sequence
 from typing import Any
@@ -25,6 +26,7 @@ RESPONSES = {  # colour and symbol, so that neither has to be seen alone
 }
 LONGEST_TITLE = 42  # characters in a line of an axis title
 LONGEST_NAME = 30  # and in a line of a row's name
+MOST_LARGE = 500  # points; past this they are drawn small
 MOST_POINTS = 5000  # past this a trace is drawn with WebGL
 MOST_TO_CHOOSE_FROM = 1000  # and past this a whole figure that marks a click, since SVG restyles every point for it
 
@@ -63,6 +65,21 @@ def points(x: Sequence[Any], y: Sequence[Any], **options: Any) -> Trace:
     """A scatter trace. One that is to be clicked has `customdata`, a list of ids; `text` is what hovering shows."""
     kind = "scattergl" if len(x) > MOST_POINTS else "scatter"
     return {"type": kind, "mode": "markers", "x": list(x), "y": list(y), "hoverinfo": "text", **options}
+
+
+def marker(colour: str, symbol: str, count: int) -> dict[str, Any]:
+    """The marker of one of `count` points that can be clicked.
+
+    Within a marker's own radius Plotly takes the topmost point and not the nearest, so its bulk is in its outline.
+    """
+    if count >= MOST_LARGE:
+        return {"color": colour, "symbol": symbol, "size": 4}
+    return {"color": colour, "symbol": symbol, "size": 6, "line": {"color": colour, "width": 3}}
+
+
+def height_around(side: int, legend_entries: int) -> int:
+    """The height of a figure whose plot is `side` pixels high, above an axis title and a legend of two columns."""
+    return side + 92 + 21 * math.ceil(legend_entries / 2)
 
 
 def figure(traces: list[Trace], mark: str = "", **layout: Any) -> go.Figure:
@@ -122,7 +139,8 @@ def with_chosen(drawn: go.Figure, ids: Collection[str], revision: int) -> go.Fig
             trace["type"] = "scattergl"
         own = trace.get("marker", {})  # without its size here, a point that was drawn as chosen would stay large
         trace["unselected"] = {"marker": {"opacity": own.get("opacity", 0.8), "size": own.get("size", 6)}}
-        trace["selected"] = {"marker": {"color": CHOSEN, "size": 18, "opacity": 1}}
+        outline = own.get("line", {}).get("width", 0)
+        trace["selected"] = {"marker": {"color": CHOSEN, "size": 18 - 2 * outline, "opacity": 1}}
         if ids:
             trace["selectedpoints"] = [at for at, id in enumerate(trace.get("customdata", ())) if id in ids]
     copy["layout"]["meta"] = revision

@@ -4,6 +4,7 @@ window.gaiaExplorer ??= (() => {
   const CLICKABLE = '[data-testid="stPlotlyChart"], [data-testid="stVegaLiteChart"], [data-testid="stDataFrame"], a, button';
   const HEADER = 56; // pixels that the bar at the top covers
   const ENOUGH = 200; // pixels of a pane that show what it is about
+  const PHONE = 768; // pixels of width below which the sidebar covers the page
   let acted = false; // whether the reader has done anything since the address last changed
   let click = null;
 
@@ -22,9 +23,25 @@ window.gaiaExplorer ??= (() => {
       document.querySelector('[data-testid="stMain"]').scrollTo(0, 0);
   };
 
-  const whenDrawn = (then) => {
-    const isBusy = !document.querySelector('[data-test-script-state="notRunning"]');
-    setTimeout(isBusy ? () => whenDrawn(then) : then, 60);
+  const isBusy = () => !document.querySelector('[data-test-script-state="notRunning"]');
+  const whenDrawn = (then) => setTimeout(isBusy() ? () => whenDrawn(then) : then, 60);
+
+  // Scroll to what a link asked for, once the charts above it have their heights.
+  const arrive = () => {
+    const sought = document.querySelector(".gx-sought")?.closest('[data-testid="stVerticalBlock"]');
+    if (!sought || acted) return;
+    if (document.querySelector('[data-testid="stSkeleton"]')) setTimeout(arrive, 60);
+    else if (!isInSight(sought)) sought.scrollIntoView({ block: "start" });
+  };
+  whenDrawn(arrive);
+
+  // A run that has only been asked for has yet to start.
+  const afterNextRun = (then) => {
+    const watcher = new MutationObserver(() => {
+      watcher.disconnect();
+      whenDrawn(then);
+    });
+    watcher.observe(document.querySelector("[data-test-script-state]"), { attributeFilter: ["data-test-script-state"] });
   };
 
   const remember = (event) => {
@@ -47,10 +64,55 @@ window.gaiaExplorer ??= (() => {
   const push = history.pushState.bind(history);
   history.pushState = (state, title, address) => {
     if (!acted && onlyRemoves(address)) return history.replaceState(state, title, address);
+    if (new URL(address, location.href).pathname !== location.pathname) whenDrawn(arrive);
     push(state, title, address);
     const last = click;
     [acted, click] = [false, null];
     if (last) setTimeout(() => whenDrawn(() => reveal(last)), 60);
   };
+
+  // Go to an address of this app as Forward would, with no reload.
+  const go = (address) => {
+    const last = click;
+    const isElsewhere = address.pathname !== location.pathname;
+    if (address.href !== location.href) push(null, "", address);
+    [acted, click] = [false, null];
+    if (isElsewhere) document.querySelector('[data-testid="stMain"]').scrollTo(0, 0);
+    if (isElsewhere || last) afterNextRun(isElsewhere ? arrive : () => reveal(last));
+    dispatchEvent(new PopStateEvent("popstate"));
+  };
+
+  // The sidebar is not drawn anew when a point is clicked, so its links take the chosen patient from the address.
+  const withContext = (link) => {
+    const address = new URL(link.href);
+    const now = new URLSearchParams(location.search);
+    const carried = (window.gaiaContext[address.pathname.split("/").pop()] ?? []).filter((name) => now.has(name));
+    for (const name of carried) address.searchParams.set(name, now.get(name));
+    return carried.length ? address : null;
+  };
+
+  const withChanges = (link) => {
+    const address = new URL(link.href);
+    if (!link.dataset.changes) return address;
+    const next = new URL(location.href);
+    for (const name of link.dataset.changes.split(" ")) {
+      next.searchParams.delete(name);
+      for (const value of address.searchParams.getAll(name)) next.searchParams.append(name, value);
+    }
+    return next;
+  };
+
+  const follow = (event) => {
+    const link = event.target.closest?.('a.gx-go, [data-testid="stSidebar"] a[href]');
+    if (!link || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
+    const address = link.matches(".gx-go") ? withChanges(link) : withContext(link);
+    if (!address) return;
+    event.preventDefault();
+    event.stopPropagation();
+    go(address);
+    const sidebar = link.closest('[data-testid="stSidebar"]');
+    if (innerWidth < PHONE) sidebar?.querySelector('[data-testid="stSidebarCollapseButton"] button')?.click();
+  };
+  addEventListener("click", follow, true);
   return true;
 })();

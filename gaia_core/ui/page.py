@@ -1,6 +1,8 @@
 """What every page starts with: its heading, the release on screen, and links to the other pages."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
+from typing import Literal
+from urllib.parse import urlencode
 
 import streamlit as st
 from markupsafe import Markup
@@ -12,12 +14,13 @@ from gaia_core.release.model import WARNINGS, Release
 from gaia_core.sources import BUILT_IN
 from gaia_core.text.markup import markdown
 from gaia_core.ui import site
-from gaia_core.ui.site import PAGES, script
+from gaia_core.ui.site import PAGES as PAGES
+from gaia_core.ui.site import script
 from gaia_core.ui.state import releases
 from gaia_core.ui.state.releases import View
 from gaia_core.ui.widgets import params, show
 
-__all__ = ["PAGES", "gap", "keep", "lacks", "link", "pane", "script", "split", "start", "title"]
+_MARKS_THAT_INFORM = ("experiments",)  # the others warn
 
 
 def _asked(parameter: str) -> str:
@@ -38,20 +41,41 @@ def expect(parameter: str) -> tuple[str, list[str]]:
     return key, pages
 
 
-def link(name: str, label: str = "", icon: str | None = None, **query: str | Sequence[str] | None) -> None:
+def _query(name: str, own: Mapping[str, params.Value]) -> dict[str, params.Value]:
+    page = PAGES[name]
+    context = {parameter: params.get(parameter) for parameter in page.context}
+    query = {"release": st.session_state.get("release_shown"), **context, **page.query(), **own}
+    return {key: value for key, value in query.items() if value}
+
+
+def link(name: str, label: str = "", icon: str | None = None, **query: params.Value) -> None:
     """A link to a page. A page switch clears the URL, so the link carries the release on screen and the page's context.
 
     A parameter in `query` takes precedence, and one that is None is left out.
     """
-    page = PAGES[name]
-    context = {parameter: params.get(parameter) for parameter in page.context}
-    query = {"release": st.session_state.get("release_shown"), **context, **page.query(), **query}
     st.page_link(
         script(name),
-        label=markdown(label or page.title),
+        label=markdown(label or PAGES[name].title),
         icon=f":material/{icon}:" if icon else "",
-        query_params={key: value for key, value in query.items() if value},
+        query_params=_query(name, query),  # type: ignore[arg-type]
     )
+
+
+def anchor(name: str, label: object, **query: params.Value) -> Markup:
+    """Like `link`, but as HTML to put in a sentence or a cell of `show.facts`. It is followed without a reload."""
+    address = f"{site.path(name)}?{urlencode(_query(name, query), doseq=True)}"
+    return Markup('<a class="gx-go" href="{}">{}</a>').format(address, label)
+
+
+def here(label: object, **changes: params.Value) -> Markup:
+    """An `anchor` to the present view with these changes. The browser keeps whatever else has changed since."""
+    query = urlencode(params.changed(**changes), doseq=True)
+    return Markup('<a class="gx-go" href="?{}" data-changes="{}">{}</a>').format(query, " ".join(changes), label)
+
+
+def sought() -> None:
+    """Mark this as what the URL asks for. A reader who arrives by a link is scrolled to it, if it is out of sight."""
+    st.html('<span class="gx-sought"></span>')
 
 
 def title(text: str, subject: str, *, marked: bool = False) -> None:
@@ -75,8 +99,15 @@ def start(heading: str, parameter: str = "release") -> View:
             st.rerun()
         with top:
             title(heading, f"Release: {view.release.label}", marked=bool(view.mark))
-        show.alert(" ".join(WARNINGS[mark] for mark in view.release.marks), "warning")
+        say_marks(view.release.marks)
     return view
+
+
+def say_marks(marks: list[str], subject: str = "") -> None:
+    """What must be known of rows that have these marks."""
+    if marks:
+        kind: Literal["info", "warning"] = "info" if set(marks) <= set(_MARKS_THAT_INFORM) else "warning"
+        show.alert(subject + " ".join(WARNINGS[mark] for mark in marks), kind)
 
 
 def _resolve(asked: str) -> View:

@@ -1,5 +1,6 @@
 """The frame around every page: styles, navigation and the choice of release."""
 
+import json
 from functools import cache
 from importlib.resources import files
 from itertools import groupby
@@ -21,7 +22,9 @@ def _styles() -> str:
 
 @cache
 def _script() -> str:
-    return f"<script>{(files('gaia_core.ui') / 'browser.js').read_text('utf-8')}</script>"
+    context = json.dumps({name: page.context for name, page in PAGES.items()})
+    code = (files("gaia_core.ui") / "browser.js").read_text("utf-8")
+    return f"<script>window.gaiaContext = {context};\n{code}</script>"
 
 
 def run() -> None:
@@ -60,4 +63,4 @@ def _navigation(listed: list[str]) -> None:
         st.space("xxsmall")
         show.note(section)
         for name in members:
-            page.link(name, icon=PAGES[name].icon, **dict.fromkeys(PAGES[name].context))
+            page.link(name, icon=PAGES[name].icon, **dict.fromkeys(PAGES[name].context))  # the browser adds those

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from gaia_core.files.schema import Table
 from gaia_core.paths import APP_ROOT
 from gaia_core.release.model import Release
-from gaia_core.release.tables.biology import AUDIT, BIOLOGY
+from gaia_core.release.tables.biology import AUDIT, BIOLOGY, GENE_DELTAS
 from gaia_core.release.tables.patients import MODULES, PANEL, SAMPLE_SHEET, VECTORS
 from gaia_core.release.tables.trials import COHORT
 
@@ -26,6 +26,7 @@ class Page:
     context: tuple[str, ...] = ()
     query: Callable[[], Mapping[str, str]] = field(default=dict)
     release_parameter: str = "release"
+    is_gaias: bool = True  # whether a release that is set against Gaia's figures ought to have its rows
 
 
 def _any_of(*tables: Table) -> Callable[[Release], bool]:
@@ -43,25 +44,34 @@ def _has_lineages(release: Release) -> bool:
 PAGES = {
     "home": Page("Overview", "fact_check", ""),
     "claim": Page("Claims and stress tests", "balance", ""),
+    "study": Page("Study", "monitoring", "Evidence", lambda release: bool(release.manifest.studies), is_gaias=False),
     "cohort": Page("Trial response rates", "scatter_plot", "Evidence", _any_of(COHORT), ("predictor",)),
     "patients": Page("Patients", "groups", "Evidence", _has_patients, ("patient",)),
     "trace": Page("Trace a patient", "account_tree", "Evidence", _has_lineages, ("patient",)),
     "modules": Page("Gene modules", "genetics", "Evidence", _any_of(VECTORS, MODULES), ("patient",)),
     "biology": Page("BiologyBench", "biotech", "Evidence", _any_of(BIOLOGY)),
-    "ko_audit": Page("Knock-out audit", "rule", "Evidence", _any_of(AUDIT)),
+    "ko_audit": Page("Knock-out audit", "rule", "Evidence", _any_of(AUDIT, GENE_DELTAS, BIOLOGY)),
     "compare": Page("Compare models", "compare_arrows", "Your model", release_parameter="a"),
     "priors": Page("Drug priors", "medication", "Your model"),
     "boards": Page("Embedding boards", "leaderboard", "Your model"),
     "data": Page("Data and uploads", "folder_open", "Your model"),
 }
 
+PAGES = {name: page for name, page in PAGES.items() if (APP_ROOT / "pages" / f"{name}.py").exists()}
+
 
 def script(name: str) -> str:
     return str(APP_ROOT / "pages" / f"{name}.py")
 
 
+def path(name: str) -> str:
+    """A page's address, relative to that of any other."""
+    return "./" if name == "home" else name
+
+
 def listed(release: Release | None) -> list[str]:
-    """The pages to offer for a release. One set against Gaia's figures gets all: its gaps are findings."""
-    if release is None or release.manifest.reported_from:
-        return list(PAGES)
-    return [name for name, page in PAGES.items() if page.has_rows(release)]
+    """The pages to offer for a release. One set against Gaia's figures gets all of Gaia's: its gaps are findings."""
+    gaps_count = release is None or bool(release.manifest.reported_from)
+    return [
+        name for name, page in PAGES.items() if (gaps_count and page.is_gaias) or (release and page.has_rows(release))
+    ]

@@ -14,18 +14,9 @@ from benchmarks.common import scaled_release
 from gaia_core import evidence_report, open_release
 from gaia_core.charts.theme import CHOSEN
 from gaia_core.release.writer import release_files, write_folder
-from tests.browsing import choose, click_point, download, follow, main, point_position, query, visit
+from tests.browsing import choose, click_point, download, follow, lasso_around, main, point_position, query, visit
 
 pytestmark = pytest.mark.browser
-
-
-def lasso_around(page, x, y):
-    page.locator(".st-key-orr [data-val=lasso]").click()
-    page.mouse.move(x - 40, y - 40)
-    page.mouse.down()
-    for dx, dy in ((40, -40), (40, 40), (-40, 40), (-40, -35)):
-        page.mouse.move(x + dx, y + dy, steps=4)
-    page.mouse.up()
 
 
 def test_a_lasso_scores_a_subset(dashboard, page):

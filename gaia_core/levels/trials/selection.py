@@ -1,14 +1,16 @@
 """One view of the cohort: a predictor, on the targets that pass the reader's filters."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import pandas as pd
 
-from gaia_core.levels.trials.targets import GROUPS, Predictor, score, score_by, select, targets, with_errors
+from gaia_core.levels.trials.targets import GROUPS, OBSERVED, Predictor, score, score_by, select, targets, with_errors
 from gaia_core.release.model import Release
 from gaia_core.text import phrases
 
 MOST_OFFERED = 500
+MOST_MISSES = 10
 
 Filters = tuple[tuple[str, tuple[str, ...]], ...]  # a column, and the values chosen in it
 
@@ -31,6 +33,17 @@ class Selection:
         left_out = f"{phrases.count(lacking, 'target')} without a value left out." if lacking else ""
         undefined = "A correlation needs three targets whose values differ." if pd.isna(self.metrics["pearson"]) else ""
         return f"{left_out} {undefined}".strip()
+
+    @cached_property
+    def worst_misses(self) -> pd.DataFrame:
+        """The scored rows with the largest `miss`: the error or, for a rank, how many places too high it puts a row."""
+        rows = self.scored.dropna(subset=[self.predictor.column, OBSERVED])
+        miss = rows["error"] if self.predictor.is_orr else rows[self.predictor.column].rank() - rows[OBSERVED].rank()
+        return rows.assign(miss=miss).loc[miss[miss != 0].abs().nlargest(MOST_MISSES).index]
+
+
+def ids(release: Release) -> frozenset[str]:
+    return frozenset(targets(release)["target_id"])
 
 
 def options(release: Release) -> dict[str, list[str]]:

@@ -1,5 +1,7 @@
 """The worked example of the priors page. Its numbers live in the URL."""
 
+import math
+
 import pandas as pd
 import streamlit as st
 
@@ -14,7 +16,7 @@ HIGHEST = 10.0  # log(1 + 10,000) is 9.2
 
 
 def _number(label: str, name: str, default: float | None) -> float | None:
-    return params.number(label, name, 0, HIGHEST, default, step=0.1, placeholder="No cells")
+    return params.number(label, name, 0, HIGHEST, default, optional=True, step=0.1, placeholder="No cells")
 
 
 def _means() -> pd.DataFrame:
@@ -31,12 +33,18 @@ def _means() -> pd.DataFrame:
 
 
 def _left_out(worked: Worked) -> str:
-    alone = worked.groups[worked.groups["vehicle"].isna()]
-    return " ".join(
-        f"Line {line} has no vehicle cells on plate {plate}, so that group is left out: another plate's would bring "
-        "in the difference between plates. Give it a vehicle mean to see it count."
-        for line, plate in zip(alone["cell_line"], alone["plate"], strict=True)
-    )
+    sentences = [
+        f"Line {row.cell_line} has no {'treated' if pd.isna(row.treated) else 'vehicle'} cells on plate {row.plate}, "
+        "so that group is left out."
+        for row in worked.groups[worked.groups["difference"].isna()].itertuples()
+    ]
+    if sentences:
+        sentences.append("Another plate's cells would bring in the difference between plates.")
+    return " ".join(sentences)
+
+
+def _value(number: float, *, sign: bool = True) -> str:
+    return "undefined" if math.isnan(number) else phrases.number(number, 2, sign=sign)
 
 
 @st.fragment
@@ -46,21 +54,14 @@ def worked_example() -> None:
     left, right = st.columns([10, 10], gap="medium")
     with right:
         worked = work_through(_means())
-        tissue = _number("A tissue cell, before the prior", "tissue", TISSUE) or 0.0
+        tissue = _number("A tissue cell, before the prior", "tissue", TISSUE)
     with headline:
         used = phrases.count(worked.groups["difference"].count(), "matched group")
+        after = math.nan if tissue is None else worked.added_to(tissue)
         show.figures(
-            (
-                "Prior",
-                phrases.number(worked.prior, 2, sign=True),
-                f"{used} on {phrases.count(worked.lines.count(), 'line')}",
-            ),
-            (
-                "Without matching",
-                phrases.number(worked.unmatched, 2, sign=True),
-                "all treated minus all vehicle groups",
-            ),
-            ("The tissue cell, after", phrases.number(worked.added_to(tissue), 2), "cells not chosen stay as they are"),
+            ("Prior", _value(worked.prior), f"{used} on {phrases.count(worked.lines.count(), 'line')}"),
+            ("Without matching", _value(worked.unmatched), "all treated minus all vehicle groups"),
+            ("The tissue cell, after", _value(after, sign=False), "cells not chosen stay as they are"),
         )
     with left:
         plots.plot(charts.steps(worked), "steps", "Each plate's difference, each line's mean, and the prior")

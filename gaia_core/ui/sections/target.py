@@ -4,12 +4,13 @@ import pandas as pd
 import streamlit as st
 
 from gaia_core.levels.trials import evidence
+from gaia_core.levels.trials.targets import Predictor
 from gaia_core.release.tables.trials import EVIDENCE, PRIOR_ARMS
 from gaia_core.text import phrases
 from gaia_core.text.links import reference_url
 from gaia_core.text.markup import reference
 from gaia_core.ui.state.releases import View
-from gaia_core.ui.widgets import show, tables
+from gaia_core.ui.widgets import params, show, tables
 
 
 def _orr(value: float) -> str:
@@ -29,18 +30,37 @@ def _records(view: View, rows: pd.DataFrame, *extra: str) -> None:
     show.facts(("Source", *map(phrases.label, extra), "ORR", "Evaluable"), cells)
 
 
-def target_detail(view: View, target: pd.Series) -> None:
+def _arms(view: View, arms: pd.DataFrame) -> None:
+    _records(view, arms, *(column for column in ("arm", "title") if (arms[column] != "").any()))
+
+
+def _chosen_arm(view: View, arms: pd.DataFrame) -> None:
+    """The historical trial that the URL names, as a search does."""
+    if source := params.one("arm", set(arms["source_id"]), noun="historical trial"):
+        show.heading(f"Historical trial {source}", 3)
+        _arms(view, arms[arms["source_id"] == source])
+        show.note("It is context for this target's historical prior, and no source of its observed ORR.")
+
+
+def target_detail(view: View, target: pd.Series, plotted: Predictor | None = None) -> None:
+    """A `plotted` predictor that is no ORR is shown beside those that are."""
     denominator = (
         f"{target['evaluable_n']:,.0f} patients; 95% {target['orr_low']:.1f} to {target['orr_high']:.1f}"
         if pd.notna(target["orr_low"])
         else "denominator not reported"
     )
+    ranks = []
+    if plotted and not plotted.is_orr:
+        ranks.append((plotted.name, phrases.number(target[plotted.column]), "not an ORR"))
     show.figures(
         ("Observed ORR", _orr(target["observed_orr_pct"]), denominator),
+        *ranks,
         (view.release.model, _orr(target["predicted_orr_pct"]), "predicted"),
         ("Historical prior", _orr(target["prior_orr_pct"]), ""),
     )
     show.alert(target["note"])
+    arms = view.get(evidence.arms_of, target["target_id"])
+    _chosen_arm(view, arms)
 
     records = view.get(evidence.records_of, target["target_id"])
     show.heading(f"{phrases.count(len(records), 'source record')}" if len(records) else "No source record", 3)
@@ -54,7 +74,6 @@ def target_detail(view: View, target: pd.Series) -> None:
     )
     show.heading("Historical prior", 3)
     show.note(evidence.prior_working(target))
-    arms = view.get(evidence.arms_of, target["target_id"])
     if arms.empty and view.release.has(PRIOR_ARMS):
         show.note("No historical arm is listed for this target.")
     elif len(arms):
@@ -62,7 +81,7 @@ def target_detail(view: View, target: pd.Series) -> None:
         if listed.open:
             with listed:
                 show.note(view.release.note(PRIOR_ARMS))
-                _records(view, arms, "title")
+                _arms(view, arms)
                 tables.download(arms, "historical_arms", view.mark)
     if len(records):
         tables.download(records, "source_records", view.mark)

@@ -6,6 +6,7 @@ Each run sets a widget from the URL, and a change writes the URL once. So reload
 
 from collections import Counter
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
+from contextlib import suppress
 from functools import wraps
 from typing import Any
 
@@ -20,6 +21,7 @@ Options = Mapping[str, str] | Iterable[str]  # id -> label, or ids that are thei
 Value = str | Sequence[str] | None
 
 MOST_REMEMBERED = 2000  # ids that a tab has shown
+CLEARED = "none"  # in the URL, a number whose default the reader took away
 
 
 def get(name: str) -> str:
@@ -35,12 +37,15 @@ def get_all(name: str) -> list[str]:
     return list(dict.fromkeys(filter(None, st.query_params.get_all(name))))
 
 
+def changed(**changes: Value) -> dict[str, list[str]]:
+    """The view with these changes. An empty value removes its parameter."""
+    lists = {name: [value] if isinstance(value, str) else list(value or ()) for name, value in changes.items()}
+    return {name: values for name, values in (everything() | lists).items() if any(values)}
+
+
 def put(**changes: Value) -> None:
     """Change the URL in one step of the browser's history. An empty value removes its parameter."""
-    before = everything()
-    lists = {name: [value] if isinstance(value, str) else list(value or ()) for name, value in changes.items()}
-    after = {name: values for name, values in (before | lists).items() if any(values)}
-    if after != before:
+    if (after := changed(**changes)) != everything():
         st.query_params.from_dict(after)
 
 
@@ -127,17 +132,34 @@ def text(label: str, name: str, *, clears: Sequence[str] = (), **rest: Any) -> s
     return (st.text_input(label, **_bound(name, get(name)[:200], clears), **rest) or "").strip()
 
 
-def number(label: str, name: str, low: float, high: float, default: float | None = None, **rest: Any) -> float | None:
-    """A number from `low` to `high`."""
-    try:
-        value = float(get(name)) if get(name) else default
-        if value is not None and not low <= value <= high:
-            raise ValueError(value)
-    except ValueError:
-        unknown(name, [get(name)])
-        value = default
-    bound = _bound(name, value, (), lambda chosen: None if chosen is None else f"{chosen:g}")
-    return st.number_input(label, float(low), float(high), None if default is None else "min", **bound, **rest)
+def _number_within(name: str, low: float, high: float, default: float | None) -> float | None:
+    if not get(name):
+        return default
+    with suppress(ValueError):
+        if low <= float(get(name)) <= high:
+            return float(get(name))
+    unknown(name, [get(name)])
+    return default
+
+
+def number(
+    label: str, name: str, low: float, high: float, default: float | None = None, *, optional: bool = False, **rest: Any
+) -> float | None:
+    """A number from `low` to `high`. Clearing the box brings back the default or, if it is `optional`, gives None."""
+    cleared = CLEARED if optional and default is not None else None
+    value = None if get(name) == cleared else _number_within(name, low, high, default)
+    bound = _bound(name, value, (), lambda chosen: cleared if chosen is None else f"{chosen:.10g}")
+    st.number_input(label, float(low), float(high), None, **bound, **rest)
+    return value
+
+
+def slider(label: str, name: str, low: float, high: float, default: float, step: float, **rest: Any) -> float:
+    """A number from `low` to `high`, by dragging. One in the URL need not be a whole number of steps."""
+    asked = _number_within(name, low, high, default)
+    value = float(default if asked is None else asked)
+    bound = _bound(name, value, (), lambda chosen: f"{chosen:.10g}")
+    st.slider(label, float(low), float(high), step=float(step), **bound, **rest)
+    return value
 
 
 def part(*own: str) -> Callable[[Callable[[], None]], None]:
