@@ -64,12 +64,12 @@ class GeneTest:
             ]
         kept = other.adjusted_score / self.shift.signed_score if self.shift.signed_score else 1
         left = "none of it is left" if kept <= 0 else f"{phrases.percent(kept, 0)} of it is left"
+        beaten = {0.0: "none of", 100.0: "all"}.get(other.percentile, f"{phrases.number(other.percentile, 1)}% of")
         return [
             f"The {other.genes:,} other genes moved by {phrases.precise(other.mean_shift)} on average. Without that "
             f"shift the score of {score_text(self.score)} is {score_text(self.score_without_shift)}"
             + (f": {left}." if kept < 1 else "."),
-            f"It goes further in the expected direction than {phrases.number(other.percentile, 1)}% of "
-            f"{RANDOM_SETS:,} random sets of other genes.",
+            f"It goes further in the expected direction than {beaten} {RANDOM_SETS:,} random sets of other genes.",
         ]
 
     @property

@@ -1,0 +1,92 @@
+"""`direction`: BiologyBench's test on one's own experiment."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from gaia_core.cli.common import JsonOption, VerboseOption, print_json, print_table, progress, say, say_read
+from gaia_core.text import phrases
+
+if TYPE_CHECKING:
+    from gaia_core.sources.measured.direction import Direction
+
+_KEYS = (
+    *("pathway", "expect", "score", "passes", "genes_observed", "genes_decreased", "score_without_shift"),
+    *("percentile", "reading", "rank", "notices"),
+)
+
+
+def command(
+    table: Annotated[Path, typer.Argument(metavar="TABLE", help="Results of DESeq2, edgeR, limma or the like.")],
+    pathway: Annotated[str, typer.Option(metavar="NAME", help="The pathway that should move, such as EGFR.")],
+    expect: Annotated[str, typer.Option(metavar="decrease|increase", help="The way that it should move.")],
+    gene_column: Annotated[str | None, typer.Option(metavar="NAME", help="The column of gene symbols.")] = None,
+    change_column: Annotated[str | None, typer.Option(metavar="NAME", help="The column of log fold changes.")] = None,
+    weights: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Pathway weights, as a list or a matrix, in place of PROGENy's.")
+    ] = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="DIR", help="A release folder to write, or to add it to.")
+    ] = None,
+    name: Annotated[str | None, typer.Option(metavar="ID", help="Its id in that release.")] = None,
+    json: JsonOption = False,
+    verbose: VerboseOption = False,
+) -> None:
+    """Test your own experiment: did a pathway move as expected, and by more than a shift of all genes?"""
+    from gaia_core.sources.measured.direction import direction
+    from gaia_core.sources.measured.keeping import add_experiment, check_output
+
+    if output:
+        check_output(output)
+    with progress("Downloading") as update:
+        found = direction(
+            table,
+            pathway,
+            expect,
+            gene_column=gene_column,
+            change_column=change_column,
+            weights=weights,
+            name=name,
+            progress=update,
+        )
+    say_read(found._receipts, verbose, found.notices)
+    row_id = add_experiment(found.release, output) if output else None
+    if json:
+        facts = {key: getattr(found, key) for key in _KEYS}
+        print_json(facts | {"row_id": row_id, "pathways": found.pathways.to_dict("records")})
+    else:
+        _describe(found)
+    if output:
+        say(f"It is the row {row_id} of {output}. To see it, run: gaia-explorer serve {output}", error=json)
+
+
+def _describe(found: "Direction") -> None:
+    from gaia_core.levels.biology.tested import score_text
+
+    test, receipt = found._test, found._receipts[0]
+    say(f"{test.reading.label}. {test.reading.meaning}")
+    say()
+    say(
+        f"{found.pathway} was expected to {found.expect}, and scores {score_text(found.score)}: it "
+        f"{'passes' if found.passes else 'fails'}. {found.genes_decreased:,} of its "
+        f"{phrases.count(found.genes_observed, 'measured gene')} decreased."
+    )
+    for sentence in (test.gene_sentence, *test.shift_sentences, test.rank_sentence):
+        say(sentence)
+    say()
+    print_table(
+        ("Pathway", "Genes", "Score", "Would pass", f"z, towards {found.expect}"),
+        (
+            (
+                f"{row.pathway} (expected)" if row.expected else row.pathway,
+                f"{row.genes_observed:,.0f}",
+                score_text(row.score),
+                "yes" if row.passes else "no",
+                phrases.defined(row.z, 1),
+            )
+            for row in found.pathways.itertuples()
+        ),
+    )
+    say()
+    say(f"{receipt.headline}. Genes from {receipt.columns['gene']}, changes from {receipt.columns['change']}.")
