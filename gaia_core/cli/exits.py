@@ -34,7 +34,7 @@ def explained() -> Iterator[None]:
                 raise
             _stop("\n".join(incomplete), stopped.code or INCOMPLETE)
         except (InputError, OSError) as error:
-            _stop("\n".join([str(error), *incomplete]), CANNOT_RUN)
+            _stop(str(error), CANNOT_RUN)
         except (MemoryError, ImportError, RuntimeError) as error:
             if not isinstance(error, MemoryError) and not any(sign in str(error).lower() for sign in _SIGNS_OF_A_CAP):
                 raise

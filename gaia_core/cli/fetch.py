@@ -1,4 +1,4 @@
-"""`fetch`: download built-in data ahead of time."""
+"""`fetch`: download data ahead of time."""
 
 from typing import Annotated
 
@@ -7,9 +7,11 @@ import typer
 from gaia_core.cli.common import progress, say
 from gaia_core.errors import InputError, Problem
 from gaia_core.sources import BUILT_IN
+from gaia_core.sources.web import is_address
 from gaia_core.text import phrases
 
-_NAMES = phrases.listing((name for name, release in BUILT_IN.items() if release.pins), 20, "or")
+_CHOICES = [*(name for name, release in BUILT_IN.items() if release.pins), "an http(s) address"]
+_NAMES = phrases.listing(_CHOICES, 20, "or")
 
 
 def command(
@@ -18,18 +20,37 @@ def command(
     ] = None,
 ) -> None:
     """Download the public files of built-in releases and suites into the cache, and check each against its hash."""
+    names = names or ["published"]
+    if unknown := [name for name in names if name not in BUILT_IN and not is_address(name)]:
+        raise InputError(Problem(f"is not built in. Fetch {_NAMES}.", unknown[0]))
+    for name in dict.fromkeys(names):
+        if is_address(name):
+            _fetch_address(name)
+        elif BUILT_IN[name].pins:
+            _fetch_built_in(name)
+        else:
+            say(f"{name} comes with the package, and needs no download.")
+
+
+def _fetch_built_in(name: str) -> None:
     from gaia_core.paths import cache_dir
     from gaia_core.sources import download, pins
 
-    names = names or ["published"]
-    if unknown := [name for name in names if name not in BUILT_IN]:
-        raise InputError(Problem(f"is not built in. Fetch {_NAMES}.", unknown[0]))
-    pin_files = [BUILT_IN[name].pins for name in names if BUILT_IN[name].pins]
     with progress("Downloading") as update:
-        found, reasons = download.fetch([file for name in pin_files for file in pins.family(name)], update)
+        found, reasons = download.fetch(pins.family(BUILT_IN[name].pins), update)
     if reasons:
-        problems = [Problem(f"cannot be had: {reason}.", file.path) for file, reason in reasons.items()]
-        raise InputError([*problems, Problem(download.how_to_get(" ".join(names)))])
-    if found and not all(file.under(cache_dir()).is_file() for file in found):
+        raise InputError(
+            [*map(Problem, download.causes(reasons, [*found, *reasons])), Problem(download.how_to_get(name))]
+        )
+    if not all(file.under(cache_dir()).is_file() for file in found):
         raise InputError(Problem("cannot be written, so the files were not kept. Set GAIA_CACHE.", str(cache_dir())))
-    say(f"{phrases.count(len(found), 'file')} checked and ready, with the cache in {cache_dir()}.")
+    say(f"{phrases.count(len(found), 'file')} of {name} checked and ready, with the cache in {cache_dir()}.")
+
+
+def _fetch_address(address: str) -> None:
+    from gaia_core.sources.address import file_at
+
+    found = file_at(address)
+    for notice in found.notices:
+        say(notice, error=True)
+    say(f"{found.source.name} is ready. To accept no other file, end its address in #sha256={found.source.sha256}")

@@ -1,8 +1,10 @@
 """Getting pinned files: from the cache or a mirror or GitHub, and always checked against their hashes."""
 
 import os
-from collections.abc import Iterable
-from contextlib import suppress
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from urllib.parse import quote
 
@@ -11,7 +13,8 @@ from gaia_core.files.atomic import write_bytes
 from gaia_core.paths import APP_ROOT, cache_dir
 from gaia_core.sources import Progress
 from gaia_core.sources.pins import PinnedFile
-from gaia_core.sources.web import Client, Failed, Unreachable, is_address, is_offline
+from gaia_core.sources.web import Failed, Unreachable, is_address, is_offline
+from gaia_core.text import phrases
 
 GITHUB = "https://raw.githubusercontent.com"
 
@@ -62,12 +65,12 @@ def fetch(
                 found[file] = data
     absent = [file for file in wanted if file not in found]
     reasons: dict[PinnedFile, str] = {}
-    with Client() as client:
+    with _getter(absent) as get:
         for done, file in enumerate(absent):
             if progress:
                 progress(done, len(absent))
             try:
-                found[file] = _get(file, client)
+                found[file] = _kept(file, get(file))
             except Unreachable as error:
                 reasons |= dict.fromkeys(absent[done:], str(error))
                 break
@@ -78,24 +81,51 @@ def fetch(
     return found, reasons
 
 
+def causes(reasons: Mapping[PinnedFile, str], among: Iterable[PinnedFile]) -> tuple[str, ...]:
+    """A sentence for each cause of files that could not be had. Files of one name are told apart by their folders."""
+    namesakes = Counter(file.name for file in set(among))
+    names: dict[str, list[str]] = {}
+    for file, reason in reasons.items():
+        shown = file.name if namesakes[file.name] == 1 else "/".join(file.path.split("/")[-2:])
+        names.setdefault(reason, []).append(shown)
+    return tuple(f"{phrases.listing(files, 12)} could not be had: {reason}." for reason, files in names.items())
+
+
 def _mirror_folder() -> Path | None:
     if not mirror() or is_address(mirror()):
         return None
     return Path(mirror().removeprefix("file://")).expanduser()
 
 
-def _get(file: PinnedFile, client: Client) -> bytes:
+@contextmanager
+def _getter(absent: list[PinnedFile]) -> Iterator[Callable[[PinnedFile], bytes]]:
+    """What gives the files that the cache lacks, or raises `Failed`."""
     if folder := _mirror_folder():
-        try:
-            data = file.under(folder).read_bytes()
-        except (FileNotFoundError, NotADirectoryError) as error:
-            raise Failed("it is not in the mirror folder") from error
-        except OSError as error:
-            raise Failed(f"it cannot be read from the mirror folder ({error.strerror})") from error
-    elif is_offline() and not mirror():
-        raise Unreachable("GAIA_OFFLINE is set, and the files are not in the cache")
+        yield partial(_from_folder, folder)
+    elif not absent or (is_offline() and not mirror()):
+        yield _from_nowhere
     else:
-        data = client.get(address(file)).data
+        from gaia_core.sources.client import Client
+
+        with Client() as client:
+            yield lambda file: client.get(address(file), is_whole=file.matches).data
+
+
+def _from_folder(folder: Path, file: PinnedFile) -> bytes:
+    try:
+        return file.under(folder).read_bytes()
+    except (FileNotFoundError, NotADirectoryError) as error:
+        raise Failed("it is not in the mirror folder") from error
+    except OSError as error:
+        raise Failed(f"it cannot be read from the mirror folder ({error.strerror})") from error
+
+
+def _from_nowhere(file: PinnedFile) -> bytes:
+    raise Unreachable("GAIA_OFFLINE is set, and the files are not in the cache")
+
+
+def _kept(file: PinnedFile, data: bytes) -> bytes:
+    """The bytes, once they are checked and in the cache."""
     if not file.matches(data):
         raise Failed("it does not match its SHA-256, so it is damaged or is another file")
     with suppress(OSError):  # the file serves just as well where the cache cannot be written

@@ -1,4 +1,4 @@
-"""From a name or a path to a release."""
+"""From a name, a path or an address to a release."""
 
 from dataclasses import replace
 from os import PathLike
@@ -9,17 +9,25 @@ from gaia_core.paths import DATA
 from gaia_core.release.folder import read_path
 from gaia_core.release.model import Release
 from gaia_core.sources import BUILT_IN, Progress
+from gaia_core.sources.web import is_address
 from gaia_core.text import phrases
 
 
 def open_release(release: str | PathLike[str] = "published", *, progress: Progress | None = None) -> Release:
     """Open a built-in release such as "published" or "example", a folder, a zip or one table file.
 
-    A built-in release's files are downloaded on first use, calling `progress(done, total)` for each. Raises
-    `InputError` for a release that cannot be had or read.
+    A built-in release's files are downloaded on first use, calling `progress(done, total)` for each. If only some can
+    be had, it opens without the others and warns. A zip or a table may be given by its http(s) address, which can end
+    in `#sha256=HASH` to accept no other file. Raises `InputError` for a release that cannot be had or read.
+
+        open_release("published").tables["cohort_orr"]
     """
     if isinstance(release, str) and release in BUILT_IN:
         return BUILT_IN[release].open(progress)
+    if is_address(release):
+        from gaia_core.sources.address import release_at
+
+        return release_at(str(release))
     if not (path := Path(release).expanduser()).exists() or release == "":
         raise InputError(Problem(f"is not a file, a folder, {phrases.listing(BUILT_IN, joiner='or')}.", str(release)))
     return read_path(path)

@@ -12,7 +12,7 @@ from gaia_core.files.schema import Table
 from gaia_core.files.source import Source
 from gaia_core.release.manifest import Manifest, Origin
 from gaia_core.release.model import Release
-from gaia_core.sources import Progress, download, pins
+from gaia_core.sources import BUILT_IN, Progress, download, pins
 from gaia_core.sources.incomplete import Incomplete
 from gaia_core.text import phrases
 
@@ -33,6 +33,9 @@ class Upstream:
         self.reasons = {key: reasons[file] for key, file in self.files.items() if file in reasons}
         self.tables: dict[str, TableData] = {}
         self.origins: list[Origin] = []
+        if self.found and self.reasons:  # here, so that no importer can forget
+            name = _owner(pin_file)
+            warnings.warn(Incomplete(name, self.missing, download.how_to_get(name)), stacklevel=2)
 
     def __contains__(self, key: str) -> bool:
         return key in self.found
@@ -66,10 +69,7 @@ class Upstream:
     @property
     def missing(self) -> tuple[str, ...]:
         """A sentence for each cause of files that could not be had."""
-        names: dict[str, list[str]] = {}
-        for key, reason in self.reasons.items():
-            names.setdefault(reason, []).append(self._shown(key))
-        return tuple(f"{phrases.listing(files, 12)} could not be had: {reason}." for reason, files in names.items())
+        return download.causes({self.files[key]: reason for key, reason in self.reasons.items()}, self.files.values())
 
     def unavailable(self, name: str) -> download.Unavailable:
         """The error for a release or suite that cannot be made of the files at hand."""
@@ -77,14 +77,9 @@ class Upstream:
         return download.Unavailable(f"The {name} data cannot be had: {causes}. {download.how_to_get(name)}")
 
     def release(self, manifest: Manifest) -> Release:
-        """The tables as a release. A source or a licence that the manifest lacks is taken from the pins.
-
-        If any file could not be had, the release says which in its notices, and the caller is warned.
-        """
+        """The tables as a release. A source or a licence that the manifest lacks is taken from the pins."""
         if not self.tables:
             raise self.unavailable(manifest.name)
-        if self.reasons:
-            warnings.warn(Incomplete(manifest.name, self.missing, download.how_to_get(manifest.name)), stacklevel=2)
         files = self.files.values()
         manifest = replace(
             manifest,
@@ -96,8 +91,8 @@ class Upstream:
         )
         return Release(manifest, self.tables, self.missing)
 
-    def _shown(self, key: str) -> str:
-        """The file's name, with its folder where the name alone would fit several."""
-        file = self.files[key]
-        namesakes = [other for other in self.files.values() if other.name == file.name]
-        return file.name if len(namesakes) == 1 else "/".join(file.path.split("/")[-2:])
+
+def _owner(pin_file: str) -> str:
+    """The built-in release whose pin file this is, or is one of the family of."""
+    owners = {release.pins: release.name for release in BUILT_IN.values()}
+    return owners.get(pin_file) or owners.get(pin_file.partition("-")[0], pin_file)

@@ -19,10 +19,10 @@ class Worked:
 
 
 def work_through(means: pd.DataFrame) -> Worked:
-    """`means` has a `treated` and a `vehicle` mean for each `cell_line` and `plate`; a vehicle may be missing."""
+    """`means` has a `treated` and a `vehicle` mean for each `cell_line` and `plate`; either may be missing."""
     means = means.astype({"treated": float, "vehicle": float})
     counted = means.assign(drug="", dose="", cells=1)
-    share = shares.match(counted, counted.dropna(subset="vehicle"))["share"]
+    share = shares.match(counted, counted.dropna(subset=["treated", "vehicle"]))["share"]
     groups = means.assign(difference=means["treated"] - means["vehicle"], share=share)
     lines = groups.groupby("cell_line")["difference"].mean()
     prior = (groups["difference"] * share).sum(min_count=1)
