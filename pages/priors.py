@@ -29,8 +29,9 @@ with st.expander("Method"):
         ]
     )
 
-show.heading("Your prior")
-show.say("Build one from .h5ad files of treated and vehicle cells, then open it here.")
-st.code("gaia-explorer prior cells.h5ad --output priors.csv", language=None, wrap_lines=True)
-own_prior(view)
+with page.pane("prior"):
+    show.heading("Your prior")
+    show.say("Build one from .h5ad files of treated and vehicle cells, then open it here.")
+    st.code("gaia-explorer prior cells.h5ad --output priors.csv", language=None, wrap_lines=True)
+    own_prior(view)
 page.link("compare", "Compare your model's predictions with Gaia's", icon="compare_arrows")

@@ -1,8 +1,13 @@
 """Work that starts with the server, so that it runs while the browser is still loading."""
 
+import asyncio
 import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+
+from gaia_core.ui.state import uploads
+
+SWEEP_SECONDS = 60
 
 
 def _warm_up() -> None:
@@ -17,10 +22,19 @@ def _warm_up() -> None:
 _thread = threading.Thread(target=_warm_up, daemon=True)
 
 
+async def _sweep() -> None:
+    """Expired uploads leave the memory even if no visitor comes."""
+    while True:
+        await asyncio.sleep(SWEEP_SECONDS)
+        uploads.shelf.sweep()
+
+
 @asynccontextmanager
 async def lifespan(_: object) -> AsyncIterator[None]:
     _thread.start()
+    sweeper = asyncio.create_task(_sweep())
     yield
+    sweeper.cancel()
 
 
 def wait() -> None:

@@ -1,62 +1,69 @@
-"""A visitor's own prior file on the priors page. It is held for that visitor alone, one file at a time."""
+"""A visitor's own prior file on the priors page."""
 
 import math
+from dataclasses import replace
 
 import pandas as pd
 import streamlit as st
 
 from gaia_core.charts import priors as charts
-from gaia_core.errors import InputError
 from gaia_core.files.formats import MAX_ROWS
-from gaia_core.files.source import MAX_BYTES, MB, Source
+from gaia_core.files.source import Source
 from gaia_core.models.priors import summary
 from gaia_core.models.priors.summary import Prior, PriorFile
 from gaia_core.models.priors.table import read_priors
 from gaia_core.release.tables.patients import MODULES
 from gaia_core.text import phrases
 from gaia_core.ui import page
+from gaia_core.ui.state import uploads
 from gaia_core.ui.state.releases import View
-from gaia_core.ui.widgets import params, plots, show, tables
+from gaia_core.ui.widgets import params, plots, reading, show, tables
 
-_HELD = "prior_file"  # a Source not yet read, a PriorFile, or why it could not be read
+SIMULATED = "simulated"
 _CHOICES = ("drug", "dose", "module", "gene")
 
 
-def _uploaded() -> None:
-    upload = st.session_state["prior_upload"]
-    st.session_state[_HELD] = Source(upload.name, upload.getvalue()) if upload else None
-    params.put(prior=None, **dict.fromkeys(_CHOICES))
+def _show(prior: str) -> None:
+    params.put(prior=prior, **dict.fromkeys(_CHOICES))
 
 
-def _try_simulated() -> None:
-    params.put(prior="simulated", **dict.fromkeys(_CHOICES))
+def _keep(source: Source) -> None:
+    rows = read_priors(source)
+    file = summary.arrange(rows, source.name)
+    _show(uploads.keep(source.name, int(rows.memory_usage(deep=True).sum()), file))
 
 
-def _held() -> PriorFile | None:
-    """Read once, and kept past a visit to another page, which empties the upload box."""
-    if isinstance(source := st.session_state.get(_HELD), Source):
-        with st.spinner("Reading the file"):
-            try:
-                st.session_state[_HELD] = summary.arrange(read_priors(source), source.name)
-            except InputError as error:
-                st.session_state[_HELD] = str(error)
-    if isinstance(held := st.session_state.get(_HELD), str):
-        show.alert(held, "error")
-    return held if isinstance(held, PriorFile) else None
+def _chosen() -> PriorFile | None:
+    """The one of this browser's prior files that the URL names, or else the latest."""
+    own = {key: item.name for key, item in uploads.mine().items() if isinstance(item.value, PriorFile)}
+    asked = params.get("prior")
+    if asked.startswith(uploads.PREFIX) and asked not in own:
+        show.alert(f"This link is to an uploaded file. {uploads.GONE} Upload the file again to see it.")
+        return None
+    if not own:
+        params.unknown("prior", {asked} - {"", SIMULATED})
+        return None
+    options = own | {SIMULATED: "A simulated prior"}
+    key = params.select("File", "prior", options, list(own)[-1], clears=_CHOICES) or ""
+    file = uploads.shelf.open(uploads.owner(), key)
+    return replace(file, name=own[key]) if isinstance(file, PriorFile) else None
 
 
 def own_prior(view: View) -> None:
-    """The upload box, and the file that is in it or a simulated one."""
+    """The upload box, and one of this browser's files or a simulated one."""
     label = f"A file with the columns drug, gene and delta, of up to {MAX_ROWS:,} rows"
-    st.file_uploader(label, key="prior_upload", on_change=_uploaded, max_upload_size=MAX_BYTES // MB)
-    params.unknown("prior", {params.get("prior")} - {"", "simulated"})
-    file = view.get(summary.simulated_file) if params.get("prior") == "simulated" else _held()
+    reading.one_file(label, "prior_upload", _keep)
+    file = _chosen()
+    if params.get("prior") == SIMULATED:
+        file = view.get(summary.simulated_file)
+    if params.get("prior"):
+        page.sought()
     if file:
         _show_file(view, file)
         return
-    if params.get("drug"):
+    if params.get("drug") and not params.get("prior"):
         show.alert("This link is to a drug in an uploaded file. Upload the file again to see it.")
-    st.button("Try a simulated prior", icon=":material/science:", on_click=_try_simulated)
+    st.button("Try a simulated prior", icon=":material/science:", on_click=_show, args=(SIMULATED,))
 
 
 @st.fragment
@@ -113,7 +120,7 @@ def _headline(prior: Prior, name: str) -> None:
 def _module_means(view: View, prior: Prior, modules: dict[str, list[str]], mark: str) -> None:
     show.heading("Module means", 3)
     if not modules:
-        page.gap("priors", f"This release has no gene lists in {MODULES.file}.", prior="simulated")
+        page.gap("priors", f"This release has no gene lists in {MODULES.file}.", MODULES, prior=params.get("prior"))
         return
     means = prior.module_means(modules)
     show.facts(

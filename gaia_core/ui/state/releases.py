@@ -35,6 +35,10 @@ class View:
         self.memo = Memo(MOST_RESULTS)
         self.ledger = verify(release)
 
+    @property
+    def is_upload(self) -> bool:
+        return self.key.startswith(uploads.PREFIX)
+
     def get(self, function: Callable[..., T], *args: Hashable) -> T:
         """`function(release, *args)`, remembered."""
         return self.memo(function, self.release, *args)
@@ -90,6 +94,8 @@ def choices() -> dict[str, str]:
 def _built_in_label(key: str) -> str:
     if has_failed(key):
         return f"{key} (not available)"
+    if opened := ready(key):
+        return opened.release.label
     return f"{key} (simulated)" if BUILT_IN[key].simulated else key
 
 
@@ -105,6 +111,13 @@ def add_upload(release: Release, against: str = "") -> str:
 
     size = sum(int(data.frame.memory_usage(deep=True).sum()) for data in release.data.values())
     return uploads.shelf.add(uploads.owner(), release.name, size, named)
+
+
+def remove_upload(key: str) -> None:
+    """Forget an upload of this browser, and the comparisons with it that its other uploads remember."""
+    uploads.shelf.remove(uploads.owner(), key)
+    for other in _uploaded().values():
+        other.memo = Memo(MOST_RESULTS)
 
 
 def start_loading(key: str) -> _Loading | None:
@@ -147,9 +160,11 @@ def view(key: str) -> View:
         raise InputError(f"There is no release “{key[:80]}” here.{gone}")
     bar: Any = None
     while wait([load.view], timeout=0.25).not_done:
-        if load.total:
-            bar = bar or st.empty()
+        bar = bar or st.empty()
+        if load.done < load.total:
             bar.progress(load.done / load.total, f"Downloading the files of {key}: {load.done} of {load.total}")
+        else:
+            bar.progress(1.0 if load.total else 0.0, f"Opening {key}. {BUILT_IN[key].description}")
     if bar:
         bar.empty()
     if error := load.view.exception():

@@ -103,6 +103,11 @@ def owner() -> str:
     return own
 
 
+def keep(name: str, size: int, value: object) -> str:
+    """Keep something of about `size` bytes for this browser, and return its id."""
+    return shelf.add(owner(), name, size, lambda _key, _name: value)
+
+
 def mine() -> dict[str, Upload]:
     """This browser's uploads by id, oldest first."""
     return shelf.of(owner())
