@@ -1,6 +1,7 @@
 """The rows that a probe is fitted on: scaled, standardised, and turned to their principal axes."""
 
 import numpy as np
+from scipy import linalg
 
 _EPSILON = float(np.finfo(float).eps)
 
@@ -41,4 +42,15 @@ def principal_axes(train: np.ndarray, test: np.ndarray) -> tuple[np.ndarray, np.
     lengths, axes = np.sqrt(squares[keep]), axes[:, keep]
     if wide:
         return axes * lengths, (test @ train.T) @ (axes / lengths)
+    return train @ axes, test @ axes
+
+
+def rough_axes(train: np.ndarray, test: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """`principal_axes` in single precision and half the time, for more rows than columns.
+
+    The columns come out only nearly orthogonal, which is enough to precondition a solver. None is dropped, since
+    single precision cannot tell a short axis from an empty one.
+    """
+    train = train.astype(np.float32)
+    axes = linalg.eigh(train.T @ train, driver="evd", overwrite_a=True, check_finite=False)[1]
     return train @ axes, test @ axes

@@ -6,7 +6,8 @@ upgrade of it cannot move a stored score.
 """
 
 import math
-from functools import lru_cache, reduce
+from collections.abc import Iterable
+from functools import lru_cache
 from operator import add
 
 import numpy as np
@@ -43,11 +44,12 @@ def stratified_folds(subjects: np.ndarray, y: np.ndarray, k: int) -> np.ndarray:
     counts = class_counts(subjects, y)
     totals = counts.sum(axis=0).tolist()
     held = [(0,) * k] * len(totals)  # a class's samples in each fold
-    fold_of = np.empty(len(counts), int)
-    for subject in np.argsort(-counts.std(axis=1), kind="stable"):
-        own = counts[subject].tolist()
-        fold_of[subject] = fold = _evenest_fold(held, own, totals)
+    sizes, fold_of, by_subject = [0] * k, np.empty(len(counts), int), counts.tolist()
+    for subject in np.argsort(-counts.std(axis=1), kind="stable").tolist():
+        own = by_subject[subject]
+        fold_of[subject] = fold = _evenest_fold(list(map(_spreads, held, own, totals)), sizes)
         held = [_added(row, fold, more) for row, more in zip(held, own, strict=True)]
+        sizes[fold] += sum(own)
     return fold_of[subjects]
 
 
@@ -73,25 +75,47 @@ def _added(row: tuple[int, ...], fold: int, more: int) -> tuple[int, ...]:
     return (*row[:fold], row[fold] + more, *row[fold + 1 :]) if more else row
 
 
-def _evenest_fold(held: list[tuple[int, ...]], own: list[int], totals: list[int]) -> int:
-    """The fold that leaves the least mean spread; of two that are as good, the smaller."""
-    spreads = zip(*map(_spreads, held, own, totals), strict=True)
+def _evenest_fold(spreads: list[list[float]], sizes: list[int]) -> int:
+    """The fold that leaves the least mean of `spreads`, given as (class, fold); of two as good, the smaller."""
     best, least, smallest = 0, math.inf, math.inf
-    for fold, (each, size) in enumerate(zip(spreads, map(sum, zip(*held, strict=True)), strict=True)):
-        spread = _total(each) / len(each)
-        if spread < least or (spread - least <= 1e-8 + 1e-5 * least and size < smallest):
-            best, least, smallest = fold, spread, size
+    for fold, total in enumerate(_totals(spreads)):
+        spread = total / len(spreads)
+        if spread < least or (spread - least <= 1e-8 + 1e-5 * least and sizes[fold] < smallest):
+            best, least, smallest = fold, spread, sizes[fold]
     return best
 
 
 @lru_cache(maxsize=4096)
 def _spreads(row: tuple[int, ...], more: int, total: int) -> list[float]:
     """The standard deviation of a class's shares of the folds, had each fold in turn `more` of its samples."""
-    shares = (np.array(row)[:, None] + more * np.eye(len(row))) / total
-    shares -= shares.sum(axis=0) / len(row)
-    return np.sqrt((shares * shares).sum(axis=0) / len(row)).tolist()
+    if not more:
+        return [_deviation([count / total for count in row])] * len(row)
+    shares, spreads = [count / total for count in row], []
+    for fold, count in enumerate(row):
+        trial = shares.copy()
+        trial[fold] = (count + more) / total
+        spreads.append(_deviation(trial))
+    return spreads
 
 
-def _total(values: tuple[float, ...]) -> float:
-    """A sum that rounds as NumPy's does, since rounding settles ties between folds. `sum` compensates."""
-    return float(np.sum(values)) if len(values) > 7 else reduce(add, values)
+# Rounding settles ties between folds, so the two functions below add in NumPy's order. `sum` would compensate.
+
+
+def _deviation(values: list[float]) -> float:
+    mean = squares = 0.0
+    for value in values:
+        mean += value
+    mean /= len(values)
+    for value in values:
+        squares += (value - mean) * (value - mean)
+    return math.sqrt(squares / len(values))
+
+
+def _totals(rows: list[list[float]]) -> Iterable[float]:
+    """The sum of each column."""
+    if len(rows) > 7:
+        return [float(np.sum(column)) for column in zip(*rows, strict=True)]
+    totals: Iterable[float] = rows[0]
+    for row in rows[1:]:
+        totals = map(add, totals, row)
+    return totals

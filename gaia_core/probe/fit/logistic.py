@@ -5,23 +5,33 @@ The method is Newton's, with each step solved by conjugate gradients. Four thing
 
 - The subsets share one matrix, so a single matrix product serves them all.
 - That matrix has orthogonal columns, so the Hessian is near its diagonal, which preconditions it.
-- Each C starts from a straight line through the two solutions before it.
-- Products with the Hessian are in single precision. They only steer; gradients, which decide the answer, are in double.
+- Each C starts from the better of two guesses, made from the solutions before it.
+- Products with the Hessian are in single precision. They only steer, and gradients decide the answer.
+
+With few rows, one pair that changes order can change the choice of C, so gradients are in double precision and the
+tolerance is tight. A large matrix has no such steps in its AUROC, and gets single precision and a looser tolerance.
 
 Arrays are laid out as (subset, output, row or column). Two classes have one output, and more have one each.
 """
 
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
 TOLERANCE = 1e-3  # a fit is done when a step moves no logit by more than this share of their range
+LARGE = 10**6  # numbers in the matrix
+_LARGE_TOLERANCE = 1e-2  # the step is still taken, which leaves about a tenth of this
 _FORCING = 0.1  # how far conjugate gradients shrink a step's residual
 _MOST_STEPS = 100
-_LEAST_PATIENCE = 40  # products with the Hessian, for one C
+_LEAST_PATIENCE = 24  # products with the Hessian, for one C
+_HOPELESS = 5  # patience is divided by this once the C before has been given up
 _PATIENT_WORK = 10**8  # or as many as touch this many numbers: thousands, for a few hundred samples
+_LEAST_LOG_CHANCE = -46  # smaller chances would turn subnormal, which is slow
+_BLOCK_WORK = 10**6  # multiplications in one block of a product
+_BLOCK_ROWS = (8, 64)  # at least and at most
 _TINY = 1e-300
 
 
@@ -39,28 +49,36 @@ def logistic_path(
     """
     classes = np.arange(y.max() + 1)
     targets = (y == (classes[1:] if len(classes) == 2 else classes)[:, None]).astype(float)
-    design = np.column_stack([train, np.ones(len(train))])
-    shared = (
-        design,
-        design.astype(np.float32),
-        np.square(design, dtype=np.float32),
-        targets,
-        subsets[:, None, :].astype(float),
+    design = np.column_stack([train, np.ones(len(train), train.dtype)])
+    rough, large = _Matrix.of(design.astype(np.float32, copy=False)), train.size > LARGE
+    problem = _Problem(
+        design=rough if large else _Matrix.of(design),
+        rough=rough,
+        squares=np.square(rough.columns),
+        targets=targets,
+        masks=subsets[:, None, :].astype(float),
+        penalty=np.zeros(design.shape[1]),
+        tolerance=_LARGE_TOLERANCE if large else TOLERANCE,
     )
-    path = [np.zeros((len(subsets), len(targets), design.shape[1]))]
+    shape = (len(subsets), len(targets))
+    fit = before = problem.at(np.zeros((*shape, design.shape[1])), np.zeros((*shape, len(design))))
+    path: list[np.ndarray] = []
     done, patience = True, max(_LEAST_PATIENCE, _PATIENT_WORK // design.size)
     for c in cs:
-        problem = _Problem(*shared, penalty=np.append(np.full(train.shape[1], 1 / c), 0))
-        weights, done = problem.solve(2 * path[-1] - path[-2] if done and len(path) > 2 else path[-1], patience)
-        if not done and (len(path) == 1 or contends(weights, path[1:])):
-            weights, done = problem.solve(weights, sys.maxsize)
-        path.append(weights)
-    return np.array(path[1:])
+        last_penalty = problem.penalty
+        problem = replace(problem, penalty=np.append(np.full(train.shape[1], 1 / c), 0))
+        start = problem.guess(fit, before, last_penalty) if done and path else problem.at(fit.weights, fit.logits)
+        before = fit
+        fit, done = problem.solve(start, patience if done else patience // _HOPELESS)
+        if not done and (not path or contends(fit.weights, path)):
+            fit, done = problem.solve(fit, sys.maxsize)
+        path.append(fit.weights)
+    return np.array(path)
 
 
 def class_scores(weights: np.ndarray, rows: np.ndarray) -> np.ndarray:
     """What AUROC ranks, as (..., output, row): the logit for two classes, and probabilities for more."""
-    logits = weights[..., :-1] @ rows.T + weights[..., -1:]
+    logits = np.tensordot(weights[..., :-1], rows.T, 1) + weights[..., -1:]
     return logits if logits.shape[-2] == 1 else np.exp(logits - _log_partition(logits))
 
 
@@ -78,9 +96,18 @@ def _contrasts(stack: np.ndarray) -> np.ndarray:
 
 
 def _times(stack: np.ndarray, matrix: np.ndarray) -> np.ndarray:
-    """`stack @ matrix` in the matrix's precision, and as one product where NumPy would make one a subset."""
-    product = stack.reshape(-1, len(matrix)).astype(matrix.dtype, copy=False) @ matrix
-    return product.astype(float, copy=False).reshape(*stack.shape[:2], -1)
+    """`stack @ matrix.T` in the matrix's precision, and as one product where NumPy would make one a subset.
+
+    BLAS copies a large matrix before it multiplies, which for so few vectors takes longer than the arithmetic.
+    Blocks that fit the processor's cache avoid that.
+    """
+    vectors = stack.reshape(-1, matrix.shape[1]).astype(matrix.dtype, copy=False)
+    if matrix.size <= LARGE:
+        product = vectors @ matrix.T
+    else:
+        rows = int(np.clip(_BLOCK_WORK // vectors.size, *_BLOCK_ROWS))
+        product = np.vstack([matrix[start : start + rows] @ vectors.T for start in range(0, len(matrix), rows)]).T
+    return np.ascontiguousarray(product, float).reshape(*stack.shape[:2], -1)
 
 
 def _dot(a: np.ndarray, b: np.ndarray) -> np.ndarray:
@@ -88,68 +115,101 @@ def _dot(a: np.ndarray, b: np.ndarray) -> np.ndarray:
     return a.reshape(len(a), 1, -1) @ b.reshape(len(b), -1, 1)
 
 
+class _Matrix(NamedTuple):
+    """A matrix laid out both ways, since a product is quickest along rows."""
+
+    rows: np.ndarray
+    columns: np.ndarray
+
+    @classmethod
+    def of(cls, matrix: np.ndarray) -> "_Matrix":
+        return cls(np.ascontiguousarray(matrix), np.ascontiguousarray(matrix.T))
+
+
+class _Fit(NamedTuple):
+    weights: np.ndarray
+    logits: np.ndarray
+    loss: np.ndarray  # each subset's objective
+    chances: np.ndarray
+
+
 @dataclass(frozen=True)
 class _Problem:
-    design: np.ndarray
-    rough: np.ndarray  # the design in single precision
+    design: _Matrix
+    rough: _Matrix  # the design in single precision
     squares: np.ndarray
     targets: np.ndarray
     masks: np.ndarray
     penalty: np.ndarray
+    tolerance: float
 
-    def solve(self, weights: np.ndarray, patience: int) -> tuple[np.ndarray, bool]:
-        """Better weights, and whether they converged within `patience` products with the Hessian."""
-        logits = _times(weights, self.design.T)
-        loss, chances = self._evaluate(weights, logits)
-        for _ in range(_MOST_STEPS):
-            gradient = _times(self.masks * (chances - self.targets), self.design) + self.penalty * weights
-            step, used = self._newton_step(gradient, chances, patience)
-            patience -= used
-            shift = _times(step, self.design.T)
-            if patience and (np.abs(shift).max(axis=2) <= TOLERANCE * np.ptp(logits, axis=2) + 1e-12).all():
-                return weights + step, True
-            size = np.ones_like(loss)
-            while True:  # halve the steps that overshoot
-                trial = weights + size * step, logits + size * shift
-                new_loss, chances = self._evaluate(*trial)
-                if not (worse := new_loss > loss * (1 + 1e-9)).any():
-                    break
-                size[worse] /= 2
-            (weights, logits), loss = trial, new_loss
-            if not patience:
-                break
-        return weights, False
-
-    def _evaluate(self, weights: np.ndarray, logits: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Each subset's objective, and the probabilities."""
+    def at(self, weights: np.ndarray, logits: np.ndarray) -> _Fit:
+        """The fit with these weights, whose logits are already known."""
         partition = _log_partition(logits)
         losses = partition - (self.targets * logits).sum(axis=1, keepdims=True)
-        return _dot(self.masks, losses) + _dot(weights, self.penalty * weights) / 2, np.exp(logits - partition)
+        loss = _dot(self.masks, losses) + _dot(weights, self.penalty * weights) / 2
+        return _Fit(weights, logits, loss, np.exp(np.maximum(logits - partition, _LEAST_LOG_CHANCE)))
 
-    def _newton_step(self, gradient: np.ndarray, chances: np.ndarray, most: int) -> tuple[np.ndarray, int]:
-        """Solve Hs = −g, and count the products with H = Xᵀ(diag p − ppᵀ)X + I/C, which is never formed."""
-        masked = self.masks * np.maximum(chances, 1e-20)  # smaller ones would turn subnormal, which is slow
+    def guess(self, last: _Fit, before: _Fit, last_penalty: np.ndarray) -> _Fit:
+        """A start for this C. Separable rows move along a straight line in log C, and others as a ridge's would."""
+        straight = self.at(2 * last.weights - before.weights, 2 * last.logits - before.logits)
+        diagonal = self._diagonal(last.chances)
+        weights = last.weights * (diagonal + last_penalty) / (diagonal + self.penalty)
+        unshrunk = self.at(weights, _times(weights, self.design.rows))
+        better = unshrunk.loss < straight.loss
+        return _Fit(*(np.where(better, one, other) for one, other in zip(unshrunk, straight, strict=True)))
+
+    def solve(self, fit: _Fit, patience: int) -> tuple[_Fit, bool]:
+        """A better fit, and whether it converged within `patience` products with the Hessian."""
+        for _ in range(_MOST_STEPS):
+            errors = self.masks * (fit.chances - self.targets)
+            gradient = _times(errors, self.design.columns) + self.penalty * fit.weights
+            step, shift, used = self._newton_step(gradient, fit.chances, patience)
+            patience -= used
+            enough = self.tolerance * np.ptp(fit.logits, axis=2) + 1e-12
+            if patience and (np.abs(shift).max(axis=2) <= enough).all():
+                return self.at(fit.weights + step, fit.logits + shift), True
+            size = np.ones_like(fit.loss)
+            while True:  # halve the steps that overshoot
+                trial = self.at(fit.weights + size * step, fit.logits + size * shift)
+                if not (worse := trial.loss > fit.loss * (1 + 1e-9)).any():
+                    break
+                size[worse] /= 2
+            fit = trial
+            if not patience:
+                break
+        return fit, False
+
+    def _diagonal(self, chances: np.ndarray) -> np.ndarray:
+        """The diagonal of the Hessian without the penalty, averaged over the outputs."""
+        curvature = self.masks * chances * (1 - chances)
+        return _times(curvature.mean(axis=1, keepdims=True), self.squares) + _TINY
+
+    def _newton_step(self, gradient: np.ndarray, chances: np.ndarray, most: int) -> tuple[np.ndarray, np.ndarray, int]:
+        """Solve Hs = −g for H = Xᵀ(diag p − ppᵀ)X + I/C, which is never formed. Gives s, Xs and the products used."""
+        masked = self.masks * chances
         curvature = masked * (1 - chances)
-        diagonal = _times(curvature.mean(axis=1, keepdims=True), self.squares) + self.penalty + _TINY
-        step, residual = np.zeros_like(gradient), -_contrasts(gradient)
+        diagonal = self._diagonal(chances) + self.penalty
+        step, moved, residual = np.zeros_like(gradient), np.zeros_like(chances), -_contrasts(gradient)
         direction = residual / diagonal
         error = _dot(residual, direction)
         goal = _FORCING**2 * error
         used, most = 0, min(most, 2 * gradient[0].size)
         while used < most:
             used += 1
-            shift = _times(direction, self.rough.T)
+            shift = _times(direction, self.rough.rows)
             if len(self.targets) == 1:
-                shift *= curvature
+                pull = curvature * shift
             else:
-                shift = masked * (shift - (chances * shift).sum(axis=1, keepdims=True))
-            bent = _contrasts(_times(shift, self.rough)) + self.penalty * direction
+                pull = masked * (shift - (chances * shift).sum(axis=1, keepdims=True))
+            bent = _contrasts(_times(pull, self.rough.columns)) + self.penalty * direction
             size = (error > goal) * error / (_dot(direction, bent) + _TINY)
             step += size * direction
+            moved += size * shift
             residual -= size * bent
             scaled = residual / diagonal
             error, last = _dot(residual, scaled), error
             if (error <= goal).all():
                 break
             direction = scaled + error / (last + _TINY) * direction
-        return step, used
+        return step, moved, used

@@ -26,6 +26,15 @@ def auroc(y: np.ndarray, scores: np.ndarray, counts: np.ndarray) -> np.ndarray:
     return weighted.ratio(np.where(sizes > 0, sizes * areas, 0).sum(axis=0), sizes.sum(axis=0))
 
 
+def auroc_of_each(y: np.ndarray, scores: np.ndarray) -> np.ndarray:
+    """The AUROC of several fits, whose scores are (fit, output, row). Side by side, each is a weighting of its own.
+
+    >>> auroc_of_each(np.array([0, 1]), np.array([[[0.2, 0.7]], [[0.7, 0.2]]]))
+    array([1., 0.])
+    """
+    return auroc(np.tile(y, len(scores)), np.hstack(list(scores)), np.eye(len(scores)).repeat(len(y), axis=1))
+
+
 def pearson(y: np.ndarray, predicted: np.ndarray, counts: np.ndarray) -> np.ndarray:
     """r = cov(y, ŷ) / (sd y · sd ŷ). A prediction that does not vary tells nothing, and scores 0.
 

@@ -1,6 +1,6 @@
 """One outer fold of the probe: standardise on the training rows, fit them, and predict the held-out rows."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -9,7 +9,7 @@ import numpy as np
 from threadpoolctl import ThreadpoolController
 
 from gaia_core.probe.fit import features, folds, metrics
-from gaia_core.probe.fit.logistic import class_scores, logistic_path
+from gaia_core.probe.fit.logistic import LARGE, class_scores, logistic_path
 from gaia_core.probe.fit.ridge import tuned_ridge
 
 # Begins the protocol's name that is stored with every score. Change it with anything that moves all scores or
@@ -54,25 +54,29 @@ def classify(train: np.ndarray, y: np.ndarray, subjects: np.ndarray, test: np.nd
     Subjects with samples in several classes can leave an inner fold that cannot be fitted or scored. It is left
     out, and if none remains the strongest penalty is the first best.
     """
-    train, test = features.principal_axes(train, test)
+    large_and_tall = train.size > LARGE and len(train) > train.shape[1]
+    train, test = (features.rough_axes if large_and_tall else features.principal_axes)(train, test)
     inner = [
         out for out in folds.inner_stratified(subjects, y) if len(set(y[out])) > 1 and len(set(y[~out])) == y.max() + 1
     ]
-    held = [(y[out], train[out], np.ones((1, out.sum()))) for out in inner]
+    held = [(y[out], train[out].astype(float)) for out in inner]
+    known: list[float] = []  # the mean AUROC of each C so far
 
-    def area(weights: np.ndarray) -> float:
-        scored = zip(held, weights, strict=False)
-        areas = [
-            metrics.auroc(truth, _settled(class_scores(fit, rows)), once)[0] for (truth, rows, once), fit in scored
-        ]
-        return sum(areas) / max(len(areas), 1)
+    def areas(path: Sequence[np.ndarray]) -> list[float]:
+        """Of the fits at several C."""
+        fits, total = np.array(path), np.zeros(len(path))
+        for index, (truth, rows) in enumerate(held):
+            total += metrics.auroc_of_each(truth, _settled(class_scores(fits[:, index], rows)))
+        return (total / max(len(held), 1)).tolist()
 
     def contends(weights: np.ndarray, earlier: list[np.ndarray]) -> bool:
-        return area(weights) >= max(map(area, earlier)) - IN_REACH
+        *newly_known, area = areas([*earlier[len(known) :], weights])
+        known.extend(newly_known)
+        return area >= max(known) - IN_REACH
 
     path = logistic_path(train, y, ~np.array([*inner, np.zeros(len(y), bool)]), CS, contends)
-    areas = np.array([area(weights) for weights in path])
-    return _settled(class_scores(path[np.argmax(areas >= areas.max() - 1e-12), -1], test))
+    by_c = np.array([*known, *areas(list(path[len(known) :]))])
+    return _settled(class_scores(path[np.argmax(by_c >= by_c.max() - 1e-12), -1], test))
 
 
 def _settled(scores: np.ndarray) -> np.ndarray:
