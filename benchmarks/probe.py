@@ -3,8 +3,9 @@
 Run `python -m benchmarks.probe`. Both sides fit the same five outer folds of the same simulated vectors on one
 thread, fold by fold in turn, and are timed in CPU seconds. scikit-learn runs `LogisticRegressionCV` at a tolerance of
 1e-3, or `Ridge` under `GridSearchCV`. It is handed its inner folds, while the probe's time includes making its own.
-At 5,000 samples a tight reference takes too long, so scores are held to the timed run, and the probe may take at
-most twice as long. The exit code is 1 if a target is missed.
+At 5,000 samples a tight reference takes too long, so scores are held to the timed run. Leave-pair-out is timed as a
+whole task against a plain loop, and the probe's time includes its 1,000 resamples. The exit code is 1 if a target is
+missed.
 """
 
 import argparse
@@ -20,19 +21,21 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from benchmarks import probe_reference as reference
-from gaia_core.probe.fit import features, metrics, protocol
+from gaia_core.probe.fit import features, folds, metrics, protocol, resamples
 from gaia_core.probe.fit.protocol import Fold
-from gaia_core.probe.suite.splits import repeated_folds
+from gaia_core.probe.fit.task_types import CLASSIFICATION, REGRESSION
 
 SHAPES = ((100, 50), (240, 512), (240, 1200), (100, 20_000))
 LARGE = ((5000, 512), (5000, 1200))  # one fold of each; the second is barely separable, which is the hardest case
 KINDS = {"two classes": 2, "three classes": 3, "regression": 0}
-LEAST_RATIO, LEAST_MEAN_RATIO, LEAST_LARGE_RATIO, MOST_DIFFERENCE = 3, 8, 0.5, 0.005
+PAIRED = ((29, 50), (29, 512))  # the most patients that leave pairs out: 210 pairs
+LEAST_RATIO, LEAST_MEAN_RATIO, LEAST_LARGE_RATIO, LEAST_PAIRED_RATIO = 3, 8, 2, 10
+MOST_DIFFERENCE = 0.005
 
 
 @dataclass(frozen=True)
 class Outcome:
-    ours: float  # seconds a fold
+    ours: float  # seconds a fold, or a task of pairs
     theirs: float
     score: float
     difference: float  # from the reference
@@ -51,11 +54,9 @@ def simulate(samples: int, dimensions: int, classes: int, seed: int = 0) -> list
     y = factors[:, :5].sum(axis=1) + 2 * random.normal(size=samples)
     y = y.argsort().argsort() * classes // samples if classes else y
     subjects = np.arange(samples)
-    (parts,) = repeated_folds(y, subjects, classify=classes > 0, k=5, repeats=1, random=random)
-    return [
-        Fold(vectors, y, subjects, parts == part, protocol.classify if classes else protocol.regress)
-        for part in range(5)
-    ]
+    kind = CLASSIFICATION if classes else REGRESSION
+    parts = folds.stratified_folds(folds.renumbered(subjects, random), kind.strata(y, subjects)[0], 5)
+    return [Fold(vectors, y, subjects, parts == part, kind.fit) for part in range(5)]
 
 
 def score(fold: Fold) -> float:
@@ -69,16 +70,30 @@ def timed(function: Callable[[], float]) -> tuple[float, float]:
     return time.process_time() - start, value
 
 
-def measure(folds: list[Fold], *, tight: bool = True) -> Outcome:
+def measure(outer: list[Fold], *, tight: bool = True) -> Outcome:
     """Without `tight`, the score is held to the timed run's. Ridge is solved exactly either way."""
     rows = []
-    for fold in folds:
+    for fold in outer:
         splits = reference.inner_splits(fold)
         ours, value = timed(partial(score, fold))
         theirs, loose = timed(partial(reference.score, fold, splits, tight=False))
         expected = reference.score(fold, splits, tight=True) if tight and reference.classifies(fold) else loose
         rows.append((ours, theirs, value, value - expected))
     return Outcome(*np.mean(rows, axis=0).tolist())
+
+
+def measure_pairs(fold: Fold) -> Outcome:
+    """Leave-pair-out on all of a fold's rows."""
+    vectors, y, subjects = fold.vectors, fold.y, fold.subjects
+
+    def probe() -> float:
+        design = CLASSIFICATION.design(y, subjects, (np.array([fold.held_out, ~fold.held_out]),))
+        predictions = map(protocol.predict, CLASSIFICATION.folds(vectors, design))
+        return design.scores(metrics.auroc, predictions, resamples.patient_counts("", subjects)).mean
+
+    ours, value = timed(probe)
+    theirs, _ = timed(partial(reference.leave_pair_out, vectors, y, subjects, tight=False))
+    return Outcome(ours, theirs, value, value - reference.leave_pair_out(vectors, y, subjects, tight=True))
 
 
 def report(kind: str, shape: tuple[int, int], outcome: Outcome, least: float) -> bool:
@@ -94,6 +109,7 @@ def report(kind: str, shape: tuple[int, int], outcome: Outcome, least: float) ->
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--skip-large", action="store_true", help="leave out the 5,000 samples")
+    parser.add_argument("--skip-pairs", action="store_true", help="leave out leave-pair-out")
     options = parser.parse_args()
     met = []
     with threadpool_limits(1):
@@ -112,7 +128,12 @@ def main() -> int:
             print(f"{kind:14}{'geometric mean':42}{geometric_mean(ratios):8.1f}{'' if met[-1] else '  MISSED'}")
         for shape, (kind, classes) in product(() if options.skip_large else LARGE, KINDS.items()):
             met.append(report(kind, shape, measure(simulate(*shape, classes)[:1], tight=False), LEAST_LARGE_RATIO))
-    print(f"Targets: {LEAST_RATIO} on every shape, {LEAST_MEAN_RATIO} in geometric mean, within {MOST_DIFFERENCE}.")
+        for shape in () if options.skip_pairs else PAIRED:
+            met.append(report("leave-pair-out", shape, measure_pairs(simulate(*shape, 2)[0]), LEAST_PAIRED_RATIO))
+    print(
+        f"Targets: {LEAST_RATIO} on every shape, {LEAST_MEAN_RATIO} in geometric mean, {LEAST_LARGE_RATIO} at 5,000 "
+        f"samples and {LEAST_PAIRED_RATIO} leaving pairs out, with scores within {MOST_DIFFERENCE}."
+    )
     return 0 if all(met) else 1
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import product
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.special import ndtri, stdtrit
@@ -19,6 +19,14 @@ FEWEST_FOR_FOLDS = 30  # patients; a smaller task of two classes leaves pairs ou
 SplitFault = Callable[[np.ndarray, np.ndarray, np.ndarray], str]
 # (held-out labels, what was predicted, counts as (weighting, row)) -> one score a weighting
 FoldScore = Callable[[np.ndarray, Any, np.ndarray], np.ndarray]
+
+
+class Scores(NamedTuple):
+    """One model on one task."""
+
+    mean: float
+    repeats: tuple[float, ...]
+    resampled: np.ndarray  # the mean on each resample, NaN where no fold has a score
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,12 +76,15 @@ class Design:
         refitting = math.sqrt(1 + self.tested / self.trained)
         return refitting * float(stdtrit(max(self.tested - 1, 1), 0.975) / ndtri(0.975))
 
-    def scores(self, metric: FoldScore, predictions: Iterator[Any], counts: np.ndarray) -> np.ndarray:
-        """The score as (repeat, weighting), given a prediction for each of `splits` and counts as (weighting, row).
+    def scores(self, metric: FoldScore, predictions: Iterator[Any], resamples: np.ndarray) -> Scores:
+        """Score a prediction for each of `splits`, on the rows as they are and on counts given as (resample, row).
 
-        A fold that a weighting leaves without a score drops out of that weighting's mean, for every model alike.
+        A fold that a resample leaves without a score drops out of that resample's mean, for every model alike.
         """
-        return np.array([self._repeat_score(repeat, metric, predictions, counts) for repeat in self.held_out])
+        counts = np.vstack([np.ones(len(self.y), resamples.dtype), resamples])
+        by_repeat = np.array([self._repeat_score(repeat, metric, predictions, counts) for repeat in self.held_out])
+        overall = weighted.column_means(by_repeat, np.ones((1, self.repeats)))[0]
+        return Scores(float(overall[0]), tuple(by_repeat[:, 0].tolist()), overall[1:])
 
     def _repeat_score(
         self, repeat: Iterable[np.ndarray], metric: FoldScore, predictions: Iterator[Any], counts: np.ndarray

@@ -18,9 +18,3 @@ def patient_counts(dataset_id: str, subjects: np.ndarray) -> np.ndarray:
     seeds = (hashlib.sha256(f"{dataset_id}\0{name}".encode()).digest() for name in names)
     draws = [np.random.default_rng(int.from_bytes(seed)).poisson(1, RESAMPLES) for seed in seeds]
     return np.array(draws, dtype=np.uint8)[rows].T
-
-
-def mean_of_defined(values: np.ndarray) -> np.ndarray:
-    """The mean down each column of the values that are not NaN; NaN if there are none."""
-    defined = (~np.isnan(values)).sum(axis=0)
-    return np.nansum(values, axis=0) / np.where(defined, defined, np.nan)

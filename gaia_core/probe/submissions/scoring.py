@@ -158,11 +158,7 @@ def _folds(task: Task, submission: Submission) -> list[fitting.Fold]:
 
 
 def _scored(task: Task, predictions: Iterator[Any]) -> TaskResult:
-    """The mean over repeats, for the samples as they are (column 0) and for each resample of them."""
     assert task.labels is not None
-    resampled = resamples.patient_counts(task.dataset_id, task.labels.subjects)
-    counts = np.vstack([np.ones(len(task.labels.samples), np.uint8), resampled])
-    by_repeat = design(task).scores(_kind(task).metric.score, predictions, counts)
-    overall = resamples.mean_of_defined(by_repeat)
-    repeats = tuple(by_repeat[:, 0].tolist())
-    return TaskResult(task.id, "scored", task.metric, float(overall[0]), repeats, resampled=overall[1:])
+    counts = resamples.patient_counts(task.dataset_id, task.labels.subjects)
+    scores = design(task).scores(_kind(task).metric.score, predictions, counts)
+    return TaskResult(task.id, "scored", task.metric, scores.mean, scores.repeats, resampled=scores.resampled)
