@@ -1,15 +1,28 @@
 """`probe`: check a file of embeddings and score it."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from gaia_core.cli.common import JobsOption, JsonOption, SchedulerOption, print_json, print_table, progress, say
+from gaia_core.cli.common import (
+    JobsOption,
+    JsonOption,
+    SchedulerOption,
+    VerboseOption,
+    print_json,
+    print_table,
+    progress,
+    say,
+    say_read,
+)
 from gaia_core.errors import InputError
 from gaia_core.text import phrases
 
-SuiteOption = Annotated[str, typer.Option("--suite", metavar="DIR", help="A suite's folder, or example.")]
+if TYPE_CHECKING:
+    from gaia_core.probe.submissions.scorecard import Scorecard, TaskResult
+
+SuiteOption = Annotated[str, typer.Option("--suite", metavar="DIR", help="A suite's folder, compass or example.")]
 TasksOption = Annotated[Path | None, typer.Option(metavar="FILE", help="The task list, if not the suite's tasks.yaml.")]
 ResultsOption = Annotated[
     Path | None, typer.Option(metavar="DB", help="The results file. By default, one of your own for this suite.")
@@ -24,50 +37,105 @@ def command(
     modality: Annotated[str | None, typer.Option(help="Refuse datasets of any other modality.")] = None,
     results: ResultsOption = None,
     store: Annotated[bool, typer.Option(help="Put the scores on the boards.")] = True,
+    check: Annotated[bool, typer.Option("--check", help="Only check the file: score and store nothing.")] = False,
+    hvg: Annotated[bool, typer.Option(help="Score it again as “MODEL + HVG”, with the top genes joined.")] = True,
     jobs: JobsOption = 1,
     scheduler: SchedulerOption = None,
     as_json: JsonOption = False,
+    verbose: VerboseOption = False,
 ) -> None:
     """Check patient embeddings and score them with the linear probe."""
     from gaia_core.files.source import Source
-    from gaia_core.probe.benchmark import score_submission
-    from gaia_core.probe.boards.tables import SIMULATED_NOTE
-    from gaia_core.probe.suite.folder import METRIC_NAMES
+    from gaia_core.probe.benchmark import check_submission, score_submission
+    from gaia_core.probe.submissions.names import model_name
 
     name = Source(submission.name, b"").stem if model is None else model
-    with progress("Fitting folds") as update:
-        card = score_submission(
-            submission,
-            suite,
-            tasks=tasks,
-            modality=modality,
-            model=name if store else None,
-            results=results if store else None,
-            jobs=jobs,
-            scheduler=scheduler,
-            progress=update,
-        )
-    if as_json:
-        faults = {"problems": list(map(str, card.problems)), "suite_faults": list(map(str, card.suite_faults))}
-        about = {"model": name, "submission_sha256": card.submission_sha256, "simulated": card.simulated}
-        print_json({"tasks": card.to_frame().to_dict("records")} | faults | about)
+    if check:
+        if model is not None:
+            model_name(model)
+        card = check_submission(submission, suite, tasks=tasks, modality=modality)
     else:
-        rows = [
-            (
-                task.task_id,
-                task.status,
-                METRIC_NAMES.get(task.metric, task.metric),
-                "" if task.score is None else phrases.number(task.score),
-                task.detail.partition("\n")[0] or " ".join(map(phrases.number, task.repeats)),
+        with progress("Fitting folds") as update:
+            card = score_submission(
+                submission,
+                suite,
+                tasks=tasks,
+                modality=modality,
+                model=name if store else None,
+                results=results if store else None,
+                jobs=jobs,
+                scheduler=scheduler,
+                progress=update,
+                hvg=hvg,
             )
-            for task in card.tasks
-        ]
-        print_table(("Task", "Status", "Metric", "Score", "Repeats, or why not"), rows)
-        if card.simulated:
-            say(SIMULATED_NOTE)
+    unused = ["--results was not used, since --no-store stores nothing."] if results and not store else []
+    say_read([card.receipt] if card.receipt else [], verbose, [*unused, *_lacking_genes(card)])
+    if as_json:
+        print_json(_as_json(card, name))
+    elif check:
+        _print_check(card)
+    else:
+        _print_scores(card)
     for heading, problems in (("In the submission", card.problems), ("In the suite", card.suite_faults)):
         if problems:
             say(f"{heading}:\n{InputError(problems)}", error=True)
-    if not card.scored:
+    if not (card.ready or card.scored):
         raise InputError("No task could be scored.")
     raise typer.Exit(1 if card.problems or card.suite_faults else 0)
+
+
+def _as_json(card: "Scorecard", model: str) -> dict[str, object]:
+    return {
+        "tasks": card.to_frame().to_dict("records"),
+        "problems": list(map(str, card.problems)),
+        "suite_faults": list(map(str, card.suite_faults)),
+        "model": model,
+        "submission_sha256": card.submission_sha256,
+        "simulated": card.simulated,
+        "blind": card.blind,
+        "with_genes": card.with_genes.to_frame().to_dict("records") if card.with_genes else [],
+        "receipt": card.receipt.as_json() if card.receipt else None,
+    }
+
+
+def _lacking_genes(card: "Scorecard") -> list[str]:
+    lacking = [task.task_id for task in card.with_genes.tasks if task.score is None] if card.with_genes else []
+    if not lacking:
+        return []
+    return [f"No “+ HVG” score on {phrases.listing(lacking)}, for want of usable expression: see suite check."]
+
+
+def _print_check(card: "Scorecard") -> None:
+    rows = [(task.task_id, task.status, task.detail.partition("\n")[0]) for task in card.tasks]
+    print_table(("Task", "Status", "Why not"), rows)
+    say(f"Ready for {len(card.ready)} of {phrases.count(len(card.tasks), 'task')}. Nothing was scored or stored.")
+
+
+def _print_scores(card: "Scorecard") -> None:
+    from gaia_core.probe.fit.task_types import METRICS
+    from gaia_core.probe.suite.built_in import EXAMPLE
+
+    joined = {task.task_id: task for task in card.with_genes.scored} if card.with_genes else {}
+    headers = ["Task", "Status", "Metric", "Score", "95% interval"]
+    headers += ["+ HVG"] if joined else []
+    rows = []
+    for task in card.tasks:
+        metric = METRICS[task.metric].name if task.metric in METRICS else task.metric
+        row = [task.task_id, task.status, metric, _score(task), _interval(task)]
+        row += [_score(joined.get(task.task_id))] if joined else []
+        rows.append([*row, task.detail.partition("\n")[0] or " ".join(map(phrases.number, task.repeats))])
+    print_table([*headers, "Repeats, or why not"], rows)
+    if card.simulated:
+        say(EXAMPLE.note)
+    elif not card.blind:
+        say("This suite is not blind: its labels are public, so a model may have been fitted to them.")
+
+
+def _score(task: "TaskResult | None") -> str:
+    return "" if task is None or task.score is None else phrases.number(task.score)
+
+
+def _interval(task: "TaskResult") -> str:
+    if task.low is None or task.high is None:
+        return ""
+    return f"{phrases.number(task.low)} to {phrases.number(task.high)}"

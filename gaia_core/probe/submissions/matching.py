@@ -36,7 +36,7 @@ def dataset_faults(suite: Suite, submission: Submission, modality: str | None) -
 def missing_samples(task: Task, labels: Labels, submission: Submission) -> list[Problem]:
     """The samples of a task that have no vector."""
     sent = set(submission.vectors[task.dataset_id].index)
-    if not (missing := [sample for sample in labels.samples if sample not in sent]):
+    if not (missing := [sample for sample in dict.fromkeys(labels.samples) if sample not in sent]):
         return []
     message = (
         f"{task.dataset_id} has no vector for {phrases.count(len(missing), 'sample')}: {phrases.listing(missing, 20)}."
@@ -47,17 +47,11 @@ def missing_samples(task: Task, labels: Labels, submission: Submission) -> list[
 def unknown_samples(suite: Suite, submission: Submission) -> Iterator[Problem]:
     """Samples that their dataset does not have. They cost no task, but often show why another is missing."""
     for name, vectors in submission.vectors.items():
-        labelled = (task.labels.samples for task in suite.tasks.values() if task.labels and task.dataset_id == name)
-        extra = set(vectors.index).difference(*labelled)
+        extra = set(vectors.index).difference(suite.labelled(name))
         if not extra or name not in suite.datasets:
             continue
-        from gaia_core.probe.suite.h5ad import sample_ids
-
-        try:
-            extra -= set(sample_ids(suite.datasets[name].path))
-        except InputError:  # scoring needs no expression file, and without one nobody can say
-            continue
-        if extra:
+        known = suite.datasets[name].samples  # scoring needs no expression file, and without one nobody can say
+        if known and (extra := extra.difference(known)):
             listed = phrases.listing((sample[:80] for sample in sorted(extra)), 20)
             yield Problem(
                 f"{name} has no such sample, so these were left out: {listed}.", submission.name, column="sample_id"

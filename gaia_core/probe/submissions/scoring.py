@@ -3,80 +3,45 @@
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from gaia_core.errors import InputError, Problem
+from gaia_core.errors import InputError
 from gaia_core.parallel import run_all
 from gaia_core.probe.fit import features, resamples
 from gaia_core.probe.fit import protocol as fitting
 from gaia_core.probe.fit.designs import Design
-from gaia_core.probe.fit.task_types import TaskType, find_task_type
-from gaia_core.probe.submissions import matching
+from gaia_core.probe.fit.intervals import Estimate
+from gaia_core.probe.submissions import hvg as joining
+from gaia_core.probe.submissions import matching, names
+from gaia_core.probe.submissions.scorecard import Scorecard, TaskResult
 from gaia_core.probe.submissions.vectors import Submission
 from gaia_core.probe.suite.folder import Suite, Task
 
-Status = Literal["scored", "ready", "missing", "invalid", "unsupported"]
+__all__ = ["Progress", "Scorecard", "check", "design", "protocol", "score"]
+
 Progress = Callable[[int, int], None]
 
-
-@dataclass(frozen=True, eq=False)
-class TaskResult:
-    """How one task ended. It holds scores only: predictions are dropped as soon as they are scored."""
-
-    task_id: str
-    status: Status
-    metric: str
-    score: float | None = None
-    repeats: tuple[float, ...] = ()
-    detail: str = ""
-    resampled: np.ndarray | None = field(default=None, repr=False)  # the score on each shared resample
-
-
-@dataclass(frozen=True, eq=False)
-class Scorecard:
-    """Every task's result. `problems` are the submitter's to mend, and `suite_faults` the host's.
-
-    `with_genes` holds the scores of the same vectors joined to the gene baseline's, where those were asked for.
-    """
-
-    tasks: tuple[TaskResult, ...]
-    problems: tuple[Problem, ...]
-    suite_faults: tuple[Problem, ...]
-    submission_sha256: str
-    simulated: bool
-    with_genes: "Scorecard | None" = None
-
-    def __getitem__(self, task_id: str) -> TaskResult:
-        return {result.task_id: result for result in self.tasks}[task_id]
-
-    @property
-    def scored(self) -> list[TaskResult]:
-        return [result for result in self.tasks if result.status == "scored"]
-
-    @property
-    def ready(self) -> list[TaskResult]:
-        """After a check, the tasks that the file would be scored on."""
-        return [result for result in self.tasks if result.status == "ready"]
-
-    def to_frame(self) -> pd.DataFrame:
-        """One row a task: task_id, status, metric, score, repeats and detail."""
-        columns = ("task_id", "status", "metric", "score", "repeats", "detail")
-        return pd.DataFrame({name: [getattr(result, name) for result in self.tasks] for name in columns})
+_NO_GENES = "The suite has no usable expression for its samples."
 
 
 def design(task: Task) -> Design:
     """What the probe holds out of a task that can be scored."""
-    assert task.labels is not None
-    return _kind(task).design(task.labels.y, task.labels.subjects, task.labels.repeats)
+    assert task.kind and task.labels
+    return task.kind.design(task.labels.y, task.labels.subjects, task.labels.repeats)
 
 
 def protocol(task: Task, model: str) -> str:
-    """The name of the protocol that now holds for this model on this task. A score stored under another is stale."""
-    parts = (fitting.PROTOCOL, _kind(task).variant, design(task).variant)
-    return "/".join(filter(None, parts))
+    """The name of the protocol that now holds for this row on this task. A score stored under another is stale.
+
+    Each part names only what applies here, so a change to one design or baseline leaves all other scores current.
+    """
+    assert task.kind
+    uses_genes = model in (names.GENES, names.PCA) or model.endswith(names.HVG)
+    genes = "cell-logs" if uses_genes and task.single_cell else ""
+    return "/".join(filter(None, (fitting.PROTOCOL, task.kind.variant, design(task).variant, genes)))
 
 
 def check(suite: Suite, submission: Submission, modality: str | None = None) -> Scorecard:
@@ -106,6 +71,8 @@ def check(suite: Suite, submission: Submission, modality: str | None = None) -> 
         tuple(fault for task in tasks for fault in task.faults),
         submission.sha256,
         suite.simulated,
+        receipt=submission.receipt,
+        blind=suite.blind,
     )
 
 
@@ -114,27 +81,65 @@ def score(
     submission: Submission,
     *,
     modality: str | None = None,
+    hvg: bool = True,
     jobs: int = 1,
     scheduler: str | None = None,
     progress: Progress | None = None,
 ) -> Scorecard:
-    """Check a submission, and score it on every task that it can enter."""
+    """Check a submission, and score it on every task that it can enter. With `hvg`, again with the genes joined."""
     card = check(suite, submission, modality)
-    entered = [(suite.tasks[result.task_id], submission) for result in card.ready]
-    scored = {result.task_id: result for result in _probe(entered, jobs, scheduler, progress)}
-    return replace(card, tasks=tuple(scored.get(result.task_id, result) for result in card.tasks))
+    tasks = [suite.tasks[result.task_id] for result in card.ready]
+    hvg = hvg and suite.has_expression
+    alone = {task.id: _Entry(task, submission) for task in tasks}
+    genes = joining.genes_by_task(tasks) if hvg else {}
+    joined = {name: replace(alone[name], genes=own) for name, own in genes.items()}
+    results = _probe([*alone.values(), *joined.values()], jobs, scheduler, progress)
+
+    def outcome(entries: dict[str, _Entry], otherwise: TaskResult) -> TaskResult:
+        return results[entries[otherwise.task_id]] if otherwise.task_id in entries else otherwise
+
+    card = replace(card, tasks=tuple(outcome(alone, result) for result in card.tasks))
+    if not hvg:
+        return card
+    second = (outcome(joined, TaskResult(task.id, "unsupported", task.metric, detail=_NO_GENES)) for task in tasks)
+    return replace(card, with_genes=replace(card, tasks=tuple(second)))
 
 
-def _kind(task: Task) -> TaskType:
-    return find_task_type(task.task_type, task.metric)
+@dataclass(frozen=True, eq=False)
+class _Entry:
+    """One set of vectors on one task."""
+
+    task: Task
+    submission: Submission
+    genes: pd.DataFrame | None = field(default=None, repr=False)
+
+    def folds(self) -> list[fitting.Fold]:
+        assert self.task.kind and self.task.labels
+        samples = list(self.task.labels.samples)
+        vectors = np.ascontiguousarray(self.submission.vectors[self.task.dataset_id].loc[samples], dtype=float)
+        if self.genes is not None:
+            vectors = joining.joined(vectors, self.genes.loc[samples].to_numpy(float))
+        elif not self.submission.keep_scale:
+            vectors = features.unit_length(vectors)
+        return self.task.kind.folds(vectors, design(self.task))
+
+    def result(self, predictions: Iterator[Any]) -> TaskResult:
+        """Takes one prediction for each of its folds."""
+        task, held_out = self.task, design(self.task)
+        assert task.kind and task.labels
+        counts = resamples.patient_counts(task.dataset_id, task.labels.subjects)
+        mean, repeats, resampled = held_out.scores(task.kind.metric.score, predictions, counts)
+        estimate = Estimate.of(mean, resampled, held_out)
+        low, high = np.clip([estimate.low, estimate.high], task.kind.metric.lowest, 1).tolist()
+        return TaskResult(task.id, "scored", task.metric, mean, repeats, resampled=resampled, low=low, high=high)
 
 
 def _probe(
-    entered: list[tuple[Task, Submission]], jobs: int, scheduler: str | None, progress: Progress | None
-) -> list[TaskResult]:
-    """Fit every outer fold of every task, wherever `run_all` puts it, and score the predictions here."""
-    total = sum(len(design(task).splits) for task, _ in entered)
-    work = (fold for task, submission in entered for fold in _folds(task, submission))
+    entries: list[_Entry], jobs: int, scheduler: str | None, progress: Progress | None
+) -> dict[_Entry, TaskResult]:
+    """Fit every outer fold of every entry, wherever `run_all` puts it, and score the predictions here."""
+    total = sum(len(design(entry.task).splits) for entry in entries)
+    work = (fold for entry in entries for fold in entry.folds())
 
     def counted(predictions: Iterator[Any]) -> Iterator[Any]:
         for done, predicted in enumerate(predictions, start=1):
@@ -146,19 +151,6 @@ def _probe(
         progress(0, total)
     with closing(run_all(fitting.predict, work, jobs=jobs, scheduler=scheduler)) as running:
         predictions = counted(running)
-        results = [_scored(task, predictions) for task, _ in entered]
+        results = {entry: entry.result(predictions) for entry in entries}
         next(running, None)  # lets the pool end, where closing it would abort it
     return results
-
-
-def _folds(task: Task, submission: Submission) -> list[fitting.Fold]:
-    assert task.labels is not None
-    vectors = np.ascontiguousarray(submission.vectors[task.dataset_id].loc[list(task.labels.samples)], dtype=float)
-    return _kind(task).folds(vectors if submission.keep_scale else features.unit_length(vectors), design(task))
-
-
-def _scored(task: Task, predictions: Iterator[Any]) -> TaskResult:
-    assert task.labels is not None
-    counts = resamples.patient_counts(task.dataset_id, task.labels.subjects)
-    scores = design(task).scores(_kind(task).metric.score, predictions, counts)
-    return TaskResult(task.id, "scored", task.metric, scores.mean, scores.repeats, resampled=scores.resampled)
