@@ -8,15 +8,19 @@ The method is Newton's, with each step solved by conjugate gradients. Four thing
 - Each C starts from the better of two guesses, made from the solutions before it.
 - Products with the Hessian are in single precision. They only steer, and gradients decide the answer.
 
+Classes that are barely separable slow conjugate gradients down. A fit with few unknowns then solves each step exactly.
+
 With few rows, one pair that changes order can change the choice of C, so gradients are in double precision and the
 tolerance is tight. A large matrix has no such steps in its AUROC, and gets single precision and a looser tolerance.
 
 Arrays are laid out as (subset, output, row or column). Two classes have one output, and more have one each.
 """
 
+import math
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from itertools import combinations_with_replacement
 from typing import NamedTuple
 
 import numpy as np
@@ -29,9 +33,12 @@ _MOST_STEPS = 100
 _LEAST_PATIENCE = 24  # products with the Hessian, for one C
 _HOPELESS = 5  # patience is divided by this once the C before has been given up
 _PATIENT_WORK = 10**8  # or as many as touch this many numbers: thousands, for a few hundred samples
+_MOST_FACTORISED = 600  # unknowns in one fit
+_SQUARES_A_PRODUCT = 1000  # measured: entries of the Hessian that can be formed and factorised in a product's time
 _LEAST_LOG_CHANCE = -46  # smaller chances would turn subnormal, which is slow
 _BLOCK_WORK = 10**6  # multiplications in one block of a product
 _BLOCK_ROWS = (8, 64)  # at least and at most
+_LEAST_CURVATURE = 1e-12  # keeps a Hessian invertible when every row is fitted with certainty
 _TINY = 1e-300
 
 
@@ -51,6 +58,7 @@ def logistic_path(
     targets = (y == (classes[1:] if len(classes) == 2 else classes)[:, None]).astype(float)
     design = np.column_stack([train, np.ones(len(train), train.dtype)])
     rough, large = _Matrix.of(design.astype(np.float32, copy=False)), train.size > LARGE
+    unknowns = len(targets) * design.shape[1]
     problem = _Problem(
         design=rough if large else _Matrix.of(design),
         rough=rough,
@@ -59,6 +67,7 @@ def logistic_path(
         masks=subsets[:, None, :].astype(float),
         penalty=np.zeros(design.shape[1]),
         tolerance=_LARGE_TOLERANCE if large else TOLERANCE,
+        exact_from=math.inf if large or unknowns > _MOST_FACTORISED else 3 + unknowns**2 / _SQUARES_A_PRODUCT,
     )
     shape = (len(subsets), len(targets))
     fit = before = problem.at(np.zeros((*shape, design.shape[1])), np.zeros((*shape, len(design))))
@@ -133,7 +142,7 @@ class _Fit(NamedTuple):
     chances: np.ndarray
 
 
-@dataclass(frozen=True)
+@dataclass
 class _Problem:
     design: _Matrix
     rough: _Matrix  # the design in single precision
@@ -142,6 +151,8 @@ class _Problem:
     masks: np.ndarray
     penalty: np.ndarray
     tolerance: float
+    exact_from: float  # products with the Hessian that take as long as forming and factorising it
+    exact: bool = False  # set by the first step that needs so many, since a larger C will need more
 
     def at(self, weights: np.ndarray, logits: np.ndarray) -> _Fit:
         """The fit with these weights, whose logits are already known."""
@@ -164,8 +175,13 @@ class _Problem:
         for _ in range(_MOST_STEPS):
             errors = self.masks * (fit.chances - self.targets)
             gradient = _times(errors, self.design.columns) + self.penalty * fit.weights
-            step, shift, used = self._newton_step(gradient, fit.chances, patience)
-            patience -= used
+            if self.exact:
+                step = self._exact_step(gradient, fit.chances)
+                shift = _times(step, self.design.rows)
+            else:
+                step, shift, used = self._newton_step(gradient, fit.chances, patience)
+                patience -= used
+                self.exact = used > self.exact_from
             enough = self.tolerance * np.ptp(fit.logits, axis=2) + 1e-12
             if patience and (np.abs(shift).max(axis=2) <= enough).all():
                 return self.at(fit.weights + step, fit.logits + shift), True
@@ -184,6 +200,19 @@ class _Problem:
         """The diagonal of the Hessian without the penalty, averaged over the outputs."""
         curvature = self.masks * chances * (1 - chances)
         return _times(curvature.mean(axis=1, keepdims=True), self.squares) + _TINY
+
+    def _exact_step(self, gradient: np.ndarray, chances: np.ndarray) -> np.ndarray:
+        """Solve Hs = −g by forming H, one block for each pair of outputs."""
+        subsets, outputs, width = gradient.shape
+        hessian = np.empty((subsets, outputs, width, outputs, width))
+        for one, other in combinations_with_replacement(range(outputs), 2):
+            curvature = self.masks[:, 0] * chances[:, one] * ((one == other) - chances[:, other])
+            block = (self.design.columns * curvature[:, None]) @ self.design.rows
+            hessian[:, one, :, other] = hessian[:, other, :, one] = block + (one == other) * np.diag(self.penalty)
+        if outputs > 1:  # moving all intercepts together changes nothing, which would leave H singular
+            hessian[:, :, -1, :, -1] += hessian[:, :1, -1, :1, -1].copy()
+        hessian = hessian.reshape(subsets, outputs * width, -1) + _LEAST_CURVATURE * np.eye(outputs * width)
+        return _contrasts(np.linalg.solve(hessian, -gradient.reshape(subsets, -1, 1)).reshape(gradient.shape))
 
     def _newton_step(self, gradient: np.ndarray, chances: np.ndarray, most: int) -> tuple[np.ndarray, np.ndarray, int]:
         """Solve Hs = −g for H = Xᵀ(diag p − ppᵀ)X + I/C, which is never formed. Gives s, Xs and the products used."""
