@@ -75,7 +75,7 @@ def score_submission(
     jobs: int = 1,
     scheduler: str | None = None,
     progress: Progress | None = None,
-    hvg: bool = True,
+    hvg: bool = False,
 ) -> Scorecard:
     """Check a file of embeddings and score it with the linear probe on every task of a suite.
 
