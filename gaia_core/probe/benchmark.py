@@ -75,7 +75,7 @@ def score_submission(
     jobs: int = 1,
     scheduler: str | None = None,
     progress: Progress | None = None,
-    hvg: bool = False,
+    hvg: bool = True,
 ) -> Scorecard:
     """Check a file of embeddings and score it with the linear probe on every task of a suite.
 

@@ -19,9 +19,9 @@ def results(tmp_path):
 def submit(suite, results, tmp_path):
     """Score a frame on the small suite, and store it if it has a name."""
 
-    def run(frame=None, model=None, **options):
+    def run(frame=None, model=None, hvg=False, **options):
         path = saved(vectors() if frame is None else frame, tmp_path / "vectors.csv")
-        return score_submission(path, suite, model=model, results=results if model else None, **options)
+        return score_submission(path, suite, model=model, results=results if model else None, hvg=hvg, **options)
 
     return run
 
