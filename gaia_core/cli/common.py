@@ -13,10 +13,12 @@ from rich.progress import Progress
 from rich.table import Table
 from rich.text import Text
 
+from gaia_core.sources import BUILT_IN
+
 if TYPE_CHECKING:
     from gaia_core.files.receipt import Receipt
 
-_RELEASE = "published, published-earlier, example, a folder, a .zip or one table file."
+_RELEASE = f"{', '.join(BUILT_IN)}, a folder, a .zip, a workbook, one table file, or the http(s) address of a file."
 ReleaseArgument = Annotated[str, typer.Argument(metavar="RELEASE", help=_RELEASE)]
 ReleaseOption = Annotated[str, typer.Option("--release", help=_RELEASE)]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print only JSON, with numbers unrounded.")]

@@ -62,14 +62,18 @@ def read_grid(
     limit: int = MAX_BYTES,
     *,
     fits: Fits | None = None,
-    sheet_option: str = "--sheet",
+    sheet_option: str = "",
 ) -> Grid:
     """Read a whole table. The arguments are those of `open_rows`.
 
     >>> read_grid(Source("a.csv", b"Our results\\nid;score\\nP1;0,5\\n")).cells.to_dict("index")
     {3: {'id': 'P1', 'score': '0,5'}}
     """
-    rows = open_rows(source, known, limit, fits=fits, sheet_option=sheet_option)
+    return grid_of(source, open_rows(source, known, limit, fits=fits, sheet_option=sheet_option))
+
+
+def grid_of(source: Source, rows: Rows) -> Grid:
+    """The rest of a table whose header has been looked at."""
     most = min(formats.MAX_ROWS, formats.MAX_CELLS // max(len(rows.header), 1))
     body = list(islice(rows.body, most + 1))
     width = max([len(rows.header), *(len(cells) for _, cells in body)])

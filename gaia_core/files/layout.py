@@ -89,7 +89,8 @@ def find_layout(source: Source, text: str, known: Collection[str] = ()) -> Layou
         widths = [len(cells) for _, cells in rows[index:][:5]]
         is_even = max(widths) > 1 and all(width - len(header) in (0, 1) for width in widths)
         is_last_resort = is_even and not any(evidence[1] for evidence, _ in found)
-        if separator != " " or names > 1 or is_last_resort:
+        is_split_already = any(evidence[1] and len(other.header) > 1 for evidence, other in found)
+        if separator != " " or (names > 1 and not is_split_already) or is_last_resort:
             evidence = (names, is_even, widths[-1] if is_even else len(header), len(header))
             found.append((evidence, Layout(separator, line, header)))
         if names == len(header) > 1:

@@ -11,10 +11,15 @@ from gaia_core.text import phrases
 
 
 def match_columns(headers: list[str], table: Table, mapping: Mapping[str, str] | None = None) -> dict[str, str]:
-    """The file's header for each of our columns that it has: by mapping, then name, then alias, then ending."""
+    """The file's header for each of our columns that it has: by mapping, then name, then alias, then ending.
+
+    A column that is mapped to "" is not in the file, whatever its headers say.
+    """
     mapping = mapping or {}
     folded = {fold(header): header for header in reversed(headers)}
-    found = {ours: theirs if theirs in headers else folded.get(fold(theirs)) for ours, theirs in mapping.items()}
+    found = {
+        ours: theirs if theirs in headers else folded.get(fold(theirs)) for ours, theirs in mapping.items() if theirs
+    }
     matched = {ours: theirs for ours, theirs in found.items() if theirs}
     for column in table.named.values():
         options = [folded[name] for name in (column.name, *column.aliases) if name in folded]
@@ -23,7 +28,7 @@ def match_columns(headers: list[str], table: Table, mapping: Mapping[str, str] |
             matched[column.name] = options[0]
     taken = set(matched.values())
     for header in headers:
-        if header not in taken and fold(header) not in table.named and table.column(fold(header)):
+        if header not in taken and fold(header) not in (*table.named, *mapping) and table.column(fold(header)):
             matched[fold(header)] = header
     return matched
 
@@ -54,8 +59,12 @@ def header_problems(grid: Grid, table: Table, matched: Mapping[str, str], mappin
     for ours, theirs in mapping.items():
         if table.column(ours) is None:
             faults[ours] = f"is mapped to {theirs}, but {table.name} has no such column."
-        elif ours not in matched:
+        elif theirs and ours not in matched:
             faults[ours] = f"is mapped to {theirs}, which the header lacks."
+    for theirs, times in Counter(matched.values()).items():
+        if times > 1:
+            fields = phrases.listing(ours for ours, header in matched.items() if header == theirs)
+            faults[theirs] = f"is mapped to {fields}. One column can be only one of them."
     spellings = Counter(map(fold, grid.headers))
     for theirs in matched.values():
         if spellings[fold(theirs)] > 1 and theirs not in mapping.values():

@@ -49,7 +49,7 @@ def read_table(source: Source, table: Table, mapping: Mapping[str, str] | None =
     >>> read_table(Source("a.csv", b"ID;Score\\n007;0,5\\n"), table).frame.to_dict("records")
     [{'id': '007', 'score': 0.5}]
     """
-    known = table.spellings | {fold(name) for name in (mapping or {}).values()}
+    known = table.spellings | {fold(name) for name in (mapping or {}).values() if name}
     grid = read_grid(
         source, known, fits=lambda header: not missing_columns(match_columns(header, table, mapping), table)
     )
@@ -95,7 +95,7 @@ def parse_grid(
         raise InputError(sorted(problems, key=lambda problem: problem.line or 0))
 
     decimals = {name: _decimals(text[name], read[name], column) for name, column in columns.items() if column.stored}
-    whole, receipt = _with_unknown_columns(frame, grid, matched, receipt)
+    whole, receipt = _with_unknown_columns(frame, grid, table, matched, receipt)
     gaps = (name for name, column in columns.items() if column.required and frame[name].isna().any())
     receipt = receipt.detailing(
         *(f"{matched[name]} has no value on {lines_text(frame.index[frame[name].isna()])}." for name in gaps)
@@ -150,7 +150,7 @@ def _duplicates(frame: pd.DataFrame, table: Table, file: str, matched: Mapping[s
 
 
 def _with_unknown_columns(
-    frame: pd.DataFrame, grid: Grid, matched: Mapping[str, str], receipt: Receipt
+    frame: pd.DataFrame, grid: Grid, table: Table, matched: Mapping[str, str], receipt: Receipt
 ) -> tuple[pd.DataFrame, Receipt]:
     """All columns in the file's order, less the row names that R and pandas write."""
     ours = {theirs: name for name, theirs in matched.items()}
@@ -163,6 +163,6 @@ def _with_unknown_columns(
             if (unstored := text == cells.UNSTORED).any():
                 lines = lines_text(text.index[unstored])
                 receipt = receipt.noting(f"in {header}, formulas with no stored value are left empty ({lines}).")
-            result[f"{header} (unmapped)" if header in matched else header] = text.mask(unstored, "")
+            result[f"{header} (unmapped)" if table.column(header) else header] = text.mask(unstored, "")
     others = tuple(header for header in grid.headers if header not in ours)
     return pd.DataFrame(result, frame.index), replace(receipt, other_columns=others)

@@ -14,7 +14,11 @@ from gaia_core.files.workbook.sheet import Sheet
 from gaia_core.text import phrases
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".tab", *workbook.SUFFIXES, ".parquet", ".pq", ".jsonl", ".ndjson")
-_NO_TABLES = (".numbers", ".xlsb", ".json", ".h5ad", ".npz", ".pdf", ".zip", ".rds", ".rdata", ".sav", ".docx")
+OTHER_DATA = (
+    *(".numbers", ".xlsb", ".json", ".h5ad", ".h5", ".npz", ".npy", ".feather", ".pkl", ".sqlite"),
+    *(".rds", ".rdata", ".rda", ".sav", ".dta", ".sas7bdat", ".zip", ".tar", ".tgz", ".7z", ".bz2", ".xz", ".zst"),
+)
+_NO_TABLES = (*OTHER_DATA, ".pdf", ".docx")
 
 Fits = Callable[[list[str]], bool]  # whether a sheet with this header could be the table
 
@@ -36,12 +40,12 @@ def open_rows(
     limit: int = MAX_BYTES,
     *,
     fits: Fits | None = None,
-    sheet_option: str = "--sheet",
+    sheet_option: str = "",
 ) -> Rows:
     """Open delimited text, a workbook, Parquet or JSONL. `known` folded column names tell the header from a title.
 
-    Of a workbook, `source.sheet` is read, or else the one visible sheet whose header `fits`: by default, one with a
-    known name. If there is no such one sheet, the refusal names `sheet_option`.
+    Of a workbook, `source.sheet` is read, or else the one visible sheet whose header `fits` or, failing any, has a
+    known name. If there is no such one sheet, the refusal names `sheet_option`, or else the form `FILE#SHEET`.
     """
     if source.suffix in _NO_TABLES:
         raise source.error("is not a format that tables are read from. Use CSV, TSV, a workbook, Parquet or JSONL.")
@@ -101,7 +105,7 @@ def _with_rows_above(
 
 
 def _workbook_rows(source: Source, known: Collection[str], limit: int, fits: Fits | None, option: str) -> Rows:
-    sheets = workbook.sheets(source, limit)
+    sheets, option = workbook.sheets(source, limit), option or f"{source.name}#SHEET"
     sheet = _asked_for(source, sheets) if source.sheet else _only_one(source, sheets, known, fits, option)
     index = layout.find_header(sheet.rows, known)
     line, header = sheet.rows[index]
@@ -135,12 +139,9 @@ def _only_one(source: Source, sheets: list[Sheet], known: Collection[str], fits:
     if not sheets:
         raise source.error("is empty.")
     visible = [sheet for sheet in sheets if not sheet.hidden] or sheets
-    fitting = []
-    for sheet in visible:
-        header = sheet.rows[layout.find_header(sheet.rows, known)][1]
-        if fits([name.strip() for name in header]) if fits else layout.known_names(header, known):
-            fitting.append(sheet)
-    candidates = fitting or visible
+    headers = [(sheet, sheet.rows[layout.find_header(sheet.rows, known)][1]) for sheet in visible]
+    fitting = [sheet for sheet, header in headers if fits and fits([name.strip() for name in header])]
+    candidates = fitting or [sheet for sheet, header in headers if layout.known_names(header, known)] or visible
     if len(candidates) > 1:
         names = [sheet.name for sheet in candidates]
         message = f"the table could be on sheet {phrases.listing(names, 12, 'or')}. Choose one with {option}."

@@ -71,7 +71,8 @@ class Table:
     """One table: its file is `<name>.csv`, and no two rows share the values of `key`.
 
     `lacks` is a rule that required columns cannot state. Given the columns that a file has, it returns a message for
-    each that the file still needs.
+    each that the file still needs. `known_by` says whether those columns also tell it from other tables, where its
+    required ones are too few for that.
     """
 
     name: str
@@ -80,6 +81,7 @@ class Table:
     columns: tuple[Column, ...]
     help: str = ""
     lacks: Rule | None = None
+    known_by: Callable[[set[str]], bool] | None = None
 
     @property
     def file(self) -> str:

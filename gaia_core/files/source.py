@@ -3,6 +3,7 @@
 import gzip
 import hashlib
 import io
+import re
 import zlib
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
@@ -20,6 +21,16 @@ def check_size(name: str, size: int, limit: int = MAX_BYTES) -> None:
         raise InputError(Problem(f"is over the limit of {limit // MB:,} MB, counted unpacked.", name))
 
 
+def split_part(path: Path) -> tuple[Path, str]:
+    """The file and the sheet that `book.xlsx#Final` names. A path that exists is never split."""
+    text = str(path)
+    if not path.exists():
+        for mark in re.finditer("#", text):
+            if (file := Path(text[: mark.start()])).is_file():
+                return file, text[mark.end() :].replace("\\", "/")
+    return path, ""
+
+
 @dataclass(frozen=True)
 class Source:
     """A file from disk, a zip or an upload. `name` is only ever shown, never opened.
@@ -35,9 +46,11 @@ class Source:
 
     @classmethod
     def from_path(cls, path: Path, limit: int = MAX_BYTES, sheet: str | None = None) -> "Source":
+        """Read a file. Its `sheet` may also be given in the path, as in `book.xlsx#Final`."""
         try:
+            path, part = split_part(path)
             check_size(path.name, path.stat().st_size, limit)
-            return cls(path.name, path.read_bytes(), sheet or "")
+            return cls(path.name, path.read_bytes(), sheet or part)
         except OSError as error:
             raise InputError(Problem(f"cannot be read: {error.strerror}.", str(path))) from error
 

@@ -1,33 +1,35 @@
-"""Reading a release from a folder, a zip, loose files or one table file."""
+"""Reading a release from a folder, a zip, a workbook, loose files or one table file."""
 
-import io
-import zipfile
-import zlib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable
 from dataclasses import replace
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
-from gaia_core.errors import InputError, Problem
-from gaia_core.files import grid
+from gaia_core.errors import Ambiguous, InputError, Problem
 from gaia_core.files.reader import TableData
-from gaia_core.files.schema import Table
-from gaia_core.files.source import MAX_BYTES, MB, Source, check_size
-from gaia_core.release.identify import Mappings, Unrecognised, read_any, table_named
-from gaia_core.release.manifest import FILE, Manifest, Origin, read_manifest
+from gaia_core.files.source import MAX_BYTES, Source, split_part
+from gaia_core.files.tree import is_zip
+from gaia_core.release.gather import MAX_FILES, MAX_ZIP_BYTES, Gathered, gather_folder, gather_sources
+from gaia_core.release.identify import Choices, Found, Mappings, Unrecognised, find_tables
+from gaia_core.release.manifest import FILE, Manifest, Origin
 from gaia_core.release.merge import COMPLETING, with_table
 from gaia_core.release.model import Release, is_marked
+from gaia_core.release.sample_sheet import patients_of, with_cohorts
+from gaia_core.release.study_rows import with_studies
+from gaia_core.release.tables.patients import SAMPLE_SHEET
+from gaia_core.text import phrases
 
-MAX_FILES = 500
-MAX_ZIP_BYTES = 1000 * MB
+__all__ = ["MAX_FILES", "MAX_ZIP_BYTES", "is_zip", "read_path", "read_sources", "unzipped"]
+
+_STUDY_HINT = Problem("For a table of patients with scores and an outcome, use `gaia-explorer study`.")
 
 
 def read_path(path: Path) -> Release:
-    """The release in a folder, a zip or one table file."""
-    if not path.is_dir():
-        return read_sources([Source.from_path(path, MAX_ZIP_BYTES if is_zip(path.name) else MAX_BYTES)], path.stem)
-    folders = [folder for folder in (path, path / "data") if folder.is_dir()]
-    files = [file for folder in folders for file in sorted(folder.iterdir()) if file.is_file() and _wanted(file.name)]
-    return read_sources([Source.from_path(file) for file in files], path.resolve().name, lenient=True)
+    """The release in a folder, a zip or one file. `book.xlsx#Final` is one sheet, and `repo.zip#results` one folder."""
+    if path.is_dir():
+        return _release(gather_folder(path), path.resolve().name)
+    file, part = split_part(path)
+    source = Source.from_path(file, MAX_ZIP_BYTES if is_zip(file.name) else MAX_BYTES, part)
+    return read_sources([source], file.stem)
 
 
 def read_sources(
@@ -35,94 +37,108 @@ def read_sources(
     name: str,
     *,
     base: Release | None = None,
-    tables: Mapping[str, Table] | None = None,
+    tables: Choices | None = None,
     mappings: Mappings | None = None,
     lenient: bool = False,
 ) -> Release:
     """A release from files, or `base` with them added. `tables` says which table a file is, where that was asked.
 
-    In a folder or zip (`lenient`), a file that is no table is passed over with a notice.
+    In a zip, a workbook or a `lenient` set of files, what is no table is passed over with a notice.
     """
-    sources = list(sources)
-    lenient = lenient or any(is_zip(source.name) for source in sources)
-    sources = unzipped(sources)
-    manifest = next((read_manifest(source) for source in sources if source.name.lower() == FILE), Manifest())
-    files = [source for source in sources if source.name.lower() != FILE]
-    read, notices = _read_all(files, tables or {}, {**manifest.columns, **(mappings or {})}, lenient)
-    if not read:
-        raise InputError([Problem("holds no table of a release, such as cohort_orr.csv.", name), *notices])
+    gathered = gather_sources(sources)
+    return _release(replace(gathered, lenient=lenient or gathered.lenient), name, base, tables, mappings)
+
+
+def unzipped(sources: Iterable[Source]) -> list[Source]:
+    """The sources, with each zip replaced by the release's files in it."""
+    return gather_sources(sources).sources
+
+
+def _release(
+    gathered: Gathered,
+    name: str,
+    base: Release | None = None,
+    choices: Choices | None = None,
+    mappings: Mappings | None = None,
+) -> Release:
+    manifest, choices, mappings = gathered.manifest(), choices or {}, mappings or {}
+    columns = {table: {**manifest.columns.get(table, {}), **mappings.get(table, {})} for table in mappings}
+    studies = (*manifest.studies, *(base.manifest.studies if base else ()))
+    known = replace(manifest, columns={**manifest.columns, **columns}, studies=studies)
+    found = [item for source in gathered.files for item in find_tables(source, known, choices)]
+    read, passed_over = _read_all(found, gathered.lenient, choices)
+    _check_whole(read, manifest, name, [*passed_over, *map(Problem, gathered.notices)])
+
     if base is None:
         simulated = manifest.simulated or all(is_marked(data.frame, "simulated") for _, data in read)
         base = Release(replace(manifest, name=manifest.name or name, simulated=simulated, columns={}))
     elif manifest.simulated and not base.simulated:
         raise InputError(Problem("is simulated, and is never mixed with real rows.", name))
-    release = replace(base, notices=(*base.notices, *(f"Passed over {notice}" for notice in notices)))
+    else:
+        base = with_studies(base, manifest)
+    unused = [table for table in manifest.columns if table not in {item.table.name for _, item in read}]
+    notices = (
+        *gathered.notices,
+        *(f"Passed over {problem}" for problem in passed_over),
+        *(f"Passed over [columns.{table}] in {FILE}: there is no such table here." for table in unused),
+    )
+    release = replace(base, notices=(*base.notices, *notices), holders=(*base.holders, *gathered.receipts))
+    tables = {**release.data, **{data.table.name: data for _, data in read}}
     for source, data in read:
+        if data.table is SAMPLE_SHEET:
+            data = with_cohorts(data, patients_of(tables, release.manifest.studies))
         release = with_table(release, data, [Origin(data.table.name, source.name, source.sha256)])
     return release
 
 
-def unzipped(sources: Iterable[Source]) -> list[Source]:
-    """The sources, with each zip replaced by the files in it."""
-    return [file for source in sources for file in (_members(source) if is_zip(source.name) else [source])]
+def _check_whole(read: list[tuple[Source, TableData]], manifest: Manifest, name: str, others: list[Problem]) -> None:
+    present = {data.table.name for _, data in read}
+    if absent := [study for study in manifest.studies if study.table.name not in present]:
+        raise InputError(Problem(f"has the study {s.name}, but there is no {s.table.file}.", FILE) for s in absent)
+    if not read:
+        raise InputError([Problem("holds no table of a release, such as cohort_orr.csv.", name), *others])
 
 
 def _read_all(
-    files: list[Source], tables: Mapping[str, Table], mappings: Mappings, lenient: bool
+    found: list[Found], lenient: bool, choices: Choices
 ) -> tuple[list[tuple[Source, TableData]], list[Problem]]:
-    """Files with a table's own name come first, so that a sample sheet completes them."""
+    """What is read, and what is passed over. A table's own name comes first, so that a sample sheet completes it."""
     read: list[tuple[Source, TableData]] = []
     problems: list[Problem] = []
-    notices: list[Problem] = []
-    for source in sorted(files, key=lambda file: table_named(file.stem) is None):
-        is_stray = lenient and table_named(source.stem) is None
-        try:
-            data = read_any(source, mappings, tables.get(source.name))
-        except InputError as error:
-            is_prose = source.suffix == ".txt" and "series_matrix" not in source.name
-            passed_over = is_stray and (isinstance(error, Unrecognised) or is_prose)
-            (notices if passed_over else problems).extend(error.problems[: 1 if passed_over else None])
+    passed_over: list[Problem] = []
+    first: dict[str, Found] = {}
+    for item in sorted(found, key=lambda item: not item.is_named):
+        place = item.source.place
+        is_stray = (lenient or item.is_one_of_several or place in choices) and not item.is_named
+        twin = first.setdefault(item.table.name, item) if item.table and item.table not in COMPLETING else item
+        if twin is not item:
+            if not twin.is_named and twin.source.data is item.source.data and item.is_one_of_several:
+                raise _which_sheet([other for other in found if other.table is item.table], item.source)
+            same = Problem(f"is the same table as {twin.source.place}.", place)
+            (passed_over if is_stray and twin.is_named else problems).append(same)
             continue
-        twin = next((other.name for other, earlier in read if earlier.table is data.table), "")
-        if twin and data.table not in COMPLETING:
-            passed_over = is_stray and table_named(Source(twin, b"").stem) is not None
-            (notices if passed_over else problems).append(Problem(f"is the same table as {twin}.", source.name))
-        else:
-            read.append((source, data))
+        try:
+            read.append((item.source, item.read()))
+        except Unrecognised as error:
+            if is_stray:
+                passed_over.append(error.problems[0])
+            else:
+                is_lone_table = len(found) == 1 and "not a table of a release" in error.problems[0].message
+                problems += [*error.problems, _STUDY_HINT] if is_lone_table else error.problems
+        except InputError as error:
+            if len(found) == 1:
+                raise
+            problems += error.problems
     if problems:
         raise InputError(problems)
-    return read, notices
+    return read, passed_over
 
 
-def is_zip(name: str) -> bool:
-    return name.lower().endswith(".zip")
-
-
-def _wanted(name: str) -> bool:
-    is_table = Source(name, b"").suffix in (*grid.SUFFIXES, ".soft")
-    return not name.startswith((".", "~$")) and (is_table or name.lower() == FILE)
-
-
-def _members(source: Source) -> Iterator[Source]:
-    """The release's files in a zip: at its top or under `data/`, inside one wrapping folder or not.
-
-    Nothing is written to disk, and `zipfile` never gives more bytes than a member declares.
-    """
-    try:
-        archive = zipfile.ZipFile(io.BytesIO(source.data))
-        members = {PurePosixPath(info.filename.replace("\\", "/")): info for info in archive.infolist()}
-        if outside := [path for path in members if path.is_absolute() or ".." in path.parts]:
-            raise source.error(f"holds {outside[0]}, which would unpack outside its folder.")
-        paths = [path for path, info in members.items() if not info.is_dir() and _wanted(path.name)]
-        wrapped = len({path.parts[0] for path in paths}) == 1 and all(len(path.parts) > 1 for path in paths)
-        paths = sorted(path for path in paths if path.parts[int(wrapped) : -1] in ((), ("data",)))
-        if len(paths) > MAX_FILES:
-            raise source.error(f"holds more than the limit of {MAX_FILES} files.")
-        for path in paths:
-            check_size(f"{source.name}: {path}", members[path].file_size)
-        check_size(source.name, sum(members[path].file_size for path in paths), MAX_ZIP_BYTES)
-        for path in paths:
-            with archive.open(members[path]) as member:
-                yield Source(path.name, member.read(members[path].file_size + 1))
-    except (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError) as error:
-        raise source.error("is not a whole, unencrypted zip file. It may have been cut short.") from error
+def _which_sheet(twins: list[Found], book: Source) -> Ambiguous:
+    sheets = [twin.source.sheet for twin in twins if twin.source.data is book.data]
+    table = next(twin.table.name for twin in twins if twin.table)
+    message = (
+        f"{table} could be on sheet {phrases.listing(sheets, 12, 'or')}. "
+        f"Open one as {book.name}#{sheets[0]}, or name the right sheet {table}, or hide the others."
+    )
+    return Ambiguous(Problem(message, book.name), "sheet", sheets)

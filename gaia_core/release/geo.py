@@ -1,12 +1,14 @@
 """Sample headers of a GEO series matrix or SOFT file. Expression values are never read."""
 
 import csv
-import io
+import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 import pandas as pd
 
 from gaia_core.files.reader import TableData, read_frame
+from gaia_core.files.receipt import Receipt
 from gaia_core.files.source import Source
 from gaia_core.release.tables.patients import GEO_SAMPLES
 
@@ -30,10 +32,10 @@ def read_geo(source: Source) -> TableData:
     for line, text in _header_lines(source):
         key, is_soft, value = (part.strip() for part in text.partition("="))
         if not is_soft or "\t" in key:
-            key, *values = next(csv.reader([text], delimiter="\t"))
-            value = "".join(values[:1])
+            key, _, rest = text.partition("\t")
+            key, value = key.strip('"'), rest.partition("\t")[0].strip('"')
             if key.startswith("!Sample_"):
-                matrix.append((line, key, values))
+                matrix.append((line, key, _values(source, rest, line)))
         elif key == "^SAMPLE":
             samples.append([("!Sample_geo_accession", value)])
         elif samples:
@@ -43,7 +45,17 @@ def read_geo(source: Source) -> TableData:
     samples += _matrix_samples(source, matrix)
     if not samples:
         raise source.error("holds no GEO sample headers. Use a series matrix or a family SOFT file.")
-    return read_frame(pd.DataFrame([_row(fields, series) for fields in samples]), GEO_SAMPLES, source.name)
+    data = read_frame(pd.DataFrame([_row(fields, series) for fields in samples]), GEO_SAMPLES, source.name)
+    details = ("only the samples' headers are read, never their expression values.",)
+    receipt = Receipt(source.name, read_as=GEO_SAMPLES.title, rows_used=len(data.frame), details=details)
+    return replace(data, receipts=(receipt,))
+
+
+def _values(source: Source, text: str, line: int) -> list[str]:
+    try:
+        return next(csv.reader([text], delimiter="\t"), [])
+    except csv.Error as error:
+        raise source.error(f"cannot be split into values ({error}). Is a quotation mark left open?", line) from error
 
 
 def _row(fields: Fields, series: str) -> dict[str, str]:
@@ -69,8 +81,10 @@ def _matrix_samples(source: Source, matrix: list[tuple[int, str, list[str]]]) ->
 def _header_lines(source: Source) -> Iterator[tuple[int, str]]:
     """The numbered header lines. A gzipped matrix is unpacked only up to its values, so any size will do."""
     text = source.text(until=_VALUES.encode())
-    for line, content in enumerate(io.StringIO(text, newline=None), start=1):
+    end = "\n" if "\n" in text.rstrip() else "\r"  # among line feeds, a lone carriage return is part of a value
+    for line, match in enumerate(re.finditer(f"[^{end}]*{end}?", text), start=1):
+        content = match[0]
         if content.startswith(_VALUES):
             return
         if content.lstrip('" ').startswith(("!", "^")):
-            yield line, content.strip(" \n")
+            yield line, content.strip(" \r\n").replace("\r", " ")

@@ -1,33 +1,57 @@
-"""Which table a file is, by its name or else its columns."""
+"""Which table a file or a sheet is, by its name or else its columns."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from functools import partial
 
-from gaia_core.errors import InputError
-from gaia_core.files.grid import Grid, read_grid
-from gaia_core.files.reader import TableData, match_columns, missing_columns, parse_grid
+from gaia_core.errors import InputError, Problem
+from gaia_core.files import workbook
+from gaia_core.files.grid import Grid, grid_of
+from gaia_core.files.matching import match_columns, missing_columns
+from gaia_core.files.reader import TableData, parse_grid, read_table
+from gaia_core.files.rows import open_rows
 from gaia_core.files.schema import Table, fold
 from gaia_core.files.source import Source
 from gaia_core.release import cosmx, geo
+from gaia_core.release.manifest import Manifest
+from gaia_core.release.study_rows import read_study
 from gaia_core.release.tables import TABLES, declared_table
+from gaia_core.release.tables.declaring import MARKS
 from gaia_core.release.tables.patients import (
     COHORT_NAMES,
     COSMX,
     CRC,
     FOV_POSITIONS,
-    MODULES,
-    SAMPLE_SHEET,
+    GEO_SAMPLES,
     cohort_table,
+    spelled_cohort,
 )
 from gaia_core.text import phrases
 
 _CANDIDATES = (*TABLES.values(), COSMX)
 ALL_SPELLINGS = frozenset(name for table in _CANDIDATES for name in table.spellings)
 
-Mappings = Mapping[str, Mapping[str, str]]  # by table: our name -> the file's name
+Mappings = Mapping[str, Mapping[str, str]]  # by table: our name -> the file's name, or "" if it has no such column
+Choices = Mapping[str, Table | None]  # by a file's or sheet's `place`: the table that it is, or None to leave it out
 
 
 class Unrecognised(InputError):
-    """A readable file that is not plainly any one table."""
+    """A file that is not plainly any one table."""
+
+
+@dataclass(frozen=True)
+class Found:
+    """A file or a sheet, and the table that it is. If there is none, `read` raises `Unrecognised` to say why.
+
+    It `is_named` if its name or the user says which table it is. It `has_columns` if a user could map them.
+    """
+
+    source: Source
+    table: Table | None
+    read: Callable[[], TableData]
+    is_named: bool = False
+    has_columns: bool = True
+    is_one_of_several: bool = False  # sheets
 
 
 def table_named(stem: str) -> Table | None:
@@ -36,21 +60,85 @@ def table_named(stem: str) -> Table | None:
 
 
 def read_any(source: Source, mappings: Mappings | None = None, table: Table | None = None) -> TableData:
-    """Read a table file, a GEO file or a CosMx position file, whichever it is."""
-    mappings = mappings or {}
-    table = table or table_named(source.stem)
-    if table is None and geo.is_geo(source):
-        return geo.read_geo(source)
-    mapped = {fold(name) for mapping in mappings.values() for name in mapping.values()}
-    grid = read_grid(source, (table.spellings if table else ALL_SPELLINGS) | mapped)
-    table = table or by_columns(source, grid, mappings)
-    data = parse_grid(grid, table, mappings.get(table.name))
-    return cosmx.as_positions(data, source.stem) if table is COSMX else data
+    """Read one table file, GEO file or CosMx position file, whichever it is."""
+    return _identify(source, Manifest(columns=mappings or {}), table, (source.sheet, source.stem)).read()
 
 
-def nearest_table(grid: Grid) -> Table:
-    """The table that has most of its required columns in a grid, and failing any the cohort's."""
-    headers = list(grid.cells.columns)
+def find_tables(source: Source, manifest: Manifest, choices: Choices | None = None) -> list[Found]:
+    """What a file is or, of a workbook with several sheets, what each of them is."""
+    choices = choices or {}
+    whole = partial(_identify, source, manifest, choices.get(source.place), (source.sheet, source.stem))
+    if source.place in choices:
+        return [whole() if choices[source.place] else _left_out(source, "you left it out.")]
+    try:
+        sheets = workbook.sheets(source) if workbook.is_workbook(source) and not source.sheet else []
+    except InputError:
+        sheets = []
+    if sum(not sheet.hidden for sheet in sheets) < 2:
+        return [whole()]
+    found = []
+    for sheet in sheets:
+        part = replace(source, sheet=sheet.name)
+        if choices.get(part.place) is None and (sheet.hidden or part.place in choices):
+            found.append(_left_out(part, "is hidden." if sheet.hidden else "you left it out."))
+        else:
+            found.append(_identify(part, manifest, choices.get(part.place), (sheet.name,)))
+    promised = _by_name(source, manifest, source.stem)
+    is_chosen = any(item.source.place in choices for item in found)
+    if promised and not is_chosen and not any(item.table is promised.table for item in found):
+        return [promised]
+    return [replace(item, is_one_of_several=True) for item in found]
+
+
+def _left_out(source: Source, reason: str) -> Found:
+    return _refused(source, None, source.error(reason))
+
+
+def _refused(source: Source, table: Table | None, error: InputError) -> Found:
+    def read() -> TableData:
+        raise error if table else Unrecognised(error.problems)
+
+    return Found(source, table, read)
+
+
+def _as(source: Source, table: Table, manifest: Manifest) -> Found:
+    return Found(source, table, partial(read_table, source, table, manifest.columns.get(table.name)), is_named=True)
+
+
+def _by_name(source: Source, manifest: Manifest, name: str) -> Found | None:
+    if study := manifest.study_in(name):
+        return Found(source, study.table, partial(read_study, source, study), is_named=True, has_columns=False)
+    return _as(source, table, manifest) if (table := table_named(name)) else None
+
+
+def _identify(source: Source, manifest: Manifest, chosen: Table | None, names: tuple[str, ...]) -> Found:
+    if chosen:
+        return _as(source, chosen, manifest)
+    for name in names:
+        if found := _by_name(source, manifest, name):
+            return found
+    mapped = {fold(name) for mapping in manifest.columns.values() for name in mapping.values() if name}
+    table = None
+    try:
+        if geo.is_geo(source):
+            return Found(source, GEO_SAMPLES, partial(geo.read_geo, source), has_columns=False)
+        rows = open_rows(source, ALL_SPELLINGS | mapped)
+        if found := _by_name(source, manifest, rows.receipt.sheet):
+            return found
+        table = _by_columns(source, [name.strip() for name in rows.header], rows.header_line, manifest.columns)
+        grid = grid_of(source, rows)
+        if table is CRC:
+            table = _cohort_of(source, grid)
+    except InputError as error:
+        return _refused(source, None if isinstance(error, Unrecognised) else table, error)
+    read = partial(parse_grid, grid, table, manifest.columns.get(table.name))
+    if table is COSMX:
+        return Found(source, FOV_POSITIONS, lambda: cosmx.as_positions(read(), source.stem), has_columns=False)
+    return Found(source, table, read)
+
+
+def nearest_table(headers: list[str]) -> Table:
+    """The table that has most of its required columns in a header, and failing any the cohort's."""
 
     def likeness(table: Table) -> tuple[int, int]:
         matched = match_columns(headers, table)
@@ -63,31 +151,41 @@ def nearest_table(grid: Grid) -> Table:
 def fits(headers: list[str], table: Table, mapping: Mapping[str, str] | None = None) -> bool:
     """Whether a header has all that a table needs, and enough to tell it from the others."""
     matched = match_columns(headers, table, mapping)
-    own = set(matched) - {"simulated", "replay"}
-    needs_more = table in (MODULES, SAMPLE_SHEET) and all(table.named[name].required for name in own)
-    return not missing_columns(matched, table) and not needs_more
+    own = set(matched) - {mark.name for mark in MARKS}
+    return not missing_columns(matched, table) and (table.known_by is None or table.known_by(own))
 
 
-def by_columns(source: Source, grid: Grid, mappings: Mappings) -> Table:
-    headers = list(grid.cells.columns)
+def _by_columns(source: Source, headers: list[str], line: int, mappings: Mappings) -> Table:
+    """Any cohort of patients is CRC here, since all have the same required columns."""
     fitting = [table for table in _CANDIDATES if fits(headers, table, mappings.get(table.name))]
     if not fitting:
-        nearest = nearest_table(grid)
-        lacks = phrases.listing(missing_columns(match_columns(headers, nearest), nearest)) or "more columns"
-        message = f"is not a table of a release. As {nearest.file} it would need {lacks}."
-        raise Unrecognised(source.error(message, grid.header_line).problems)
-    if CRC in fitting:
-        return cohort_table(_cohort_of(source, grid))
-    if FOV_POSITIONS in fitting:
-        return FOV_POSITIONS
+        nearest = nearest_table(headers)
+        matched = match_columns(headers, nearest)
+        lacks = phrases.listing(missing_columns(matched, nearest)) or "more columns"
+        hint = (
+            f"As {nearest.file} it would need {lacks}." if matched else f"It has {phrases.listing(headers, 4)[:120]}."
+        )
+        raise Unrecognised(Problem(f"is not a table of a release. {hint}", source.place, line))
+    for table in (CRC, FOV_POSITIONS):
+        if table in fitting:
+            return table
     return max(fitting, key=lambda table: sum(column.required for column in table.columns))
 
 
-def _cohort_of(source: Source, grid: Grid) -> str:
-    """The cohort of a table of patients whose file is not named for it: by its cohort column, or else its name."""
-    stated = {fold(cell) for header in grid.cells if fold(header) == "cohort" for cell in grid.cells[header]} - {""}
-    words = set("_".join(stated or [fold(source.stem)]).split("_"))
-    if len(ids := words.intersection(COHORT_NAMES) or stated) != 1:
-        message = "holds patients, of a cohort that it does not name. Call it patient_<id>_response.csv, with an id "
-        raise Unrecognised(source.error(message + "such as crc, cscc or melanoma, or add a cohort column.").problems)
-    return ids.pop()
+def _cohort_of(source: Source, grid: Grid) -> Table:
+    """The cohort of a table of patients that is not named for it: by its cohort column, or else its sheet or file."""
+    cells = {cell for header in grid.headers if fold(header) == "cohort" for cell in grid.cells[header]}
+    stated = {spelled_cohort(cell) for cell in cells if fold(cell)}
+    for names in [stated] if stated else [{fold(grid.receipt.sheet)}, {fold(source.stem)}]:
+        known = {word for name in names for word in name.split("_")}.intersection(COHORT_NAMES)
+        is_mixed = len(stated) > 1 and not all(known.intersection(name.split("_")) for name in stated)
+        if len(ids := known or stated) == 1 and not is_mixed:
+            return cohort_table(ids.pop())
+    if stated:
+        message = f"holds patients of {phrases.listing(sorted(stated))}. Give each cohort a patient_<id>_response.csv."
+    else:
+        message = (
+            "holds patients, of a cohort that it does not name. Call it patient_<id>_response.csv, with an id "
+            "such as crc, cscc or melanoma, or add a cohort column."
+        )
+    raise Unrecognised(source.error(message).problems)

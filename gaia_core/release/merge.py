@@ -32,7 +32,9 @@ def with_table(release: Release, added: TableData, origins: Iterable[Origin]) ->
             notes={name: note for name, note in manifest.notes.items() if name != table.name},
         )
     manifest = replace(manifest, origins=(*manifest.origins, *origins))
-    return Release(manifest, {**release.data, table.name: added}, (*release.notices, *notices))
+    return replace(
+        release, manifest=manifest, data={**release.data, table.name: added}, notices=(*release.notices, *notices)
+    )
 
 
 def renamed_after_adding(base: Release, release: Release) -> Release:

@@ -31,7 +31,18 @@ _PATIENT = {"response", "score", "stored_only", "conversion", "limiting", "score
 _COMPUTED = {  # columns that are added to a table's rows, and must not overwrite a file's own of that name
     COHORT: {"name", "orr_low", "orr_high", "weighted_orr_pct", "records", "error"},
     PANEL: {"response", "score", "stored_only", "signed_score"},
-    BIOLOGY: {"ko_outcome", "ko_basis", "oe_outcome", "oe_basis", "ko_reading", "oe_reading", "audited"},
+    BIOLOGY: {
+        "ko_outcome",
+        "ko_basis",
+        "oe_outcome",
+        "oe_basis",
+        "ko_reading",
+        "oe_reading",
+        "reading",
+        "genes_observed",
+        "genes_decreased",
+        "audited",
+    },
 }
 
 
@@ -42,6 +53,8 @@ class Release:
     manifest: Manifest
     data: Mapping[str, TableData] = field(default_factory=dict)
     notices: tuple[str, ...] = ()  # files that were passed over or could not be had, and doubts about values
+    earlier: "Callable[[], Release] | None" = None  # opens the release that this one replaced, if that is known
+    holders: tuple[Receipt, ...] = field(default=(), kw_only=True)  # of the folders and zips that its files were in
     _memo: Memo = field(default_factory=Memo, init=False)
 
     def __repr__(self) -> str:
@@ -64,7 +77,7 @@ class Release:
     @property
     def receipts(self) -> tuple[Receipt, ...]:
         """What was read from each file or sheet. All that is unusual in them is also among the `notices`."""
-        return tuple(receipt for data in self.data.values() for receipt in data.receipts)
+        return (*(receipt for data in self.data.values() for receipt in data.receipts), *self.holders)
 
     @property
     def model(self) -> str:

@@ -1,40 +1,59 @@
-"""A look at a file's header before it is read, so that a user can say which table it is and map its columns."""
+"""A look at each file's header before it is read, so that a user can say which table it is and map its columns."""
 
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from gaia_core.errors import InputError
 from gaia_core.files.grid import read_grid
-from gaia_core.files.reader import match_columns, missing_columns
-from gaia_core.files.schema import Table
+from gaia_core.files.matching import match_grid, missing_columns
+from gaia_core.files.schema import Table, fold
 from gaia_core.files.source import Source
-from gaia_core.release import geo
-from gaia_core.release.identify import ALL_SPELLINGS, Unrecognised, by_columns, nearest_table, table_named
-from gaia_core.release.manifest import FILE
-from gaia_core.release.tables.patients import COSMX
+from gaia_core.release.gather import gather_sources
+from gaia_core.release.identify import ALL_SPELLINGS, Found, find_tables, nearest_table
+from gaia_core.release.manifest import FILE, Manifest
 
 
 @dataclass(frozen=True)
 class Preview:
-    """`table` is the one that the file is or, if it is not `recognised`, the one that it is most like."""
+    """`table` is the one that a file or sheet is or, if it is not `recognised`, the one that it is most like.
+
+    `file` is its key among the `tables` of `read_sources`. One that `is_stray` is passed over unless given a table.
+    """
 
     file: str
     headers: list[str]
     table: Table
     recognised: bool
+    matched: Mapping[str, str]  # our name -> the file's name
+    is_stray: bool
+
+
+def previews(sources: Iterable[Source]) -> list[Preview]:
+    """Of each file and sheet that has columns to map, as a manifest, a GEO file or a damaged file has not.
+
+    Raises `InputError` for a zip or a manifest that cannot be read.
+    """
+    gathered = gather_sources(sources)
+    manifest = gathered.manifest()
+    found = (item for source in gathered.files for item in find_tables(source, manifest))
+    return list(filter(None, (_preview(item, manifest, gathered.lenient) for item in found)))
 
 
 def preview(source: Source) -> Preview | None:
-    """None for a file that has no columns to map: a manifest, a GEO or CosMx file, or one that cannot be read."""
+    """Of one file."""
+    return None if source.name.lower() == FILE else next(iter(previews([source])), None)
+
+
+def _preview(found: Found, manifest: Manifest, lenient: bool) -> Preview | None:
+    if not found.has_columns:
+        return None
+    mapped = {fold(name) for mapping in manifest.columns.values() for name in mapping.values() if name}
     try:
-        if source.name.lower() == FILE or geo.is_geo(source):
-            return None
-        grid = read_grid(source, ALL_SPELLINGS)
+        grid = read_grid(found.source, (found.table.spellings if found.table else ALL_SPELLINGS) | mapped)
     except InputError:
         return None
-    headers = list(grid.cells.columns)
-    try:
-        table = table_named(source.stem) or by_columns(source, grid, {})
-    except Unrecognised:
-        return Preview(source.name, headers, nearest_table(grid), recognised=False)
-    complete = not missing_columns(match_columns(headers, table), table)
-    return None if table is COSMX else Preview(source.name, headers, table, complete)
+    table = found.table or nearest_table(grid.headers)
+    matched = match_grid(grid, table, manifest.columns.get(table.name))
+    recognised = found.table is not None and not missing_columns(matched, table)
+    is_stray = found.table is None and (lenient or found.is_one_of_several)
+    return Preview(found.source.place, grid.headers, table, recognised, matched, is_stray)

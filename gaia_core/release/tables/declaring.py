@@ -1,5 +1,6 @@
 """The words that tables are declared in."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from gaia_core.files.schema import Column, Kind, Rule, Table
@@ -17,8 +18,16 @@ FOLD = Column(
 )
 
 
-def table(name: str, title: str, key: str, description: str, *columns: Column, lacks: Rule | None = None) -> Table:
-    return Table(name, title, tuple(key.split()), (*columns, *MARKS), description, lacks)
+def table(
+    name: str,
+    title: str,
+    key: str,
+    description: str,
+    *columns: Column,
+    lacks: Rule | None = None,
+    known_by: Callable[[set[str]], bool] | None = None,
+) -> Table:
+    return Table(name, title, tuple(key.split()), (*columns, *MARKS), description, lacks, known_by)
 
 
 def required(name: str, label: str, kind: Kind, description: str, *aliases: str) -> Column:

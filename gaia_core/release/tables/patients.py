@@ -165,6 +165,7 @@ MODULES = table(
     _MODULE,
     optional("genes", "Genes", "genes", "Gene symbols."),
     optional("role", "Role", "text", "What the module is used for."),
+    known_by=lambda columns: len(columns) > 1,
 )
 
 VECTORS = table(
@@ -187,7 +188,12 @@ SAMPLE_SHEET = table(
     "cohort patient_id timepoint sample_id slide_id",
     "Where each patient's tissue came from.",
     replace(
-        required("cohort", "Cohort", "text", "The id in the name of the patient's table, such as `crc` or `melanoma`."),
+        optional(
+            "cohort",
+            "Cohort",
+            "text",
+            "A cohort's id, such as `crc`, or a study's name. Needed unless just one has the patient's id.",
+        ),
         normalise=spelled_cohort,
     ),
     _PATIENT,
@@ -207,6 +213,7 @@ SAMPLE_SHEET = table(
     one_of(optional("study_basis", "Study basis", "choice", "How the study is known."), stated="", inferred=""),
     optional("study_note", "Study note", "text", "Why the study is thought to be this one."),
     optional("study_samples", "Study samples", "list", "The study's GSMs, where it is not known which holds whom."),
+    known_by=lambda columns: ("cohort" in columns and len(columns) > 2) or bool(columns & {"slide_id", "gsm", "fovs"}),
 )
 
 GEO_SAMPLES = table(

@@ -45,6 +45,7 @@ COHORT = table(
     predicted(optional("prior_global_orr_pct", "Prior: all-disease ORR (%)", "percent", "Past ORR, all diseases.")),
     predicted(optional("prior_global_arms", "Prior: all-disease arms", "count", "Trial arms behind that ORR.")),
     FOLD,
+    outcome(optional("orr_basis", "Basis of the ORR", "group", "How the observed ORR was obtained.")),
     outcome(optional("note", "Note", "text", "A fact about this row, shown beside it.")),
 )
 
@@ -75,4 +76,8 @@ PRIOR_ARMS = table(
     optional("disease", "Disease", "group", "The cancer that was treated."),
     _RECORD_ORR,
     _EVALUABLE,
+    outcome(
+        optional("posted_value", "Posted value", "number", "The number that the trial registry shows for this arm.")
+    ),
+    optional("posted_unit", "Posted unit", "text", "The unit of that number, such as participants or a percentage."),
 )

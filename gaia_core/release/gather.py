@@ -1,0 +1,171 @@
+"""Which files of a folder or a zip are the release's. Every other file is accounted for."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from pathlib import Path, PurePosixPath
+
+from gaia_core.errors import Ambiguous, InputError, Problem
+from gaia_core.files import rows
+from gaia_core.files.receipt import Receipt
+from gaia_core.files.source import MAX_BYTES, MB, Source, check_size
+from gaia_core.files.tree import Entry, folder_entries, is_zip, zip_entries
+from gaia_core.release.identify import find_tables, table_named
+from gaia_core.release.manifest import FILE, Manifest, read_manifest
+from gaia_core.release.study import PREFIX
+from gaia_core.text import phrases
+
+MAX_FILES = 500
+MAX_ZIP_BYTES = 1000 * MB
+_DATA = "data"
+_TOP = PurePosixPath()
+
+
+@dataclass
+class Gathered:
+    """Files to read. In a `lenient` set, which came from a folder or a zip, some may be no table."""
+
+    sources: list[Source] = field(default_factory=list)
+    lenient: bool = False
+    notices: list[str] = field(default_factory=list)
+    receipts: list[Receipt] = field(default_factory=list)  # of the folders and zips themselves
+
+    @property
+    def files(self) -> list[Source]:
+        return [source for source in self.sources if source.name.lower() != FILE]
+
+    def manifest(self) -> Manifest:
+        """The one `release.toml`, or an empty manifest."""
+        found = {source.data: source for source in self.sources if source.name.lower() == FILE}
+        if len(found) > 1:
+            raise InputError(Problem(f"there are {len(found)} different files of this name. Keep one.", FILE))
+        return read_manifest(*found.values()) if found else Manifest()
+
+
+def gather_sources(sources: Iterable[Source]) -> Gathered:
+    """Loose files, with each zip replaced by the release's files in it. A zip's `sheet` is a folder to look in."""
+    gathered = Gathered()
+    for source in sources:
+        if is_zip(source.name):
+            entries = zip_entries(replace(source, sheet=""))
+            top = _asked_for(entries, source) if source.sheet else _wrapping_folder(entries)
+            _gather(gathered, entries, top, source.name, is_packed=True)
+        else:
+            gathered.sources.append(source)
+    return gathered
+
+
+def gather_folder(path: Path) -> Gathered:
+    """The release's files in a folder."""
+    gathered = Gathered()
+    _gather(gathered, folder_entries(path, _DATA), _TOP, path.resolve().name, is_packed=False)
+    return gathered
+
+
+def _is_readable(entry: Entry) -> bool:
+    return Source(entry.path.name, b"").suffix in (*rows.SUFFIXES, ".soft") or entry.path.name.lower() == FILE
+
+
+def _table_name(entry: Entry) -> str:
+    """The table that a file is named for, whatever its format."""
+    stem = entry.path.name.partition(".")[0]
+    table = table_named(stem)
+    return table.name if table else ""
+
+
+def _home(entry: Entry) -> PurePosixPath:
+    """The folder whose release a file would belong to."""
+    return entry.path.parent.parent if entry.path.parent.name == _DATA else entry.path.parent
+
+
+def _is_in(entry: Entry, top: PurePosixPath) -> bool:
+    return entry.path.parent in (top, top / _DATA)
+
+
+def _wrapping_folder(entries: list[Entry]) -> PurePosixPath:
+    firsts = {PurePosixPath(*entry.path.parent.parts[:1]) for entry in entries if _is_readable(entry)}
+    return firsts.pop() if len(firsts) == 1 else _TOP
+
+
+def _asked_for(entries: list[Entry], source: Source) -> PurePosixPath:
+    folders = {folder for entry in entries for folder in entry.path.parents}
+    for folder in (PurePosixPath(source.sheet), _wrapping_folder(entries) / source.sheet):
+        if folder in folders:
+            return folder
+    raise InputError(Problem(f"has no folder {source.sheet}.", source.name))
+
+
+def _gather(gathered: Gathered, entries: list[Entry], top: PurePosixPath, name: str, *, is_packed: bool) -> None:
+    """Take the files at the top and under `data/`. If none is a table, take the folders that have one by name."""
+    gathered.lenient = True
+    readable = [entry for entry in entries if _is_readable(entry) and entry.path.is_relative_to(top)]
+    taken = [entry for entry in readable if _is_in(entry, top)]
+    sources, notices = _read(taken, name, is_packed)
+    deeper = [entry for entry in readable if not _is_in(entry, top) and _table_name(entry)]
+    if deeper and not _hold_a_table(sources):
+        homes = _homes(deeper, top, name, is_packed)
+        taken += [entry for entry in readable if not _is_in(entry, top) and _home(entry) in homes]
+        sources, notices = _read(taken, name, is_packed)
+        folders = dict.fromkeys(f"{entry.path.parent.relative_to(top)}/" for entry in deeper)
+        notices.insert(0, f"{name}: the tables are read from {phrases.listing(folders)}.")
+    gathered.sources += sources
+    gathered.notices += notices
+    paths = {entry.path for entry in taken}
+    _account_for([entry for entry in entries if entry.path not in paths], top, name, gathered)
+
+
+def _hold_a_table(sources: list[Source]) -> bool:
+    own = Gathered(sources)
+    manifest = own.manifest()
+    return any(found.table for source in own.files for found in find_tables(source, manifest))
+
+
+def _homes(named: list[Entry], top: PurePosixPath, name: str, is_packed: bool) -> set[PurePosixPath]:
+    """The folders of these files, unless two have the same table."""
+    by_table = defaultdict(set)
+    for entry in named:
+        by_table[_table_name(entry)].add(_home(entry))
+    for table, homes in by_table.items():
+        if len(homes) > 1:
+            options = sorted(str(home.relative_to(top)) for home in homes)
+            how = f"Choose one, as in {name}#{options[0]}." if is_packed else "Open one of those folders."
+            raise Ambiguous(Problem(f"has {table} in {phrases.listing(options)}. {how}", name), "sheet", options)
+    return {_home(entry) for entry in named}
+
+
+def _read(entries: list[Entry], name: str, is_packed: bool) -> tuple[list[Source], list[str]]:
+    """A file past the limit stops the release only if its name says that it belongs."""
+    wanted, notices = [], []
+    for entry in entries:
+        file = entry.path.name.lower()
+        belongs = _table_name(entry) or file == FILE or file.startswith(PREFIX)
+        if entry.size <= MAX_BYTES or belongs:
+            check_size(f"{name}: {entry.path}", entry.size)
+            wanted.append(entry)
+        else:
+            notices.append(f"Passed over {entry.path.name}: is over the limit of {MAX_BYTES // MB:,} MB.")
+    if is_packed and len(wanted) > MAX_FILES:
+        raise InputError(Problem(f"holds more than the limit of {MAX_FILES} files.", name))
+    if is_packed:
+        check_size(name, sum(entry.size for entry in wanted), MAX_ZIP_BYTES)
+    return [entry.read() for entry in wanted], notices
+
+
+def _account_for(entries: list[Entry], top: PurePosixPath, name: str, gathered: Gathered) -> None:
+    """Files that may hold data are named unasked. Code, notebooks and documents are named in the receipt."""
+    elsewhere, unread, others = [], [], []
+    for entry in sorted(entries, key=lambda entry: not _table_name(entry)):
+        path = entry.path.relative_to(top) if entry.path.is_relative_to(top) else entry.path
+        is_data = Source(path.name, b"").suffix in rows.OTHER_DATA and _is_in(entry, top)
+        if _is_readable(entry):
+            elsewhere.append(path)
+        elif is_data or _table_name(entry):
+            unread.append(path)
+        else:
+            others.append(path)
+    if elsewhere:
+        gathered.notices.append(f"Passed over {phrases.listing(elsewhere)}: in another folder than the release's.")
+    if unread:
+        gathered.notices.append(f"Passed over {phrases.listing(unread)}: not in a format that tables are read from.")
+    if others:
+        gathered.receipts.append(Receipt(name, details=(f"no tables, and not read: {phrases.listing(others, 30)}.",)))

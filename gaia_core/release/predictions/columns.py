@@ -1,0 +1,104 @@
+"""Which column of a user's file has the ids, and which the predictions. Where two fit, the user is asked."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import replace
+
+import pandas as pd
+
+from gaia_core.errors import Ambiguous, InputError, Problem
+from gaia_core.files import numbers
+from gaia_core.files.columns import read_column
+from gaia_core.files.grid import Grid
+from gaia_core.files.schema import Column, Table, fold
+from gaia_core.release.identify import ALL_SPELLINGS
+from gaia_core.text import phrases
+
+ID, PREDICTION, FOLD_HEADER, COHORT_HEADER = "id", "prediction", "fold", "cohort"
+ID_NAMES = (ID, "target", "patient", "row")
+PREDICTION_NAMES = (PREDICTION, "predictions", "predicted", "predicted_orr", "pred", "score")
+_ID = Column(ID, "Id", "id")
+
+
+def headers_like(grid: Grid, *names: str) -> list[str]:
+    return [header for header in grid.headers if fold(header) in names]
+
+
+def asked_for(grid: Grid, name: str) -> str:
+    """The header that the user named, in any spelling that fits only one."""
+    alike = [name] if name in grid.headers else headers_like(grid, fold(name))
+    if len(alike) != 1:
+        raise grid.error(f"has no one column {name}. It has {phrases.listing(grid.headers, 12)}.", grid.header_line)
+    return alike[0]
+
+
+def ids_in(grid: Grid, header: str) -> pd.Series:
+    """A column as ids are read."""
+    return read_column(grid.cells[header], _ID).values
+
+
+def has_numbers(grid: Grid, header: str) -> bool:
+    return any(numbers.is_number(cell.strip()) for cell in grid.cells[header].unique())
+
+
+def with_first_row(grid: Grid, known: Collection[str]) -> Grid:
+    """A file of an id and a number a line may have no header, and then its first line is a row too."""
+    if len(grid.headers) != 2 or grid.row_names:
+        return grid
+    id, value = grid.headers
+    if not numbers.is_number(value) or (id not in known and (value.isdigit() or fold(id) in ID_NAMES)):
+        return grid
+    cells = pd.concat([pd.DataFrame([grid.headers], [grid.header_line], grid.headers, object), grid.cells])
+    receipt = replace(grid.receipt, header_line=None).noting("has no header, so it is read as ids and predictions.")
+    return replace(grid, cells=cells.set_axis([ID, PREDICTION], axis=1), receipt=receipt)
+
+
+def id_column(grid: Grid, tables: Iterable[Table], known: Collection[str], taken: str = "") -> str:
+    """The one column that holds `known` ids: of those that are named for ids, or else of the rest.
+
+    Row names that only count the rows are never ids. If no column has a known id, this is the likeliest one.
+    """
+    keys = [table.named[table.key[0]] for table in tables]
+    named = headers_like(grid, *ID_NAMES, *(name for key in keys for name in (key.name, *key.aliases)))
+    reserved = {*ALL_SPELLINGS, *PREDICTION_NAMES, FOLD_HEADER}
+    rest = [header for header in grid.headers if header not in (*named, taken) and fold(header) not in reserved]
+    if grid.row_numbers:
+        rest.remove(grid.row_names)
+    for headers in (named, rest):
+        columns = {header: ids for header in headers if (ids := ids_in(grid, header)).isin(known).any()}
+        columns = {header: ids for header, ids in columns.items() if ids[ids != ""].is_unique} or columns
+        if len({tuple(ids) for ids in columns.values()}) > 1:
+            raise two_fit(grid, "ids", list(columns), ID)
+        if columns and not (grid.row_numbers and len(grid.headers) == 2 and not named):
+            return next(iter(columns))
+    if grid.row_numbers and len(grid.headers) == 2 and not named:
+        message = "has no ids, only what look like row numbers. If they are ids, head their column id."
+        raise Ambiguous(Problem(message, grid.file, grid.header_line), "id_column", [grid.row_names])
+    return next(iter([*named, *rest, *grid.headers]))
+
+
+def prediction_column(grid: Grid, spare: list[str]) -> str:
+    """The one of the `spare` columns that is named for predictions, or else the one that could hold them."""
+    named = [header for header in spare if fold(header) in PREDICTION_NAMES]
+    fitting = named or [header for header in spare if has_numbers(grid, header)] or spare
+    if not fitting:
+        raise grid.error(f"needs a column of predictions. Name it {PREDICTION}.", grid.header_line)
+    if len(fitting) > 1:
+        raise two_fit(grid, "predictions", fitting, PREDICTION)
+    return fitting[0]
+
+
+def two_fit(grid: Grid, what: str, headers: list[str], field: str, reason: str = "") -> InputError:
+    """The refusal that names the readings, and the header and the option that settle it."""
+    message = (
+        f"{reason}the column of {what} could be {phrases.listing(headers, 8, 'or')}. "
+        f"Choose one with --{field}-column, or keep only that one."
+    )
+    return Ambiguous(Problem(message, grid.file, grid.header_line), f"{field}_column", headers)
+
+
+def near_misses(ids: Iterable[str], known: Collection[str]) -> str:
+    """A sentence on the ids that would be known but for their case, or zeros that a spreadsheet dropped."""
+    spellings = {id.casefold().lstrip("0"): id for id in known}
+    near = [(id, spellings[key]) for id in ids if id not in known and (key := id.casefold().lstrip("0")) in spellings]
+    pairs = phrases.listing((f"{id} is not {other}" for id, other in near if id), 3)
+    return f"ids must match as typed, so {pairs}." if pairs else ""

@@ -1,0 +1,120 @@
+"""A value is what was typed, and whatever is not taken as typed is on the receipt."""
+
+import pandas as pd
+import pytest
+
+from gaia_core import InputError
+from gaia_core.files.columns import read_column
+from gaia_core.files.grid import read_grid
+from gaia_core.files.reader import read_table
+from gaia_core.files.schema import Column, Table
+from gaia_core.files.source import Source
+
+GENES = Table(
+    "genes",
+    "Genes",
+    ("gene",),
+    (
+        Column("gene", "Gene", "id", required=True, row_names=True),
+        Column("change", "Change", "number", required=True, aliases=("log2foldchange", "logfc")),
+        Column("p", "P", "number"),
+    ),
+)
+
+
+def column(kind, *cells, separator=","):
+    return read_column(pd.Series(cells, range(2, len(cells) + 2)), Column("c", "C", kind), separator)
+
+
+def read(text, mapping=None):
+    return read_table(Source("a.txt", text.encode()), GENES, mapping)
+
+
+@pytest.mark.parametrize("cells", [("ER+", "ER-"), ("-", "+", "++"), ("T1a", "T1/a"), ("None", "Mild")])
+def test_classes_are_never_folded_or_dropped(cells):
+    assert column("label", *cells).values.tolist() == list(cells)
+
+
+@pytest.mark.parametrize("word", ["[Not Available]", "[Discrepancy]", "'--", "#NULL!", "Unknown", "-"])
+def test_an_exports_word_for_missing_is_no_class_and_is_named(word):
+    data = column("label", "CR", word, "PD")
+    assert data.values.tolist() == ["CR", "", "PD"]
+    assert "read as no value, on line 3" in data.notices[0]
+
+
+def test_one_name_in_two_cases_is_one_group_but_two_ids():
+    group, ids = column("group", "Lung", "lung", "Lung"), column("id", "P1", "p1")
+    assert (group.values.tolist(), group.notices) == (["Lung"] * 3, ["lung read as Lung."])
+    assert ids.values.tolist() == ["P1", "p1"] and "differ only in case" in ids.notices[0]
+
+
+@pytest.mark.parametrize(
+    ("saved", "read"),
+    [(("12.0", "SU1"), ["12", "SU1"]), (("1.0", "1.1"), ["1.0", "1.1"]), (("1.0", "1"), ["1.0", "1"])],
+)
+def test_an_id_loses_its_point_zero_only_where_that_can_mean_nothing(saved, read):
+    assert column("id", *saved).values.tolist() == read
+
+
+def test_a_point_among_whole_numbers_between_semicolons():
+    assert column("count", "731", "2.362", separator=";").values.tolist() == [731, 2362]
+    assert column("number", "0,5", "2.362", separator=";").faults[0][0] == 3
+    assert column("number", "0.5", "2.362", separator=";").values.tolist() == [0.5, 2.362]
+    assert "could be 2362 or 2.362" in column("number", "731", "2.362", separator=";").faults[0][1]
+
+
+@pytest.mark.parametrize("separator", ["\t", " ", ","])
+def test_a_header_one_cell_short_leaves_the_first_column_to_row_names(separator):
+    data = read("log2FoldChange p\nTP53 1.5 0.1\nEGFR -2 NA\n".replace(" ", separator))
+    assert data.frame[["gene", "change"]].to_numpy().tolist() == [["TP53", 1.5], ["EGFR", -2]]
+
+
+def test_spaces_in_a_header_are_no_separator():
+    assert (
+        read("My gene id,abs change,p value\nA x,1,0.5\n", {"gene": "My gene id", "change": "abs change"}).frame[
+            "gene"
+        ][0]
+        == "A x"
+    )
+    assert read_grid(Source("a.csv", b"gene name,abs change p\nA,1\n"), GENES.spellings).separator == ","
+
+
+def test_row_names_that_only_count_are_no_ids():
+    with pytest.raises(InputError, match="gene: this column is missing"):
+        read('"",change\n1,0.5\n2,0.7\n')
+
+
+def test_two_aliases_that_disagree_are_asked_about():
+    with pytest.raises(InputError, match="could be log2FoldChange or logFC"):
+        read("gene,log2FoldChange,logFC\nA,1,2\n")
+    assert read("gene,log2FoldChange,logFC\nA,1,2\n", {"change": "logFC"}).frame["change"][0] == 2
+
+
+def test_one_column_is_never_two_fields():
+    with pytest.raises(InputError, match="line 1, mine: is mapped to change and p"):
+        read("gene,mine\nA,1\n", {"change": "mine", "p": "mine"})
+
+
+def test_a_match_can_be_undone():
+    frame = read("gene,change,p\nA,1,short arm\n", {"p": ""}).frame
+    assert frame.to_dict("records") == [{"gene": "A", "change": 1, "p (unmapped)": "short arm"}]
+
+
+def test_the_receipt_accounts_for_every_line_and_column():
+    data = read("Our genes\nGene;logFC;Batch\nA;1,5;x\nGene;logFC;Batch\nB;;x\nMean;1,5;\n")
+    assert data.receipt.lines() == [
+        "a.txt: Genes, 2 rows used, 2 left out, header on line 2",
+        "  columns: gene from Gene and change from logFC.",
+        "  other columns: Batch.",
+        "  separated by semicolons.",
+        "  line 1 taken for a title or comments.",
+        "  logFC has no value on line 5.",
+        "  line 6 left out as a total or summary of other rows.",
+        "  line 4 left out as a repeat of the header.",
+    ]
+    assert len(data.notices) == 2
+
+
+def test_two_tables_in_one_file_are_refused():
+    with pytest.raises(InputError, match="line 1: has a header here and another on line 4"):
+        read("gene,change,x\nA,1,2\n\ngene,change,p\nB,1,2\n")
