@@ -72,7 +72,7 @@ def changes(rows: pd.DataFrame, mark: str = "") -> vega.Spec:
     chart = alt.Chart(height=110 + 34 * len(rows)).mark_point(filled=True, size=110, opacity=0.9)
     chart = chart.encode(
         x=alt.X("value:Q", title="Change in module score"),
-        y=alt.Y("module:N", sort=None, title=None, axis=alt.Axis(grid=True, labelLimit=150)),
+        y=alt.Y("module:N", sort=None, title=None, axis=alt.Axis(grid=True)),
         color=alt.Color(
             "kind:N", scale=alt.Scale(domain=kinds, range=[theme.MODEL, theme.MEASURED, theme.BASELINE]), legend=legend
         ),

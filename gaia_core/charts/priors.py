@@ -10,19 +10,17 @@ from gaia_core.charts import theme
 from gaia_core.models.priors.worked import Worked
 from gaia_core.text import phrases
 
-LONGEST_LABEL = 16
-
 
 def _bars(
     names: Sequence[str], values: Sequence[float], colours: Any, digits: int, title: str, mark: str, **layout: Any
 ) -> go.Figure:
     """Bars from zero, each labelled with its value. A bar with no value says that it is left out.
 
-    The margins are fixed, because automatic ones make Plotly lay the chart out again on every click.
+    The margins are set wide enough beforehand, because widening one makes Plotly lay the chart out again.
     """
     known = [0.0 if pd.isna(value) else value for value in values]
     texts = ["left out" if pd.isna(value) else phrases.number(value, digits, sign=True) for value in values]
-    short = [name if len(name) <= LONGEST_LABEL else f"{name[: LONGEST_LABEL - 1]}…" for name in names]
+    longest = min(max(map(len, names)), theme.LONGEST_NAME)
     low, high, rows = min(0.0, *known), max(0.0, *known), list(range(len(names)))
     room = 0.32 * ((high - low) or 1)
     bars = {
@@ -37,14 +35,14 @@ def _bars(
         "hovertext": [f"{theme.plain(name)}: {text}" for name, text in zip(names, texts, strict=True)],
         "hoverinfo": "text",
     }
-    ticks: dict[str, Any] = {"tickvals": rows, "ticktext": [theme.plain(name) for name in short], "showgrid": False}
+    ticks: dict[str, Any] = {"tickvals": rows, "ticktext": [theme.two_lines(name) for name in names], "showgrid": False}
     return theme.figure(
         [bars],
         mark,
-        xaxis=theme.axis(title, automargin=False, range=[low - room, high + room]),
-        yaxis=theme.axis(automargin=False, range=[len(rows) - 0.5, -0.5], **ticks),
+        xaxis=theme.axis(title, range=[low - room, high + room]),
+        yaxis=theme.axis(range=[len(rows) - 0.5, -0.5], **ticks),
         shapes=[theme.guide(0, 0, 0, 1, yref="paper")],
-        margin={"l": 20 + 7 * max(map(len, short)), "r": 8, "t": 28 if mark else 8, "b": 56},
+        margin={"l": 24 + 8 * longest, "r": 8, "t": 28, "b": 64},
         **layout,
     )
 
@@ -63,6 +61,6 @@ def steps(worked: Worked) -> go.Figure:
 
 def top_genes(rows: pd.DataFrame, scale: str, mark: str = "") -> go.Figure:
     """A bar a gene, in the order given."""
-    title = f"Shift ({scale[:30] or 'scale not recorded'})"
+    title = f"Shift ({scale or 'scale not recorded'})"
     genes, deltas = rows["gene"].tolist(), rows["delta"].tolist()
     return _bars(genes, deltas, theme.MODEL, 3, title, mark, height=100 + 21 * max(len(rows), 4))

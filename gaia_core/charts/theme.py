@@ -74,7 +74,7 @@ def marker(colour: str, symbol: str, count: int) -> dict[str, Any]:
     """
     if count >= MOST_LARGE:
         return {"color": colour, "symbol": symbol, "size": 4}
-    return {"color": colour, "symbol": symbol, "size": 6, "line": {"color": colour, "width": 3}}
+    return {"color": colour, "symbol": symbol, "size": 6, "line": {"color": colour, "width": 2.5}}
 
 
 def height_around(side: int, legend_entries: int) -> int:

@@ -114,5 +114,15 @@ window.gaiaExplorer ??= (() => {
     if (innerWidth < PHONE) sidebar?.querySelector('[data-testid="stSidebarCollapseButton"] button')?.click();
   };
   addEventListener("click", follow, true);
+
+  // A saved PNG cannot use the page's font, so Plotly must lay it out in one that it can, or labels would be cut.
+  const saveInSystemFont = (event) => {
+    const plot = event.target.closest?.('.modebar-btn[data-title^="Download"]')?.closest(".js-plotly-plot");
+    if (!plot) return;
+    const shown = plot.layout;
+    plot.layout = JSON.parse(JSON.stringify(shown), (key, value) => (key === "family" ? "Arial, sans-serif" : value));
+    setTimeout(() => (plot.layout = shown));
+  };
+  addEventListener("click", saveInSystemFont, true);
   return true;
 })();

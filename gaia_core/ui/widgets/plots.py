@@ -12,11 +12,12 @@ from gaia_core.ui.widgets import clicks
 
 
 def _tools(key: str, *, zooms: bool, lassoes: bool) -> dict[str, Any]:
-    """Plotly's bar of tools. A picture is saved at the size that it has on screen, where its labels are seen to fit."""
+    """Plotly's bar of tools. A picture is saved at the size that it has on screen."""
     buttons = ["zoom2d", "pan2d", "zoomIn2d", "zoomOut2d", "resetScale2d"] if zooms else []
     buttons += ["lasso2d"] if lassoes else []
     saved = {"filename": key, "width": None, "height": None, "scale": 2}
-    return {"displayModeBar": bool(buttons), "modeBarButtons": [[*buttons, "toImage"]], "toImageButtonOptions": saved}
+    shown = True if buttons else "hover"
+    return {"displayModeBar": shown, "modeBarButtons": [[*buttons, "toImage"]], "toImageButtonOptions": saved}
 
 
 @dataclass
