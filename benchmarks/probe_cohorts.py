@@ -42,14 +42,15 @@ class Scenario:
     outcome: Outcome
     sizes: tuple[int, ...] = (30, 100, 400)
     transfer: bool = False
+    effort: float = 1  # multiplies the number of cohorts, so that a quick design gets more of them
 
 
 SCENARIOS = (
     Scenario("classification", CLASSIFICATION, classes),
     Scenario("regression", REGRESSION, values),
-    Scenario("transfer, classes", CLASSIFICATION, classes, transfer=True),
-    Scenario("transfer, values", REGRESSION, values, transfer=True),
-    Scenario("leave-pair-out", CLASSIFICATION, classes, sizes=(12, 24)),
+    Scenario("transfer, classes", CLASSIFICATION, classes, transfer=True, effort=3),
+    Scenario("transfer, values", REGRESSION, values, transfer=True, effort=3),
+    Scenario("leave-pair-out", CLASSIFICATION, classes, sizes=(12, 20), effort=0.5),
     Scenario("perturbation", find_task_type("perturbation", settings={"n_top_de_genes": GENES // 2}), changes),
 )
 

@@ -73,7 +73,7 @@ def report(name: str, patients: int, widened: Rates, plain: Rates) -> bool:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--cohorts", type=int, default=40, help="for each line; a transfer, being quick, gets 5 times")
+    parser.add_argument("--cohorts", type=int, default=40, help="a line; transfers get 3 times, and pairs half")
     parser.add_argument("--dimensions", type=int, default=10, help="of each model's vectors")
     parser.add_argument("--only", default="", metavar="TEXT", help="run the designs whose name has this text")
     options = parser.parse_args()
@@ -82,7 +82,7 @@ def main() -> int:
     print(f"{'design':18}{'patients':>9}{strengths}{'power':>7}{'strong':>8}{'weak':>6}{'worst false':>14}{'power':>7}")
     met = []
     for scenario in (one for one in SCENARIOS if options.only in one.name):
-        cohorts = options.cohorts * (5 if scenario.transfer else 1)
+        cohorts = max(round(options.cohorts * scenario.effort), 2)
         for patients in scenario.sizes:
             met.append(report(scenario.name, patients, *measure(scenario, patients, cohorts, options.dimensions)))
     print(f"Target: at most {MOST_FALSE:.0%} false separations at each strength.")

@@ -44,6 +44,11 @@ def score(fold: Fold, splits: Splits, *, tight: bool) -> float:
     return float(roc_auc_score(truth, model.predict_proba(test), multi_class="ovr", average="weighted"))
 
 
+def ridge_predictions(fold: Fold) -> np.ndarray:
+    train, test = _standardised(fold.vectors, fold.held_out)
+    return _ridge(train, fold.y[~fold.held_out], inner_splits(fold)).predict(test)
+
+
 def leave_pair_out(vectors: np.ndarray, y: np.ndarray, subjects: np.ndarray, *, tight: bool) -> float:
     """The share of (positive, negative) pairs of samples that are in order when both their subjects are held out."""
     in_order = pairs = 0.0

@@ -1,19 +1,18 @@
 """Which rows a task holds out in turn, and how the scores of those folds become one."""
 
-import math
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.special import ndtri, stdtrit
 
 from gaia_core.stats import weighted
 from gaia_core.text import phrases
 
 FEWEST_FOR_FOLDS = 30  # patients; a smaller task of two classes leaves pairs out
+_AVERAGED_AWAY = 0.5
 
 # (labels, subjects, the rows held out) -> why a probe could not be tuned or scored on that split, or else ""
 SplitFault = Callable[[np.ndarray, np.ndarray, np.ndarray], str]
@@ -37,6 +36,7 @@ class Design:
     subjects: np.ndarray = field(repr=False)  # numbered from 0
     held_out: tuple[np.ndarray, ...] = field(repr=False)  # for each repeat, (fold, row): is the row held out?
     split_fault: SplitFault = field(repr=False)
+    classes: bool = False  # whether `y` holds classes
 
     variant = ""  # what it adds to the name of the protocol
 
@@ -62,7 +62,18 @@ class Design:
     @cached_property
     def tested(self) -> int:
         """The number of patients whom the score rests on."""
-        return len(np.unique(self.subjects[self.held_out[0].any(axis=0)]))
+        return len(np.unique(self.subjects[self._scored]))
+
+    @cached_property
+    def sides(self) -> tuple[int, ...]:
+        """Those patients by class if there are two, since the rarer then limits what is known. Otherwise, all."""
+        if not self.classes or self.y.max() != 1:
+            return (self.tested,)
+        return tuple(len(np.unique(self.subjects[self._scored & (self.y == label)])) for label in (0, 1))
+
+    @property
+    def _scored(self) -> np.ndarray:
+        return self.held_out[0].any(axis=0)
 
     @cached_property
     def trained(self) -> float:
@@ -70,11 +81,14 @@ class Design:
         one_row_each = np.unique(self.subjects, return_index=True)[1]
         return float((~np.vstack(self.held_out)[:, one_row_each]).sum(axis=1).mean())
 
-    @cached_property
-    def widening(self) -> float:
-        """How much wider an interval must be than resampling the scored patients makes it. See `intervals`."""
-        refitting = math.sqrt(1 + self.tested / self.trained)
-        return refitting * float(stdtrit(max(self.tested - 1, 1), 0.975) / ndtri(0.975))
+    @property
+    def refitting(self) -> float:
+        """The variance that comes of fitting on these patients and not others, over the variance that resampling sees.
+
+        The first term is Nadeau and Bengio's. The second was set by simulation: repeats average away the luck of the
+        folds, which shrinks what resampling sees and leaves the rest as it was.
+        """
+        return self.tested / self.trained + _AVERAGED_AWAY * (1 - 1 / self.repeats)
 
     def scores(self, metric: FoldScore, predictions: Iterator[Any], resamples: np.ndarray) -> Scores:
         """Score a prediction for each of `splits`, on the rows as they are and on counts given as (resample, row).
@@ -110,6 +124,11 @@ class Transfer(Design):
     def words(self) -> str:
         return "Transfer: fitted once, scored on held-out patients"
 
+    @property
+    def refitting(self) -> float:
+        """Half of Nadeau and Bengio's term, as set by simulation: no patient is both fitted on and scored."""
+        return self.tested / self.trained / 2
+
 
 class LeavePairOut(Design):
     """Each pair of a positive and a negative patient in turn. The score is the share of sample pairs in order."""
@@ -119,6 +138,11 @@ class LeavePairOut(Design):
     @property
     def words(self) -> str:
         return f"Leave-pair-out: each of {len(self.held_out[0])} pairs of patients, one of each class, held out in turn"
+
+    @property
+    def refitting(self) -> float:
+        """As for endless repeats, since every split is used."""
+        return self.tested / self.trained + _AVERAGED_AWAY
 
     def _weight(self, y: np.ndarray, counts: np.ndarray) -> np.ndarray:
         return (counts @ (y == 1)) * (counts @ (y == 0))
@@ -133,11 +157,14 @@ def as_frozen(y: np.ndarray, subjects: np.ndarray, frozen: tuple[np.ndarray, ...
 def pairs_if_few(
     y: np.ndarray, subjects: np.ndarray, frozen: tuple[np.ndarray, ...], split_fault: SplitFault
 ) -> Design:
-    """Leave-pair-out in place of folds, for two classes and under 30 patients, each of whom has one label."""
+    """The design for classes: leave-pair-out takes the place of folds for two classes and under 30 patients.
+
+    Each patient must then have one label.
+    """
     negative, positive = (np.unique(subjects[y == label]) for label in (0, 1))
     patients = subjects.max() + 1
     one_label_each = len(negative) + len(positive) == patients
     if len(frozen[0]) == 1 or y.max() != 1 or not one_label_each or patients >= FEWEST_FOR_FOLDS:
-        return as_frozen(y, subjects, frozen, split_fault)
+        return replace(as_frozen(y, subjects, frozen, split_fault), classes=True)
     pairs = np.array([(subjects == one) | (subjects == other) for one, other in product(positive, negative)])
-    return LeavePairOut(y, subjects, (pairs,), split_fault)
+    return LeavePairOut(y, subjects, (pairs,), split_fault, classes=True)
