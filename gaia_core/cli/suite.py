@@ -1,17 +1,20 @@
 """`suite`: what the host of an embedding benchmark does."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from gaia_core.cli.common import JobsOption, SchedulerOption, print_table, progress, say
+from gaia_core.cli.common import JobsOption, SchedulerOption, VerboseOption, print_table, progress, say, say_read
 from gaia_core.cli.probe import ResultsOption, TasksOption
 from gaia_core.errors import InputError
 from gaia_core.text import phrases
 
+if TYPE_CHECKING:
+    from gaia_core.probe.suite.folder import Suite
+
 group = typer.Typer(help="Make, check and share the tasks of an embedding benchmark.", no_args_is_help=True)
-SuiteArgument = Annotated[str, typer.Argument(metavar="SUITE", help="A suite's folder, or example.")]
+SuiteArgument = Annotated[str, typer.Argument(metavar="SUITE", help="A suite's folder, example or compass.")]
 
 
 @group.command()
@@ -34,43 +37,71 @@ def add(
     one_per_patient: Annotated[bool, typer.Option("--one-per-patient", help="Each sample is another patient.")] = False,
     split_column: Annotated[str, typer.Option(help="Make a transfer task, split by this column.")] = "",
     test: Annotated[list[str] | None, typer.Option(help="A value of the split column to hold out. Repeatable.")] = None,
-    folds: Annotated[int, typer.Option(min=2, max=20, help="Folds of patients.")] = 5,
-    repeats: Annotated[int, typer.Option(min=1, max=50, help="Times that the folds are drawn.")] = 3,
+    folds: Annotated[int | None, typer.Option(min=2, max=20, help="Folds of patients. By default, 5.")] = None,
+    repeats: Annotated[
+        int | None, typer.Option(min=1, max=50, help="Times that they are drawn. By default, 3.")
+    ] = None,
     seed: Annotated[int, typer.Option(min=0, help="For the folds and the order of the opaque ids.")] = 0,
+    missing: Annotated[
+        list[str] | None, typer.Option(help="A label that means no value, such as NE. Repeatable.")
+    ] = None,
+    layer: Annotated[str, typer.Option(help="The matrix of an h5ad file, if not X: raw/X or a layer's name.")] = "",
+    obs_column: Annotated[str, typer.Option(help="The obs column of an h5ad file's samples, if not sample_id.")] = "",
+    genes: Annotated[
+        tuple[str, str] | None, typer.Option(metavar="FIRST LAST", help="Take only these genes and those between them.")
+    ] = None,
+    drop: Annotated[list[str] | None, typer.Option(metavar="NAME", help="A feature to leave out. Repeatable.")] = None,
+    verbose: VerboseOption = False,
 ) -> None:
     """Turn an expression matrix and a label table into a task."""
-    from gaia_core.probe.boards.tables import design
     from gaia_core.probe.suite.authoring import add_task
+    from gaia_core.probe.suite.built_in import find_built_in
     from gaia_core.probe.suite.recipe import Recipe
 
-    about = (title, family, area, modality, task_type, disease, tissue, source, normalization)
-    columns = (label_column, sample_column, subject_column, split_column)
-    added = add_task(
-        suite, expression, labels, Recipe(*about, *columns, tuple(test or ()), folds, repeats, seed, one_per_patient)
+    recipe = Recipe(
+        *(title, family, area, modality, task_type, disease, tissue, source, normalization),
+        *(label_column, sample_column, subject_column, split_column),
+        test_values=tuple(test or ()),
+        folds=folds,
+        repeats=repeats,
+        seed=seed,
+        one_per_patient=one_per_patient,
+        missing=tuple(missing or ()),
+        layer=layer,
+        obs_column=obs_column,
+        genes=genes,
+        drop=tuple(drop or ()),
     )
+    added = add_task(suite, expression, labels, recipe)
+    say_read(added.receipts, verbose)
     size = f"{phrases.count(len(added.labels.samples), 'sample')} of {phrases.count(added.labels.patients, 'patient')}"
-    say(f"Added {added.task_id} on dataset {added.dataset_id}: {size}. {design(added.labels)}.")
+    say(f"Added {added.task_id} on dataset {added.dataset_id}: {size}. {added.design.words}.")
+    say(f"Submitters get {added.matrix}.")
     if added.labels.classes:
         say(f"Its classes, whose names are public: {phrases.listing(added.labels.classes, 20)}.")
     for notice in added.notices:
         say(notice)
+    if find_built_in(str(suite)):
+        say(f"{suite} is also a built-in suite. To other commands, yours is ./{suite}.")
 
 
 @group.command()
-def check(suite: SuiteArgument, tasks: TasksOption = None) -> None:
-    """List a suite's tasks, and whatever keeps one from being scored."""
-    from gaia_core.probe.benchmark import open_benchmark
-    from gaia_core.probe.boards.tables import design
-    from gaia_core.probe.suite.checks import expression_faults
+def check(suite: SuiteArgument, tasks: TasksOption = None, verbose: VerboseOption = False) -> None:
+    """List a suite's tasks, whatever keeps one from being scored, and any gene that repeats a label."""
+    from gaia_core.probe.submissions.scoring import design
+    from gaia_core.probe.suite.checks import check_suite
 
-    opened = open_benchmark(suite, tasks).suite
+    opened = _open(suite, tasks)
+    findings = check_suite(opened)
     rows = [
-        (task.id, task.title, *((task.labels.patients, design(task.labels)) if task.labels else ("", task.reason)))
+        (task.id, task.title, *((task.labels.patients, design(task).words) if task.labels else ("", task.reason)))
         for task in opened.tasks.values()
     ]
     print_table(("Task", "Title", "Patients", "Design"), rows)
-    if faults := [fault for task in opened.tasks.values() for fault in task.faults] + expression_faults(opened):
-        say(str(InputError(faults)), error=True)
+    say_read([*opened.receipts, *findings.receipts], verbose, findings.notices)
+    _say_note(suite, opened)
+    if findings.faults:
+        say(str(InputError(findings.faults)), error=True)
         raise typer.Exit(1)
 
 
@@ -81,12 +112,13 @@ def baselines(
     results: ResultsOption = None,
     jobs: JobsOption = 1,
     scheduler: SchedulerOption = None,
+    verbose: VerboseOption = False,
 ) -> None:
-    """Score the built-in baselines and put them on the boards."""
+    """Score the baselines, and a built-in suite's own entries, and put them on the boards."""
     from gaia_core.probe.benchmark import open_benchmark, score_baselines
-    from gaia_core.probe.boards.tables import SIMULATED_NOTE
 
     opened = open_benchmark(suite, tasks, results)
+    say_read(opened.suite.receipts, verbose)
     with progress("Scoring the baselines") as update:
         cards, problems = score_baselines(opened, jobs=jobs, scheduler=scheduler, progress=update)
     rows = [
@@ -98,21 +130,45 @@ def baselines(
         for own in zip(*(card.tasks for card in cards.values()), strict=True)
     ]
     print_table(("Task", "Metric", *cards), rows)
-    if opened.suite.simulated:
-        say(SIMULATED_NOTE)
+    _say_note(suite, opened.suite)
     if problems:
         say(f"In the suite:\n{InputError(problems)}", error=True)
         raise typer.Exit(1)
 
 
 @group.command()
-def export(suite: SuiteArgument, output: Annotated[Path, typer.Option(metavar="DIR", help="A new folder.")]) -> None:
+def export(
+    suite: SuiteArgument,
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="A new folder.")],
+    tasks: TasksOption = None,
+    verbose: VerboseOption = False,
+) -> None:
     """Write the part that submitters may have: expression and opaque ids, with no labels, tasks or provenance."""
-    from gaia_core.probe.suite.built_in import suite_folder
     from gaia_core.probe.suite.export import export_public
+
+    opened = _open(suite, tasks, needs_tasks=False)
+    sizes = export_public(opened, output)
+    say_read(opened.receipts, verbose)
+    datasets, samples = phrases.count(len(sizes), "dataset"), phrases.count(sum(sizes.values()), "sample")
+    say(f"Wrote {datasets} with {samples} to {output}.")
+    if without := [name for name, dataset in opened.datasets.items() if not dataset.has_expression]:
+        say(f"The suite has no expression for {phrases.listing(without)}.")
+    if not opened.tasks:
+        say("There is no task list, so no gene was checked against the labels. Name one with --tasks.")
+
+
+def _open(suite: str, tasks: Path | None, *, needs_tasks: bool = True) -> "Suite":
+    from gaia_core.probe.suite.built_in import suite_folder
     from gaia_core.probe.suite.folder import read_suite
 
-    sizes = export_public(read_suite(suite_folder(suite)), output)
-    say(
-        f"Wrote {phrases.count(len(sizes), 'dataset')} with {phrases.count(sum(sizes.values()), 'sample')} to {output}."
-    )
+    with progress("Downloading") as update:
+        folder = suite_folder(suite, update)
+    return read_suite(folder, tasks, needs_tasks=needs_tasks)
+
+
+def _say_note(name: str, suite: "Suite") -> None:
+    """What must stand beside a simulated suite's scores, or a built-in one's."""
+    from gaia_core.probe.suite.built_in import EXAMPLE, find_built_in
+
+    if marked := EXAMPLE if suite.simulated else find_built_in(name):
+        say(marked.note)

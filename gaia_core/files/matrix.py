@@ -1,8 +1,9 @@
 """Big tables of numbers, a row at a time. Layout and number spelling are the shared reader's."""
 
 import math
+import re
 from bisect import bisect_left
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 from typing import Protocol
@@ -10,16 +11,21 @@ from typing import Protocol
 import numpy as np
 
 from gaia_core.errors import Problem
-from gaia_core.files import cells, formats, grid, numbers
+from gaia_core.files import cells, formats, numbers, workbook
+from gaia_core.files.receipt import Receipt
+from gaia_core.files.rows import Rows, open_rows, text_rows
 from gaia_core.files.schema import Column
 from gaia_core.files.source import MB, Source
 
 MAX_BYTES = 500 * MB
 MAX_VALUES = 125_000_000  # 500 MB in single precision
 MAX_COLUMNS = 200_000
+HEAD_ROWS = 50  # by which a column's kind and the decimal mark are told
 _LONGEST_LINE = 8 * MB
-_SAMPLED_ROWS = 50  # to settle the decimal mark
+_TEXT_SUFFIXES = (".csv", ".tsv", ".txt", ".tab", "")
+_NUMBER_LIKE = re.compile(r"[+-]?([\d.,][\d.,' ]*(e[+-]?\d+)?%?|inf(inity)?)", re.IGNORECASE)
 _NUMBER = Column("value", "Value", "number")
+_COUNT = Column("value", "Value", "count")
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,32 +42,43 @@ class Sheet(Protocol):
     """A table whose header has been read. Its rows can be gone through once."""
 
     header: list[str]
-    header_line: int | None
+    receipt: Receipt
 
-    def lines(self, ids: Sequence[int], values: Sequence[int]) -> Iterator[Line]:
-        """The rows, with the columns at `ids` as text and those at `values`, which ascend, as numbers."""
+    def head(self, index: int) -> list[str]:
+        """A column's first cells."""
+
+    def lines(self, ids: Sequence[int], values: Sequence[int], *, counts: bool = False) -> Iterator[Line]:
+        """The rows, with the columns at `ids` as text and those at `values`, which ascend, as numbers.
+
+        If they are known to be `counts`, a 2.362 that is otherwise in doubt is 2362.
+        """
 
 
-def open_sheet(source: Source, known: Collection[str]) -> Sheet:
-    """Open CSV, TSV, Parquet, xlsx or JSONL. `known` folded column names help to tell the header from a title."""
-    if source.suffix in (".parquet", ".pq"):
+def open_sheet(source: Source, known: Collection[str], comment: str = "") -> Sheet:
+    """Open any table. `known` folded column names tell the header from a title.
+
+    In delimited text, lines that start with `comment` are no part of the table.
+    """
+    if source.suffix in (".parquet", ".pq") and not source.sheet:
         from gaia_core.files.parquet import ParquetSheet
 
         return ParquetSheet(source)
-    if source.suffix not in (".csv", ".tsv", ".txt", ".tab", ""):
-        table = grid.read_grid(source, known)
-        rows = zip(table.cells.index, table.cells.to_numpy().tolist(), strict=True)
-        return _TextSheet(source, grid.Layout(table.separator, table.header_line, list(table.cells.columns)), rows)
+    if source.suffix not in _TEXT_SUFFIXES or source.sheet or workbook.is_workbook(source):
+        return _TextSheet(source, open_rows(source, known))
     text = source.text(MAX_BYTES)
     for start in range(0, len(text) - _LONGEST_LINE, _LONGEST_LINE):
         if all(text.find(end, start, start + _LONGEST_LINE) < 0 for end in "\n\r"):
             raise source.error(f"has a line longer than the limit of {_LONGEST_LINE // MB} MB.")
-    if not text.strip():
-        raise source.error("is empty.")
-    layout = grid.find_layout(source, text, known)
-    return _TextSheet(
-        source, layout, islice(grid.split_rows(source, text, layout.separator, layout.header_line), 1, None)
-    )
+    if comment and text.startswith(comment):
+        text = re.sub(rf"(?m)^{re.escape(comment)}.*", "", text)  # emptied, so that lines keep their numbers
+    return _TextSheet(source, text_rows(source, text, known))
+
+
+def is_text(head: Sequence[str]) -> bool:
+    """Whether a column that starts with these cells holds words and no number."""
+    filled = (cell for cell in head if not cells.is_missing(cell, "number") and cell != cells.UNSTORED)
+    first = next(filled, None)
+    return first is not None and not any(_NUMBER_LIKE.fullmatch(numbers.tidy(cell)) for cell in chain([first], filled))
 
 
 def check_shape(source: Source, rows: int, columns: int, values: int | None = None) -> None:
@@ -73,10 +90,12 @@ def check_shape(source: Source, rows: int, columns: int, values: int | None = No
         raise source.error(f"has more than the limit of {MAX_VALUES:,} numbers.")
 
 
-def parse_numbers(row: Sequence[str], mark: numbers.Mark) -> tuple[np.ndarray, tuple[int, str] | None]:
+def parse_numbers(
+    row: Sequence[str], mark: numbers.Mark, column: Column = _NUMBER
+) -> tuple[np.ndarray, tuple[int, str] | None]:
     """The cells as numbers, and the place and cause of the first that is none."""
     joined = "\0".join(row)
-    if "_" not in joined and not (mark == "," and "." in joined):  # NumPy would read 1_0, and 1.234 as a decimal
+    if "_" not in joined and not (mark in (",", "?") and "." in joined):  # NumPy would read 1_0, and 1.234 as a decimal
         try:
             plain = joined.replace(",", ".").split("\0") if mark == "," else row
             if len(plain) == len(row):
@@ -86,28 +105,28 @@ def parse_numbers(row: Sequence[str], mark: numbers.Mark) -> tuple[np.ndarray, t
     values = np.full(len(row), math.nan)
     for index, cell in enumerate(row):
         try:
-            values[index] = cells.parse(cells.clean(cell), _NUMBER, mark) if cell else math.nan
+            values[index] = cells.parse(cells.clean(cell), column, mark) if cell else math.nan
         except ValueError as error:
             return values, (index, str(error))
     return values, None
 
 
 class _TextSheet:
-    def __init__(self, source: Source, layout: grid.Layout, rows: Iterable[formats.Row]) -> None:
-        rows = iter(rows)
-        self._head = list(islice(rows, _SAMPLED_ROWS))
-        self._rest, self._source, self._separator = rows, source, layout.separator
-        self.header = [cells.clean(name) for name in layout.header]
-        self.header_line: int | None = layout.header_line
+    def __init__(self, source: Source, rows: Rows) -> None:
+        self._head = list(islice(rows.body, HEAD_ROWS))
+        self._rest, self._source, self._separator = rows.body, source, rows.separator
+        self.header = [cells.clean(name) for name in rows.header]
+        self.receipt = rows.receipt
         check_shape(source, 1, len(self.header))
         if not self._head:
             raise source.error("has a header but no rows.")
-        if all(len(row) == len(self.header) + 1 for _, row in self._head) and any(row[-1] for _, row in self._head):
-            self.header.insert(0, "")  # R gives its row names no header cell
 
-    def lines(self, ids: Sequence[int], values: Sequence[int]) -> Iterator[Line]:
-        sample = (row[index].strip() for _, row in self._head for index in values[:500] if index < len(row))
-        mark = numbers.decimal_mark(sample, self._separator)
+    def head(self, index: int) -> list[str]:
+        return [cells.clean(row[index]) if index < len(row) else "" for _, row in self._head]
+
+    def lines(self, ids: Sequence[int], values: Sequence[int], *, counts: bool = False) -> Iterator[Line]:
+        seen = [row[index].strip() for _, row in self._head for index in values[:500] if index < len(row)]
+        mark, is_settled = numbers.decimal_mark(seen, self._separator), _has_marks(seen)
         total = 0
         for count, (line, row) in enumerate(chain(self._head, self._rest), start=1):
             while not row[-1]:
@@ -115,8 +134,11 @@ class _TextSheet:
             names = tuple(cells.clean(row[index]) if index < len(row) else "" for index in ids)
             total += len(row)
             check_shape(self._source, count, 1, total)
-            vector, fault = parse_numbers([row[index] for index in values[: bisect_left(values, len(row))]], mark)
-            problem = Problem(fault[1], self._source.name, line, self.header[values[fault[0]]]) if fault else None
+            own = [row[index] for index in values[: bisect_left(values, len(row))]]
+            if not is_settled and _has_marks(own):  # all were whole numbers so far
+                mark, is_settled = numbers.decimal_mark([*seen, *map(str.strip, own)], self._separator), True
+            vector, fault = parse_numbers(own, mark, _COUNT if counts and mark == "?" else _NUMBER)
+            problem = Problem(fault[1], self.receipt.place, line, self.header[values[fault[0]]]) if fault else None
             yield Line(line, names, vector, self._too_long(line, row) or problem)
 
     def _too_long(self, line: int, row: list[str]) -> Problem | None:
@@ -124,3 +146,8 @@ class _TextSheet:
             return None
         hint = " A decimal comma needs quotation marks." if self._separator == "," else ""
         return Problem(f"has {len(row)} cells where the header has {len(self.header)}.{hint}", self._source.name, line)
+
+
+def _has_marks(row: Sequence[str]) -> bool:
+    joined = "".join(row)
+    return "." in joined or "," in joined

@@ -9,10 +9,12 @@ import numpy as np
 import pandas as pd
 
 from gaia_core.errors import InputError, Problem
+from gaia_core.files.margins import is_summary
 from gaia_core.files.matrix import Line, open_sheet
 from gaia_core.files.receipt import Receipt
 from gaia_core.files.schema import fold
 from gaia_core.files.source import Source
+from gaia_core.probe.submissions.dimensions import dimension_columns
 from gaia_core.probe.submissions.npz import npz_lines
 from gaia_core.text import phrases
 
@@ -20,7 +22,6 @@ _IDS = {
     "dataset_id": ("dataset_id", "datasetid", "dataset_ids", "dataset"),
     "sample_id": ("sample_id", "sampleid", "sample_ids", "sample"),
 }
-_ROW_NUMBERS = ("", "unnamed_0", "index", "1", "x", "row")  # folded, as pandas and R head them
 MAX_DATASETS = 1000
 _MOST_PROBLEMS = 100  # a dataset
 
@@ -39,10 +40,13 @@ class Submission:
 
 def read_submission(source: Source) -> Submission:
     """Read CSV, TSV, Parquet or npz. Raises InputError only for what spoils the whole file."""
-    columns, lines = (None, npz_lines(source)[0]) if source.suffix == ".npz" else _table_lines(source)
-    datasets = defaultdict(list)
+    columns, lines, receipt = (None, *npz_lines(source)) if source.suffix == ".npz" else _table_lines(source)
+    datasets, margins = defaultdict(list), []
     for line in lines:
-        datasets[line.ids[0]].append(line)
+        if line.number and _is_margin(line):
+            margins.append(line.number)
+        else:
+            datasets[line.ids[0]].append(line)
         if len(datasets) > MAX_DATASETS:
             raise source.error(f"names more than the limit of {MAX_DATASETS:,} datasets.", column="dataset_id")
     if not datasets:
@@ -55,23 +59,31 @@ def read_submission(source: Source) -> Submission:
         else:
             matrix = np.array([line.values[:width] for line in own], dtype=float)
             vectors[dataset] = pd.DataFrame(matrix, [line.ids[1] for line in own], copy=False)
-    return Submission(source.name, source.sha256, vectors, faults)
+    receipt = replace(receipt, read_as="Embeddings", rows_used=sum(map(len, vectors.values())))
+    receipt = receipt.leaving_out(margins, "as a summary of other rows or a repeat of the header")
+    sizes = (f"{name[:80]}: {len(frame):,} samples of {frame.shape[1]:,} numbers." for name, frame in vectors.items())
+    return Submission(source.name, source.sha256, vectors, faults, receipt=receipt.detailing(*sizes))
 
 
-def _table_lines(source: Source) -> tuple[list[str], Iterable[Line]]:
-    """The names of the number columns, and the rows."""
+def _table_lines(source: Source) -> tuple[list[str], Iterable[Line], Receipt]:
+    """The names of the dimensions, the rows, and what was taken for what."""
     sheet = open_sheet(source, {name for names in _IDS.values() for name in names})
     folded = [fold(name) for name in sheet.header]
     found = {ours: [folded.index(name) for name in names if name in folded] for ours, names in _IDS.items()}
     if missing := [name for name, places in found.items() if not places]:
         message = f"this column is missing. The header has {phrases.listing(name[:40] for name in sheet.header)}."
-        raise InputError(Problem(message, source.name, sheet.header_line, name) for name in missing)
+        raise InputError(Problem(message, source.name, sheet.receipt.header_line, name) for name in missing)
     ids = [places[0] for places in found.values()]
-    row_numbers = [0] if folded[0] in _ROW_NUMBERS and min(ids) == 1 else []
-    values = [index for index, name in enumerate(folded) if name and index not in (*ids, *row_numbers)]
-    if not values:
-        raise source.error("has no named columns of numbers after dataset_id and sample_id.", sheet.header_line)
-    return [sheet.header[index] for index in values], sheet.lines(ids, values)
+    values, receipt = dimension_columns(sheet, ids)
+    taken = {ours: sheet.header[index] for ours, index in zip(_IDS, ids, strict=True)}
+    return [sheet.header[index] for index in values], sheet.lines(ids, values), replace(receipt, columns=taken)
+
+
+def _is_margin(line: Line) -> bool:
+    """A row of totals or means, or the header of a second file that was joined on."""
+    dataset, sample = line.ids
+    is_header = fold(dataset) in _IDS["dataset_id"] and fold(sample) in _IDS["sample_id"]
+    return is_header or is_summary(sample or dataset)
 
 
 def _length(values: np.ndarray) -> int:

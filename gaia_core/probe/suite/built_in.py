@@ -24,7 +24,7 @@ class BuiltInSuite:
         name: What `--suite` calls it.
         title: What a page calls it.
         note: What a reader must know beside its scores.
-        cache_name: Its folder in the cache. Count it up whenever what is written changes.
+        cache_name: Its folder in the cache. Count it up if labels or vectors change: it also names the results file.
         write: Writes the suite into a new folder, reporting the progress of any downloads.
         entries: The models that fill its boards, each with its file in the folder.
         trial_submission: A file in the folder that is on no board, for a first try.

@@ -66,9 +66,9 @@ def write_example(folder: Path) -> None:
 
 def _add_cohort(folder: Path, cohort: _Cohort, random: np.random.Generator) -> pd.DataFrame:
     """Add a cohort's tasks. Returns its samples' hidden factors, by opaque dataset and sample id."""
-    from gaia_core.probe.suite.authoring import add_task, key_path
+    from gaia_core.probe.suite.authoring import add_task
     from gaia_core.probe.suite.h5ad import Expression, write_h5ad
-    from gaia_core.probe.suite.pseudonyms import Pseudonyms
+    from gaia_core.probe.suite.pseudonyms import Pseudonyms, key_path
     from gaia_core.probe.suite.recipe import Recipe
 
     patients = np.repeat(np.arange(cohort.patients), cohort.visits)

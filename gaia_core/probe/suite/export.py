@@ -81,11 +81,15 @@ def _rows(dataset: Dataset) -> str:
 
 def _exported(suite: Suite, dataset: Dataset, folder: Path) -> dict[str, object]:
     """Write a dataset's expression, if it has any. Returns its entry in `datasets.yaml`."""
+    from gaia_core.probe.suite.checks import leaked_labels
     from gaia_core.probe.suite.h5ad import read_h5ad, write_h5ad
 
     path = f"{dataset.id}/expression.h5ad"
     if dataset.has_expression:
-        write_h5ad(folder / path, read_h5ad(dataset.path, dataset.sample_column), simulated=suite.simulated)
+        expression = read_h5ad(dataset.path, dataset.sample_column)
+        if leaked_labels(suite, dataset.id, expression).faults:  # a visitor may read this, so it names nothing
+            raise InputError("A dataset has a label among its genes, so none is given out. `suite check` names it.")
+        write_h5ad(folder / path, expression, simulated=suite.simulated)
     entry = {
         "id": dataset.id,
         "modality": dataset.modality,

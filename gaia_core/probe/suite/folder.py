@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from gaia_core.errors import InputError, Problem
+from gaia_core.files.receipt import Receipt
 from gaia_core.files.schema import fold
 from gaia_core.files.source import Source
 from gaia_core.probe.fit.task_types import METRICS, TaskType, Unsupported, find_task_type
@@ -71,6 +72,12 @@ class Suite:
     def has_expression(self) -> bool:
         return any(dataset.has_expression for dataset in self.datasets.values())
 
+    @property
+    def receipts(self) -> list[Receipt]:
+        """How each label file was read. They are for the host alone."""
+        read = ((task.id, task.labels.receipt) for task in self.tasks.values() if task.labels)
+        return [replace(receipt, file=labels_path(Path(), name).as_posix()) for name, receipt in read if receipt]
+
     def labelled(self, dataset_id: str) -> list[str]:
         """The samples of a dataset that any task needs, sorted."""
         own = (task.labels.samples for task in self.tasks.values() if task.labels and task.dataset_id == dataset_id)
@@ -98,14 +105,14 @@ def fingerprint(folder: Path, tasks: Path | None = None) -> tuple[object, ...]:
     return tuple((file, stat.st_mtime_ns, stat.st_size, stat.st_ino) for file, stat in stats)
 
 
-def read_suite(folder: Path, tasks: Path | None = None) -> Suite:
+def read_suite(folder: Path, tasks: Path | None = None, *, needs_tasks: bool = True) -> Suite:
     """Read a suite's folder. `tasks` is its task list, if that is kept elsewhere. A broken task spoils no other."""
     catalogue = read_datasets(folder)
     path = tasks or task_list(folder)
-    if path is None:
+    if path is None and needs_tasks:
         hint = "If the task list is elsewhere, name it with --tasks. PRIMO's is primomics/public_tasks.yaml."
         raise InputError(Problem(f"has no tasks.yaml. {hint}", str(folder)))
-    found = entries.by_id(yaml_file.read_list(path, "tasks")[0], TaskEntry, "task_id")
+    found = entries.by_id(yaml_file.read_list(path, "tasks")[0] if path else [], TaskEntry, "task_id")
     places = {name: entry for name, (_, entry) in found.items()}
     listed = [_checked(_task(parsed, catalogue.datasets), entry, folder) for parsed, entry in found.values()]
     listed = _one_metric_a_family(_one_spelling(listed), places)
@@ -176,12 +183,12 @@ def _left_out(task: Task, labels: Path) -> bool:
 def _without_unfetched_files(datasets: dict[str, Dataset], tasks: list[Task]) -> dict[str, Dataset]:
     """A download of some modalities lacks the others' expression, and that is no fault. Any other lost file is one."""
     present = {dataset.modality for dataset in datasets.values() if dataset.path.exists()}
-    needed = {task.dataset_id for task in tasks if task.fetched}
+    unfetched = {task.dataset_id for task in tasks} - {task.dataset_id for task in tasks if task.fetched}
 
     def left_out(dataset: Dataset) -> bool:
         if dataset.authored or dataset.path.exists() or not present:
             return False
-        return dataset.id not in needed or dataset.modality not in present
+        return dataset.id in unfetched or dataset.modality not in present
 
     return {name: replace(one, has_expression=False) if left_out(one) else one for name, one in datasets.items()}
 

@@ -77,6 +77,13 @@ def row_samples(path: Path, sample_column: str = "") -> list[str]:
         return list(filter(None, _samples(file, path, sample_column).tolist()))
 
 
+def obs_columns_with(path: Path, samples: set[str]) -> list[str]:
+    """The columns of `obs` that hold any of these ids."""
+    with opened(path) as file:
+        obs = anndata.io.read_elem(file["obs"])
+    return [name for name in obs if not samples.isdisjoint(map(_sample_id, obs[name].unique()))]
+
+
 def sample_ids(path: Path, sample_column: str = "") -> list[str]:
     """The distinct samples of a file, without reading its matrix."""
     return list(dict.fromkeys(row_samples(path, sample_column)))

@@ -11,7 +11,9 @@ import pandas as pd
 
 from gaia_core.errors import InputError, Problem
 from gaia_core.files.grid import Grid, read_grid
-from gaia_core.files.reader import match_columns, missing_columns, parse_grid
+from gaia_core.files.matching import match_columns, match_grid, missing_columns
+from gaia_core.files.reader import parse_grid
+from gaia_core.files.receipt import Receipt
 from gaia_core.files.schema import Column, Table, fold
 from gaia_core.files.source import Source
 from gaia_core.probe.fit.designs import FEWEST_FOR_FOLDS
@@ -19,7 +21,7 @@ from gaia_core.probe.fit.task_types import TaskType
 from gaia_core.probe.suite.label_forms import label_form, whole
 
 _PATIENT = ("subject", "patient_id", "patient", "donor_id", "donor", "subjectid", "patientid")
-SAMPLE = Column("sample_id", "Sample", "id", required=True, aliases=("sample", "sampleid"))
+SAMPLE = Column("sample_id", "Sample", "id", required=True, aliases=("sample", "sampleid"), row_names=True)
 SUBJECT = Column("subject_id", "Patient", "id", required=True, aliases=_PATIENT)
 SPLIT = Column("split", "Split", "group")
 
@@ -34,6 +36,7 @@ class Labels:
     classes: tuple[str, ...]
     repeats: tuple[np.ndarray, ...] = field(repr=False)  # each holds (fold, row): is the row held out?
     sha256: str = field(repr=False)  # of the content, so that saving the file another way keeps it
+    receipt: Receipt | None = field(default=None, repr=False)  # for the host alone
 
     @property
     def patients(self) -> int:
@@ -53,14 +56,16 @@ def read_labels(source: Source, kind: TaskType, folder: Path = Path()) -> Labels
     folds = sorted({fold(name) for name in grid.cells if re.fullmatch(r"fold(_?\d+)?", fold(name))})
     folds.sort(key=lambda name: int(name[4:].strip("_") or -1))
     table = replace(table, columns=(*table.columns, *(Column(name, name, "id", required=True) for name in folds)))
-    rows = label_rows(grid, table).sort_values(list(key))
+    data = parse_grid(grid, table, verbatim=True)
+    rows = data.frame.set_axis(data.places.line).sort_values(list(key))
     if bool(folds) == ("split" in rows):
         raise source.error("needs either fold columns or a split column, and not both.", grid.header_line)
     y, classes = form.read(rows[form.column.name], grid, folder)
     subjects, parts = rows.subject_id.to_numpy(str), folds or ["split"]
     for name in parts:
         check_subjects_stay_together(rows.subject_id, rows[name], source)
-        check_subjects_stay_together(rows.sample_id, rows[name], source)
+        if not form.in_table:  # then a sample may be in several rows
+            check_subjects_stay_together(rows.sample_id, rows[name], source)
     repeats = tuple(_held_out(rows[name], source) for name in parts)
     design = kind.design(y, subjects, repeats)
     for name, repeat in zip(parts, design.held_out, strict=False):  # leaving pairs out is one repeat
@@ -69,32 +74,33 @@ def read_labels(source: Source, kind: TaskType, folder: Path = Path()) -> Labels
     frozen = [out.tolist() for out in repeats]
     content = [list(rows.sample_id), subjects.tolist(), form.hashed(y), bool(classes), frozen]
     digest = hashlib.sha256(json.dumps(content).encode()).hexdigest()
-    return Labels(tuple(rows.sample_id), subjects, y, classes, repeats, digest)
+    return Labels(tuple(rows.sample_id), subjects, y, classes, repeats, digest, data.receipt)
 
 
 def label_grid(source: Source, table: Table, mapping: dict[str, str] | None = None) -> Grid:
     """The cells of a label table. Without a header, a row of labels would pass for one, so no header is quoted."""
+    known = table.spellings | {fold(name) for name in (mapping or {}).values()}
+
+    def fits(header: list[str]) -> bool:
+        return set(missing_columns(match_columns(header, table, mapping), table)) <= {SAMPLE.name}  # or in row names
+
     try:
-        grid = read_grid(source, table.spellings | {fold(name) for name in (mapping or {}).values()})
+        grid = read_grid(source, known, fits=fits)
     except InputError as error:
         raise InputError(replace(problem, column="") for problem in error.problems) from None
-    matched = match_columns(list(grid.cells.columns), table, mapping)
-    if missing := missing_columns(matched, table):
+    if missing := missing_columns(match_grid(grid, table, mapping), table):
         names = [(mapping or {}).get(name, name) for name in missing]
-        raise InputError(Problem("this column is missing.", source.name, grid.header_line, name) for name in names)
+        raise InputError(Problem("this column is missing.", grid.file, grid.header_line, name) for name in names)
     return grid
 
 
-def label_rows(grid: Grid, table: Table, mapping: dict[str, str] | None = None) -> pd.DataFrame:
-    """The checked rows, indexed by their line in the file."""
-    data = parse_grid(grid, table, mapping)
-    return data.frame.set_axis(data.places.line)
-
-
 def check_subjects_stay_together(subjects: pd.Series, parts: pd.Series, source: Source) -> None:
-    """Refuse folds or a split that would put a patient on both sides. Both series are indexed by line."""
+    """Refuse folds or a split that would put a patient on both sides, even as P1 and p1.
+
+    Both series are indexed by line.
+    """
     parts, name = whole(parts).sort_index(), str(parts.name)
-    first = parts.index.to_series().groupby(subjects).transform("first")
+    first = parts.index.to_series().groupby(subjects.str.casefold()).transform("first")
     if len(astray := parts.index[parts.to_numpy() != parts[first].to_numpy()]):
         message = "has the same patient as line {} in another part, which would put one patient on both sides."
         raise InputError(Problem(message.format(first[line]), source.name, line, name) for line in astray)

@@ -1,5 +1,6 @@
 """Expression as one row of logarithms a sample, from samples or from their cells."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -24,26 +25,33 @@ def sample_logs(expression: Expression, normalization: str, *, cells: bool) -> p
 
     Two cells with counts (1, 0) and (0, 3) give a sample of (log₂ 10,001) / 2 = 6.64 in both genes.
     """
+    scale = scales.scale_of(expression.values, normalization)
+    if scale is scales.AS_GIVEN:
+        return sample_means(expression)
+    if expression.values.min() < 0:
+        raise InputError(f"has negative values, so its input_normalization cannot be {normalization}.")
+    if cells:
+        return sample_means(expression, _cell_logs)
+    means = sample_means(expression)
+    return pd.DataFrame(scale.logged(means.to_numpy()), means.index, copy=False)
+
+
+def sample_means(expression: Expression, first: Callable[[Any], Any] | None = None) -> pd.DataFrame:
+    """The mean of each sample's rows, sorted by sample. `first` is applied to the rows, a block at a time."""
     values = expression.values
     samples, rows, sizes = np.unique(expression.samples, return_inverse=True, return_counts=True)
     if len(samples) * len(expression.genes) > MAX_VALUES:
         raise InputError(f"has more than the limit of {MAX_VALUES:,} numbers, with one row a sample.")
-    scale = scales.scale_of(values, normalization)
-    needs_logs = scale is not scales.AS_GIVEN
-    if needs_logs and values.min() < 0:
-        raise InputError(f"has negative values, so its input_normalization cannot be {normalization}.")
-
     sums = np.zeros((len(samples), len(expression.genes)))
     step = max(1, _BLOCK * len(rows) // max(values.size, 1))
     for start in range(0, len(rows), step):
         block = values[start : start + step]
-        if cells and needs_logs:
-            block = _cell_logs(block)
         present, own = np.unique(rows[start : start + step], return_inverse=True)
-        summed = sparse.csr_array((np.ones(len(own)), (own, np.arange(len(own))))) @ block
+        membership = sparse.csr_array((np.ones(len(own)), (own, np.arange(len(own)))))
+        summed = membership @ (first(block) if first else block)
         sums[present] += summed.toarray() if sparse.issparse(summed) else summed
     sums /= sizes[:, None]
-    return pd.DataFrame(sums if cells else scale.logged(sums), samples, copy=False)
+    return pd.DataFrame(sums, samples, copy=False)
 
 
 def _cell_logs(counts: Any) -> sparse.csr_array:

@@ -7,8 +7,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from gaia_core.files import atomic, spreadsheet
-from gaia_core.files.reader import read_table
+from gaia_core.files import spreadsheet
+from gaia_core.files.grid import read_grid
+from gaia_core.files.reader import parse_grid
 from gaia_core.files.schema import Column, Table
 from gaia_core.files.source import Source
 
@@ -29,13 +30,14 @@ class Pseudonyms:
 
     @classmethod
     def read(cls, path: Path) -> "Pseudonyms":
-        rows = read_table(Source.from_path(path), _KEY).frame.set_index("original")
+        rows = parse_grid(read_grid(Source.from_path(path), _KEY.spellings), _KEY, verbatim=True).frame
+        rows = rows.set_index("original")
         return cls(*(rows.opaque[rows.kind == kind].to_dict() for kind in ("sample", "patient")))
 
-    def write(self, path: Path) -> None:
+    def csv(self) -> bytes:
         kinds = {"sample": self.samples, "patient": self.patients}
         rows = [(kind, *pair) for kind, pairs in kinds.items() for pair in pairs.items()]
-        atomic.write_bytes(path, spreadsheet.to_csv(pd.DataFrame(rows, columns=list(_KEY.named))))
+        return spreadsheet.to_csv(pd.DataFrame(rows, columns=list(_KEY.named)))
 
     def add(self, samples: Iterable[str], patients: Iterable[str], random: np.random.Generator, prefix: str) -> None:
         """Number the new ones in a random order: files are often sorted by outcome, and an id must not tell it."""
@@ -44,3 +46,7 @@ class Pseudonyms:
             digits = max(3, len(str(len(known) + len(new))))
             for index in random.permutation(len(new)):
                 known[new[index]] = f"{prefix}{letter}{len(known) + 1:0{digits}}"
+
+
+def key_path(folder: Path, dataset_id: str) -> Path:
+    return folder / "private" / f"{dataset_id}.csv"

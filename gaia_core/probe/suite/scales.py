@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from gaia_core.errors import InputError
 from gaia_core.files.schema import fold
 
 
@@ -27,6 +28,7 @@ COUNTS = Scale("raw counts", _log_cpm)
 LINEAR = Scale("TPM", lambda values: np.log2(1 + values))
 AS_GIVEN = Scale("as given", lambda values: values)
 
+_LARGEST_LOG = 100
 _WORDS = ((AS_GIVEN, r"log|vst|voom"), (LINEAR, r"[tc]pm|[fr]pkm|linear"), (COUNTS, r"count|(^|_)(raw|umi)"))
 
 
@@ -49,3 +51,23 @@ def are_counts(values: Any) -> bool:
     """Whether all values are whole and none is negative."""
     stored = values if isinstance(values, np.ndarray) else values.data
     return bool((stored >= 0).all() and (stored == np.floor(stored)).all())
+
+
+def doubt(values: Any, normalization: str) -> str:
+    """What a host should know about how the gene baseline will take these values, or else "".
+
+    Raises InputError if they cannot be on the scale that is declared.
+    """
+    scale, largest = scale_of(values, normalization), float(values.max())
+    if scale is not AS_GIVEN and values.min() < 0:
+        raise InputError(f"The matrix has negative values, so its --normalization cannot be {normalization}.")
+    if scale is COUNTS and not are_counts(values):
+        return "Not all values are whole numbers. They are taken as raw counts all the same, as --normalization says."
+    if declared(normalization) and not named(normalization) and fold(normalization) != fold(AS_GIVEN.words):
+        return f"--normalization {normalization} is not raw counts, TPM or log, so the values are used as they are."
+    if scale is AS_GIVEN and largest > _LARGEST_LOG and values.min() >= 0:
+        return (
+            f"The values reach {largest:,.0f}, which is much for logarithms, and the gene baseline uses them as they "
+            "are. If they are counts or TPM, say so with --normalization."
+        )
+    return ""

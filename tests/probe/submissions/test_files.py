@@ -40,6 +40,12 @@ def promising(shape):
     return stream.getvalue()
 
 
+PRIMO_ARRAYS = {
+    "dataset_id": FRAME.dataset_id.to_numpy(str),
+    "ids": FRAME.sample_id.to_numpy(str),
+    "X": FRAME.iloc[:, 2:].to_numpy(),
+}
+ANNOTATION = {"label": 1, "fold_1": 2, "fold_2": 3, "Patient ID": 4, "Total": 5, "encoder": "v2-large"}
 FORMS = {
     "plain.csv": CSV.encode(),
     "tabs.tsv": FRAME.to_csv(index=False, sep="\t").encode(),
@@ -59,6 +65,17 @@ FORMS = {
     "typed.parquet": FRAME.astype({"dataset_id": "category", "e0": str}).assign(e5=None).to_parquet(),
     "indexed.parquet": FRAME.set_index(["dataset_id", "sample_id"]).to_parquet(),
     "arrays.npz": npz(),
+    "primo.npz": npz(dataset_ids=None, sample_ids=None, embeddings=None, **PRIMO_ARRAYS),
+    "twice-indexed.csv": FRAME.reset_index(names="Unnamed: 0").to_csv().encode(),
+    "index-last.csv": FRAME.assign(index=FRAME.index).to_csv(index=False).encode(),
+    "numbered.csv": FRAME.rename(columns=lambda name: name.removeprefix("e")).to_csv().encode(),
+    "annotated.csv": FRAME.assign(**ANNOTATION).to_csv(index=False).encode(),
+    "annotated.parquet": FRAME.assign(**ANNOTATION).to_parquet(),
+    "named.csv": FRAME.rename(columns=dict(zip(FRAME.columns[2:], "vwxyz", strict=True)))
+    .assign(age=3)
+    .to_csv()
+    .encode(),
+    "joined.csv": (FRAME[:48].to_csv(index=False) + FRAME[48:].to_csv(index=False) + "Mean,,0,0,0,0,0\n").encode(),
 }
 
 
@@ -69,6 +86,16 @@ def test_every_form_gives_the_same_vectors(name):
     for dataset, rows in FRAME.groupby("dataset_id"):
         expected = rows.iloc[:, 2:].dropna(axis=1).to_numpy()
         np.testing.assert_array_equal(read.vectors[dataset].loc[rows.sample_id], expected)
+
+
+def test_the_receipt_names_what_is_no_dimension():
+    assert read_submission(Source("a.csv", FORMS["pandas-index.csv"])).receipt.notices == ()
+    receipt = read_submission(Source("a.csv", FORMS["annotated.csv"])).receipt
+    assert (receipt.rows_used, receipt.other_columns) == (144, tuple(ANNOTATION))
+    assert "no dimensions: label, fold_1" in receipt.notices[0]
+    assert {"  5 dimensions, from e0 to e4.", "  d2: 48 samples of 4 numbers."} < set(receipt.lines())
+    assert "lines 50 and 147 left out" in read_submission(Source("a.csv", FORMS["joined.csv"])).receipt.notices[0]
+    assert "passed over X" in read_submission(Source("a.npz", npz(X=np.zeros(3)))).receipt.notices[0]
 
 
 def test_text_in_parquet_and_nan_in_npz_are_placed():
@@ -96,6 +123,8 @@ REFUSED = {
     "records.parquet": (FRAME.assign(e=[{"x": 1.0}] * len(FRAME)).to_parquet(), "e: holds lists or records"),
     "many.csv": (("dataset_id,sample_id,e\n" + "".join(f"d{n},s,1\n" for n in range(1001))).encode(), "1,000 datasets"),
     "long.parquet": (pd.DataFrame({"e": np.zeros(1_000_001)}).to_parquet(), "limit of 1,000,000 rows"),
+    "stray.csv": (FRAME.assign(crp=1.5).to_csv().encode(), "line 1, crp: could be one more dimension beside e0 to e4"),
+    "two.npz": (npz(embeddings=None, X=np.zeros((144, 2)), emb=np.zeros((144, 2))), "has emb and X. Name the one"),
     "cut.npz": (npz()[:-40], "cut short"),
     "pickled.npz": (npz(sample_ids=FRAME.sample_id.to_numpy()), "sample_ids: holds Python objects"),
     "lacking.npz": (npz(sample_ids=None), "no array named sample_ids"),
@@ -116,7 +145,6 @@ def test_an_unusable_file_is_refused_with_the_cause(name):
 
 def test_what_unpacks_past_the_limit_is_refused(monkeypatch):
     monkeypatch.setattr(matrix, "MAX_BYTES", matrix.MB)
-    monkeypatch.setattr("gaia_core.files.parquet.MAX_BYTES", matrix.MB)
     files = {
         "a.csv.gz": gzip.compress(b"0,0\n" * matrix.MB),
         "a.npz": npz(embeddings=np.zeros((144, 2000))),

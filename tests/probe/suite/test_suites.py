@@ -14,21 +14,7 @@ from gaia_core.probe.suite import example
 from gaia_core.probe.suite.datasets import Dataset
 from gaia_core.probe.suite.folder import read_suite
 from tests.probe.cohort import clinical, counts
-from tests.probe.suites import labels_file, saved
-
-
-@pytest.fixture
-def add(cli, tmp_path):
-    """Run `suite add` on the made-up cohort, or on other files."""
-
-    def run(*options, expression=None, labels=None, to="made"):
-        if expression is None:
-            counts().to_csv(expression := tmp_path / "counts.csv")
-        table = saved(clinical() if labels is None else labels, tmp_path / "clinical.csv")
-        about = ("--title", "T", "--family", "treatment_outcome", "--area", "A", "--label-column", "response")
-        return cli("suite", "add", tmp_path / to, "--expression", expression, "--labels", table, *about, *options)
-
-    return run
+from tests.probe.suites import labels_file
 
 
 def test_a_task_has_opaque_ids_that_lead_back_only_by_the_key(add, tmp_path):
@@ -91,10 +77,11 @@ def test_tasks_from_one_matrix_share_a_dataset_and_its_patients(add, tmp_path):
     assert pairs[0] < pairs[1]
 
 
-def test_few_patients_give_fewer_folds(add):
-    ran = add("--one-per-patient", labels=clinical().iloc[26:34].drop(columns="patient_id"))
-    assert "8 samples of 8 patients" in ran.out
+def test_few_patients_give_fewer_folds_or_leave_pairs_out(add):
+    ran = add("--family", "clinical_scores", "--label-column", "score", labels=clinical()[:40])
     assert "too few patients for 5 folds, so it has 4" in ran.out
+    ran = add("--one-per-patient", labels=clinical().iloc[26:34].drop(columns="patient_id"))
+    assert "8 samples of 8 patients. Leave-pair-out: each of 16 pairs" in ran.out
 
 
 @pytest.mark.parametrize(
