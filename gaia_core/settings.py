@@ -10,11 +10,14 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Settings:
+    """`tasks` and `results` belong to `suite`, and without one `results` is the simulated example's."""
+
     releases: "tuple[Release | str, ...]" = ()  # to offer first: the host's own, or the names of built-in ones
-    suite: Path | None = None
+    suite: Path | str | None = None  # the host's folder, or the name of a built-in suite
     tasks: Path | None = None
     results: Path | None = None
-    max_submissions: int | None = None  # None is unlimited, and 0 switches uploads off
+    max_submissions: int | None = None  # for each suite; None is unlimited, and 0 switches uploads off
+    share_expression: bool = False  # whether visitors may download the expression of the host's suite
 
 
 _current = Settings()

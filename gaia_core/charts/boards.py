@@ -1,165 +1,184 @@
-"""Standings as rows of points: against the gene baseline, task by task, and repeat by repeat."""
+"""Standings as rows of points: against a reference, task by task, and repeat by repeat."""
 
+import math
+import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from itertools import accumulate
+from typing import Any, TypeVar
 
 import plotly.graph_objects as go
 
 from gaia_core.charts import theme
 from gaia_core.charts.theme import Trace, plain
-from gaia_core.probe.boards.catalog import Board
-from gaia_core.probe.boards.ranking import Entry, Standings, Unranked
-from gaia_core.probe.boards.tables import MEAN
-from gaia_core.probe.submissions.names import GENES, marked
-from gaia_core.probe.suite.folder import CHANCE, METRIC_NAMES, Task
+from gaia_core.probe.boards import sentences
+from gaia_core.probe.boards.catalog import OVERALL, metric
+from gaia_core.probe.boards.ranking import Row
+from gaia_core.probe.boards.view import BoardView
+from gaia_core.probe.submissions.names import GENES
+from gaia_core.probe.suite.folder import Task
 from gaia_core.text import phrases
 
-MOST_MODELS = 15  # in a figure, besides the baselines and the chosen one; its table has all
-_LONGEST_LABEL = 58
-_GAP = 1.7  # rows between two panels, for an axis
+R = TypeVar("R", bound=Row)
+
+MOST_MODELS = 12  # in a figure, besides the baselines, the reference and the chosen one; its table has all
+PHONE_LINE = 48  # characters of a label that fit across a phone
+_ROW, _LINE = 24, 16  # pixels for a row of points, and for each line of the label above it
 _KINDS = {  # colour and symbol, so that neither has to be seen alone; a baseline is hollow, and hides no model
     "Model": (theme.MODEL, "circle", 11),
+    "Model + HVG": (theme.MEASURED, "triangle-up", 12),
     "Gene baseline": (theme.BASELINE, "diamond-open", 13),
     "Other baseline": (theme.BASELINE, "square-open", 13),
 }
-_Point = tuple[Entry | Unranked, float, float, str, str]  # whose it is, x, y, its id, and what hovering shows
 
 
 @dataclass(frozen=True)
-class _Panel:
-    """Labelled rows over one axis, with a dashed line at `guide`."""
+class Look:
+    """`chosen` is the model to circle, `mark` a word such as "simulated", and `line` where a label wraps."""
 
-    traces: list[Trace]
-    labels: list[str]
-    title: str
-    guide: float | None
+    chosen: str = ""
+    mark: str = ""
+    line: int = PHONE_LINE
 
 
-def against_genes(board: Board, standings: Standings, chosen: str = "", mark: str = "") -> go.Figure:
-    """Each model's paired difference from the gene baseline with its interval; without that baseline, its score."""
-    entries = _shown(standings, chosen)
-    unit = MEAN if len(board.families) > 1 else METRIC_NAMES[board.tasks[0].metric]
-    points: list[_Point] = []
-    xs: list[float | None] = []
-    ys: list[float | None] = []
-    for row, entry in enumerate(entries):
-        x, hover = (0.0 if standings.has_gene_baseline else entry.score), f"{unit} {phrases.number(entry.score)}"
-        if difference := entry.versus_genes:
-            x, hover = difference.value, f"{hover}<br>Against genes {difference}"
-            xs += [difference.low, difference.high, None]
-            ys += [row, row, None]
-        points.append((entry, x, row, entry.model, hover))
+@dataclass(frozen=True)
+class _Point:
+    row: Row
+    x: float
+    place: int  # counted from the top
+    id: str  # what a click gives
+    hover: str
+
+
+def differences(view: BoardView, column: str, look: Look) -> go.Figure:
+    """Each row less the reference in one column, with the 95% interval; on a board of one row, its score."""
+    heading = view.board.heading(column)
+    points, labels, bars = [], [], []
+    for place, entry in enumerate(shown(view, view.entries, look.chosen)):
+        score, gap = entry.columns[column].value, view.difference(entry, column)
+        x, hover = 0 if view.reference else score, f"{plain(heading)} {phrases.number(score)}"
+        if gap:
+            x, hover = gap.value, f"{hover}<br>Difference {sentences.span(gap)}"
+            bars += [(gap.low, place), (gap.high, place), (None, None)]
+        points.append(_Point(entry, x, place, entry.model, hover))
+        number = f"{entry.rank}. " if column == OVERALL else ""
+        labels.append(f"{number}{entry.label} · {phrases.number(score)} · {' '.join(entry.groups[column])}")
+    traces = _markers(points, look.chosen)
+    if view.reference is None:
+        return _figure(traces, labels, heading, None, look)
     line = {"color": theme.BASELINE, "width": 2}
-    bars = [theme.points(xs, ys, mode="lines", line=line, name="95% interval", hoverinfo="skip")] if xs else []
-    labels = [f"{_label(entry)} · {phrases.number(entry.score)} · {' '.join(entry.groups)}" for entry in entries]
-    title = f"Difference from the gene baseline in {unit}" if standings.has_gene_baseline else unit
-    zero = 0 if standings.has_gene_baseline else None
-    return _figure([_Panel([*bars, *_markers(points, chosen)], labels, title, zero)], mark)
+    xs, ys = zip(*bars, strict=True) if bars else ((), ())
+    intervals = theme.points(xs, ys, mode="lines", line=line, name="95% interval", hoverinfo="skip")
+    title = f"{heading}, less that of {sentences.called(view.reference)}"
+    return _figure([intervals, *traces], labels, title, 0, look)
 
 
-def by_task(tasks: Sequence[Task], standings: Standings, chosen: str = "", mark: str = "") -> go.Figure:
-    """One row a task, with a point for each model. Each metric has a panel and an axis of its own."""
-    panels = [[task for task in tasks if task.metric == metric] for metric in dict.fromkeys(t.metric for t in tasks)]
-    models: list[Entry | Unranked] = [*_shown(standings, chosen), *standings.unranked[:MOST_MODELS]]
-    return _figure([_task_panel(own, models, chosen) for own in panels], mark)
-
-
-def _task_panel(tasks: Sequence[Task], models: Sequence[Entry | Unranked], chosen: str) -> _Panel:
+def by_task(view: BoardView, tasks: tuple[Task, ...], look: Look) -> go.Figure:
+    """One row a task, with a point for each model. The tasks share one metric, and so one axis."""
+    unit = metric(tasks[0])
+    rows = shown(view, view.rows, look.chosen)
     points = [
-        (model, score.score, float(row), task.id, f"{METRIC_NAMES[task.metric]} {phrases.number(score.score)}")
-        for row, task in enumerate(tasks)
-        for model in models
-        if (score := model.tasks.get(task.id))
+        _Point(row, score.score, place, task.id, f"{unit.name} {phrases.number(score.score)}")
+        for place, task in enumerate(tasks)
+        for row in rows
+        if (score := row.tasks.get(task.id))
     ]
-    labels = [plain(_short(f"{task.id}: {task.title}")) for task in tasks]
-    return _Panel(_markers(points, chosen), labels, _metric_title(tasks[0]), CHANCE[tasks[0].metric])
+    labels = [f"{sentences.task_name(task)} · {sentences.task_card(task)['Patients']} patients" for task in tasks]
+    return _figure(_markers(points, look.chosen), labels, f"{unit.name} (dashed: chance)", unit.chance, look)
 
 
-def repeats(task: Task, standings: Standings, chosen: str = "", mark: str = "") -> go.Figure:
-    """Each model's score on one task, with a tick for each repeat."""
-    entries = _shown(standings, chosen)
-    metric = METRIC_NAMES[task.metric]
-    points: list[_Point] = [
-        (entry, entry.score, row, entry.model, f"{metric} {phrases.number(entry.score)}")
-        for row, entry in enumerate(entries)
+def repeats(view: BoardView, look: Look) -> go.Figure:
+    """Each model's score on a board of one task, with a tick for each repeat."""
+    (task,) = view.board.tasks
+    unit, entries = metric(task), shown(view, view.entries, look.chosen)
+    points = [
+        _Point(entry, entry.score, place, entry.model, f"{unit.name} {phrases.number(entry.score)}")
+        for place, entry in enumerate(entries)
     ]
-    ticks = [(value, row) for row, entry in enumerate(entries) for value in entry.tasks[task.id].repeats]
-    marker = {"symbol": "line-ns-open", "size": 12, "color": theme.BASELINE, "line": {"width": 2}}
-    spread = theme.points(
-        [x for x, _ in ticks], [y for _, y in ticks], marker=marker, name="One repeat", hoverinfo="skip"
-    )
-    traces = [spread] * (len(ticks) > len(entries)) + _markers(points, chosen)
-    return _figure(
-        [_Panel(traces, [_label(entry) for entry in entries], _metric_title(task), CHANCE[task.metric])], mark
-    )
+    traces = _markers(points, look.chosen)
+    ticks = [(value, place) for place, entry in enumerate(entries) for value in entry.tasks[task.id].repeats]
+    if len(ticks) > len(entries):
+        marker = {"symbol": "line-ns-open", "size": 12, "color": theme.BASELINE, "line": {"width": 2}}
+        traces.insert(0, theme.points(*zip(*ticks, strict=True), marker=marker, name="One repeat", hoverinfo="skip"))
+    labels = [f"{entry.rank}. {entry.label} · {phrases.number(entry.score)}" for entry in entries]
+    return _figure(traces, labels, f"{unit.name} (dashed: chance)", unit.chance, look)
 
 
-def _shown(standings: Standings, chosen: str) -> list[Entry]:
-    ranked = enumerate(standings.ranked)
-    return [entry for place, entry in ranked if place < MOST_MODELS or entry.baseline or entry.model == chosen]
+def shown(view: BoardView, rows: Sequence[R], chosen: str) -> list[R]:
+    """The rows that a figure has room for."""
+    return [
+        row
+        for place, row in enumerate(rows)
+        if place < MOST_MODELS or row.baseline or row is view.reference or row.model == chosen
+    ]
 
 
-def _short(text: str) -> str:
-    return text if len(text) <= _LONGEST_LABEL else text[: _LONGEST_LABEL - 1] + "…"
+def subset_note(view: BoardView, rows: Sequence[Row], chosen: str = "") -> str:
+    """Says so if a figure leaves some of these rows out."""
+    drawn = len(shown(view, rows, chosen))
+    return f"The picture has {drawn} of the {len(rows):,} rows, and the table has all." if drawn < len(rows) else ""
 
 
-def _label(entry: Entry) -> str:
-    return plain(_short(f"{entry.rank}. {marked(entry.model, entry.baseline)}"))
-
-
-def _metric_title(task: Task) -> str:
-    return f"{METRIC_NAMES[task.metric]} (dashed: chance)"
-
-
-def _kind(model: Entry | Unranked) -> str:
-    return "Gene baseline" if model.model == GENES else "Other baseline" if model.baseline else "Model"
+def _kind(row: Row) -> str:
+    if row.baseline:
+        return "Gene baseline" if row.model == GENES else "Other baseline"
+    return "Model + HVG" if row.with_genes else "Model"
 
 
 def _markers(points: Sequence[_Point], chosen: str) -> list[Trace]:
     traces = []
     for kind, (color, symbol, size) in _KINDS.items():
-        if own := [point for point in points if _kind(point[0]) == kind]:
-            models, xs, ys, ids, hovers = zip(*own, strict=True)
-            text = [f"{plain(model.model)}<br>{hover}" for model, hover in zip(models, hovers, strict=True)]
-            marker = {"color": color, "symbol": symbol, "size": size, "line": {"width": 2 * ("open" in symbol)}}
-            steady = {"marker": {"opacity": 1}}
+        if own := [point for point in points if _kind(point.row) == kind]:
             traces.append(
-                theme.points(xs, ys, name=kind, customdata=list(ids), text=text, marker=marker, unselected=steady)
+                theme.points(
+                    [point.x for point in own],
+                    [point.place for point in own],
+                    name=kind,
+                    customdata=[point.id for point in own],
+                    text=[f"{plain(point.row.model)}<br>{point.hover}" for point in own],
+                    marker={"color": color, "symbol": symbol, "size": size, "opacity": 1, "line": _outline(symbol)},
+                    selected={"marker": {"opacity": 1}},
+                    unselected={"marker": {"opacity": 1}},
+                )
             )
-    if picked := [point[1:3] for point in points if point[0].model == chosen]:
+    if picked := [(point.x, point.place) for point in points if point.row.model == chosen]:
         ring = {"symbol": "circle-open", "size": 22, "color": theme.CHOSEN, "line": {"width": 2.5}}
         traces.append(theme.points(*zip(*picked, strict=True), marker=ring, hoverinfo="skip", showlegend=False))
     return traces
 
 
-def _span(panel: _Panel) -> list[float]:
-    """The x range. Left to itself, Plotly would keep the points clear of the labels' whole width."""
-    xs = [x for trace in panel.traces for x in trace["x"] if x is not None]
-    xs += [] if panel.guide is None else [panel.guide]
+def _outline(symbol: str) -> dict[str, int]:
+    return {"width": 2 if symbol.endswith("open") else 0}
+
+
+def _span(traces: Sequence[Trace], guide: float | None) -> list[float]:
+    xs = [x for trace in traces for x in (*trace["x"], guide) if x is not None and math.isfinite(x)] or [guide or 0]
     room = max(0.06 * (max(xs) - min(xs)), 0.01)
     return [min(xs) - room, max(xs) + room]
 
 
-def _figure(panels: Sequence[_Panel], mark: str) -> go.Figure:
-    """Panels, one under another. A label sits above its row, where it takes no width from the points on a phone."""
-    top = total = sum(len(panel.labels) + _GAP for panel in panels) - _GAP
-    traces: list[Trace] = []
-    layout: dict[str, Any] = {"shapes": []}
-    for panel, n in zip(panels, ("", "2"), strict=False):
-        rows, named = range(len(panel.labels)), {trace.get("name") for trace in traces} | {None}
-        place: dict[str, Any] = {
-            "domain": [max(top - len(rows), 0) / total, top / total],
-            "range": [len(rows) - 0.7, -0.7],
-        }
-        labels: dict[str, Any] = {"tickvals": list(rows), "ticktext": panel.labels, "ticklabelposition": "inside top"}
-        place |= {"ticklabelshift": 7, "ticklabeloverflow": "allow", "automargin": False, "anchor": f"x{n}"}
-        layout[f"xaxis{n}"] = theme.axis(panel.title, showgrid=False, anchor=f"y{n}", range=_span(panel))
-        layout[f"yaxis{n}"] = theme.axis(**labels | place)
-        if panel.guide is not None:
-            layout["shapes"].append(theme.guide(panel.guide, 0, panel.guide, 1, xref=f"x{n}", yref=f"y{n} domain"))
-        for trace in panel.traces:
-            legend = {"showlegend": trace.get("name") not in named, "legendgroup": trace.get("name")}
-            traces.append(trace | legend | {"xaxis": f"x{n}", "yaxis": f"y{n}"})
-        top -= len(rows) + _GAP
-    return theme.figure(traces, mark, height=round(135 + 46 * total), showlegend=True, **layout)
+def _wrapped(text: str, line: int) -> list[str]:
+    """Capitals are about a third wider than other letters, so a text with many gets shorter lines."""
+    wide = sum(letter.isupper() or not letter.isascii() for letter in text) / max(len(text), 1)
+    return [plain(part) for part in textwrap.wrap(text, round(line / (1 + max(wide - 0.2, 0))))]
+
+
+def _figure(traces: list[Trace], labels: Sequence[str], title: str, guide: float | None, look: Look) -> go.Figure:
+    """A label sits above its row, where it takes no width from the points on a phone. The y axis is in pixels."""
+    lines = [_wrapped(label, look.line) for label in labels]
+    depths = list(accumulate(_ROW + _LINE * len(own) for own in lines))
+    placed = [trace | {"y": [None if place is None else depths[place] for place in trace["y"]]} for trace in traces]
+    above: dict[str, Any] = {"xref": "paper", "x": 0, "xanchor": "left", "yanchor": "bottom", "yshift": 6}
+    above |= {"align": "left", "showarrow": False, "font": {"size": 13}, "borderpad": 0}
+    title_lines = _wrapped(title, look.line - 6)
+    across = theme.axis(showgrid=False, range=_span(traces, guide)) | {"title": {"text": "<br>".join(title_lines)}}
+    return theme.figure(
+        placed,
+        look.mark,
+        height=135 + depths[-1] + _LINE * len(title_lines),
+        showlegend=True,
+        xaxis=across,
+        yaxis=theme.axis(range=[depths[-1] + 16, 10], tickvals=depths, showticklabels=False),
+        annotations=[above | {"y": depth, "text": "<br>".join(own)} for own, depth in zip(lines, depths, strict=True)],
+        shapes=[] if guide is None else [theme.guide(guide, 0, guide, 1, yref="paper")],
+    )

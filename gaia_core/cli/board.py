@@ -1,17 +1,22 @@
-"""`board`: print a leaderboard."""
+"""`board`: print a leaderboard, write it as a report, or give a name on it a new key."""
 
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Annotated, Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from gaia_core.cli.common import JsonOption, print_json, print_table, progress, say
 from gaia_core.cli.probe import ResultsOption, SuiteOption, TasksOption
-from gaia_core.text import phrases
+from gaia_core.errors import InputError
+from gaia_core.files import destination
+from gaia_core.files.atomic import write_bytes
 
 if TYPE_CHECKING:
-    from gaia_core.probe.boards.catalog import Board
-    from gaia_core.probe.boards.ranking import Standings
+    from gaia_core.probe.benchmark import Benchmark
+    from gaia_core.probe.boards.stale import Rerun
+    from gaia_core.probe.boards.view import BoardView
+    from gaia_core.probe.submissions.store import Score
 
 
 def command(
@@ -19,77 +24,103 @@ def command(
     name: Annotated[str | None, typer.Argument(help="A modality, therapeutic area, family or board id.")] = None,
     tasks: TasksOption = None,
     results: ResultsOption = None,
+    against: Annotated[
+        str | None, typer.Option(metavar="MODEL", help="Compare with this model. By default, with a baseline.")
+    ] = None,
+    order: Annotated[str, typer.Option(help="Order the rows by rank, elo or mean_rank.")] = "rank",
+    hvg: Annotated[bool, typer.Option(help="Count the “+ HVG” rows.")] = True,
+    report: Annotated[
+        Path | None, typer.Option(metavar="FILE.html", help="Write the board as one file that opens offline.")
+    ] = None,
+    new_key: Annotated[
+        str | None, typer.Option(metavar="MODEL", help="Only print a new upload key for this name, ending its old one.")
+    ] = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Print a leaderboard of the embedding benchmark."""
+    """Print a leaderboard of the embedding benchmark, or write it as a report."""
     from gaia_core.probe import benchmark
-    from gaia_core.probe.boards import ranking, tables
+    from gaia_core.probe.boards import ranking, records
     from gaia_core.probe.boards.catalog import find_board, list_boards
+    from gaia_core.probe.boards.view import find_order, view_board
     from gaia_core.probe.submissions import store
 
-    opened = benchmark.open_benchmark(suite, tasks, results)
+    order = find_order(order)
+    if report and new_key is not None:
+        raise InputError("--new-key prints a key and nothing else. Ask for the --report apart.")
+    if report:
+        destination.check_file(report, destination.HTML, inputs=[tasks, results])
+    with progress("Making the suite") as update:
+        opened = benchmark.open_benchmark(suite, tasks, results, progress=update)
+    if new_key is not None:
+        _give_key(opened, new_key, as_json)
+        return
     boards = list_boards(opened.suite)
     board = find_board(boards, name)
-    if opened.is_example:
-        with progress("Scoring the simulated models") as update:
-            benchmark.score_example(opened, update)
-    standings = ranking.rank(board.tasks, store.read_scores(opened.results))
+    with progress("Scoring the suite's own models") as update:
+        benchmark.score_built_in(opened, update)
+    scores = store.read_scores(opened.results)
+    view = view_board(board, ranking.rank(board.tasks, scores, with_genes=hvg), against, order)
+    if report:
+        _write_report(opened, view, report, as_json)
+    elif not as_json:
+        _print(opened, view)
+        say(f"Boards: {', '.join(boards)}")
+    stale = say_stale(opened, scores, suite, tasks, results)
     if as_json:
-        print_json(_as_json(board, standings) | {"boards": list(boards), "simulated": opened.suite.simulated})
-        return
-    _print(board, standings)
-    say(f"Boards: {', '.join(boards)}")
-    if opened.suite.simulated:
-        say(tables.SIMULATED_NOTE)
+        about = {"boards": list(boards), "simulated": opened.suite.simulated, "blind": opened.suite.blind}
+        print_json(records.board_record(view) | about | {"stale": list(map(asdict, stale))})
 
 
-def _print(board: "Board", standings: "Standings") -> None:
-    from gaia_core.probe.boards import tables
+def say_stale(
+    opened: "Benchmark", scores: "list[Score]", suite: str, tasks: Path | None, results: Path | None
+) -> "list[Rerun]":
+    """Tell the host what to run again, in the words in which they named the suite and its files."""
+    from gaia_core.probe.boards.stale import reruns
+    from gaia_core.probe.submissions.names import BASELINES
 
-    say(f"{board.title}, {phrases.count(len(board.tasks), 'task')}. {tables.headline(standings)}\n")
-    if standings.ranked:
-        print_table(*tables.written(tables.board_table(board, standings)))
-        say("\n" + " ".join([tables.MEAN_NOTE] * (len(board.families) > 1) + [tables.INTERVAL_NOTE]) + "\n")
-    if standings.ranked or standings.unranked:
-        print_table(*tables.written(tables.per_task_table(board.tasks, standings)))
+    options = [f"--{flag}={path}" for flag, path in (("tasks", tasks), ("results", results)) if path]
+    refilled = {*BASELINES, *opened.built_in.entries} if opened.built_in else set()  # these are scored again unasked
+    found = reruns(opened.suite, (score for score in scores if score.submitter not in refilled), suite, options)
+    for rerun in found:
+        say(str(rerun), error=True)
+    return found
+
+
+def _give_key(opened: "Benchmark", model: str, as_json: bool) -> None:
+    from gaia_core.probe.submissions import keys
+
+    key = keys.reset(opened.results, model)
+    if as_json:
+        print_json({"model": model, "key": key})
+    else:
+        say(key)
+    say(f"Uploads under “{model}” now need this key. It is not stored, so pass it on now.", error=True)
+
+
+def _write_report(opened: "Benchmark", view: "BoardView", path: Path, as_json: bool) -> None:
+    from gaia_core.report.board import board_report
+
+    write_bytes(path, board_report(opened, view).encode())
+    say(f"Wrote the board {view.board.id} to {path}.", error=as_json or destination.is_stream(path))
+
+
+def _print(opened: "Benchmark", view: "BoardView") -> None:
+    from gaia_core.probe.boards import sentences, tables
+
+    if caveat := sentences.caveat(opened):
+        say(f"{caveat}\n")
+    say(f"{view.board.title}: {sentences.sizes(view.board.tasks)}.\n{sentences.headline(view)}\n")
+    if view.entries:
+        print_table(*tables.written(tables.board_table(view)))
+        say("\n" + " ".join(sentences.table_notes(view)) + "\n")
+    if view.reference:
+        say(f"Each row less {sentences.called(view.reference)}, with the 95% interval and the row's letters:")
+        print_table(*tables.written(tables.differences_table(view)))
+        say(f"\n{sentences.INTERVAL_NOTE}\n")
+    if view.rows:
+        print_table(*tables.written(tables.per_task_table(view)))
         say()
-    for model in standings.unranked:
-        say(f"Not ranked: {model.model}. {model.reason}")
-    for task in board.unsupported:
-        say(f"Unsupported: {task.id}. {task.reason}")
-    if not standings.has_gene_baseline:
-        say(tables.NO_BASELINE_NOTE)
-
-
-def _as_json(board: "Board", standings: "Standings") -> dict[str, Any]:
-    several = len(board.families) > 1
-    ranked = [
-        {
-            "rank": entry.rank,
-            "model": entry.model,
-            "baseline": entry.baseline,
-            "families": entry.families,
-            "mean": entry.score if several else None,
-            "versus_genes": entry.versus_genes and asdict(entry.versus_genes),
-            "groups": entry.groups,
-            "submissions": entry.tries,
-            "tasks": {task: score.score for task, score in entry.tasks.items()},
-        }
-        for entry in standings.ranked
-    ]
-    unranked = [
-        {
-            "model": model.model,
-            "baseline": model.baseline,
-            "missing": model.missing,
-            "outdated": model.outdated,
-            "tasks": {task: score.score for task, score in model.tasks.items()},
-        }
-        for model in standings.unranked
-    ]
-    families = [
-        {"id": family, "metric": tasks[0].metric, "tasks": [task.id for task in tasks]}
-        for family, tasks in board.families.items()
-    ]
-    about = {"board": board.id, "title": board.title, "modality": board.modality, "families": families}
-    return about | {"ranked": ranked, "unranked": unranked, "unsupported": [task.id for task in board.unsupported]}
+    for line in filter(
+        None, (*sentences.left_out(view), sentences.baseline_note(opened, view), sentences.origin(opened))
+    ):
+        say(line)

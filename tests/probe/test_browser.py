@@ -1,63 +1,125 @@
 """`/boards` in Chromium."""
 
 import io
+import zipfile
 
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
 from benchmarks.browser import SERVE, server, settle
-from tests.browsing import PHONE, click_point, download, main, query, visit
+from tests.browsing import PHONE, choose, click_point, detail, download, main, query, visit
 from tests.probe.suites import vectors
 
 pytestmark = pytest.mark.browser
 
 
-def test_upload_embeddings_and_find_them_on_a_board(page, suite, results, cli, tmp_path):
+def press(page, name, role="button"):
+    main(page).get_by_role(role, name=name, exact=True).first.click()
+    settle(page)
+
+
+def back(page):
+    page.go_back()
+    settle(page)
+
+
+def attach(page, file):
+    with page.expect_response(lambda response: "upload_file" in response.url):
+        page.locator("input[type=file]").set_input_files(file)
+    settle(page)
+
+
+def saved_file(page, name):
+    with page.expect_download() as started:
+        page.locator(f".st-key-download_{name} button").click()
+    return started.value
+
+
+def test_a_submitter_goes_from_the_template_to_a_board_and_keeps_the_name(page, suite, results, cli, tmp_path):
     cli("suite", "baselines", suite, "--results", results)
-    vectors(8).to_csv(file := tmp_path / "mine.csv", index=False, sep=";", decimal=",")
-    name = "=<i>Mine</i> *1*"
-    with server([*SERVE, "example", "--suite", suite, "--results", results, "--max-submissions", 1]) as address:
+    name, options = "=<i>Mine</i> *1*", ("--max-submissions", 2, "--share-expression")
+    with server([*SERVE, "example", "--suite", suite, "--results", results, *options]) as address:
         visit(page, f"{address}/boards")
         main(page).get_by_text("Add a model").click()
+        template = pd.read_csv(io.StringIO(download(page, "template")))
+        with zipfile.ZipFile(saved_file(page, "expression").path()) as bundle:
+            assert "d1/expression.h5ad" in bundle.namelist()
+        template.merge(vectors(8)).to_csv(file := tmp_path / "mine.csv", index=False, sep=";", decimal=",")
+        attach(page, file)
+        press(page, "Check only")
+        expect(main(page)).to_contain_text("mine.csv can be scored on 4 of 4 tasks")
         page.get_by_label("Model name").fill(name)
-        with page.expect_response(lambda response: "upload_file" in response.url):
-            page.locator("input[type=file]").set_input_files(file)
-        settle(page)
-        page.get_by_role("button", name="Score").click()
-        expect(main(page)).to_contain_text(f"“{name}” was scored on 4 of 5 tasks")
+        press(page, "Score")
+        expect(main(page).get_by_text(f"“{name}” was scored on 4 of 4 tasks")).to_be_in_viewport()
+        expect(page.get_by_test_id("stCode")).to_be_in_viewport()
+        key = page.get_by_test_id("stCode").locator("code").inner_text()
+        press(page, "Score")
+        expect(main(page)).to_contain_text("is taken")
+        page.get_by_role("textbox", name="Its key").fill(key)
+        press(page, "Score")
         expect(main(page)).to_contain_text("Uploads are closed")
+        assert key not in page.url
 
-        page.get_by_role("button", name="See it on the board").click()
-        expect(main(page)).to_contain_text(
-            f"Above the gene baseline by a 95% interval: 1 of 1 model. “{name}” ranks first."
-        )
-        expect(page.locator(".st-key-board_plot")).to_contain_text(f"1. {name}")
-        board = pd.read_csv(io.StringIO(download(page, "board")))
-        assert board.Model[0] == f"'{name}"
-        assert board["Difference"].min() < 0 < board["Difference low"][0]
+        press(page, "See it on the board")
+        expect(main(page)).to_contain_text("Above the gene baseline by a 95% interval: 1 of 1 model.")
+        expect(page.locator(".st-key-board_plot")).to_contain_text(f". {name} ·")
+        board = pd.read_csv(io.StringIO(download(page, "board"))).set_index("Model")
+        assert board["Difference"].min() < 0 < board["Difference low"][f"'{name}"]
+        assert "Embedding board: Bulk RNA" in saved_file(page, "report").path().read_text()
 
         page.set_viewport_size(PHONE)
         visit(page, page.url)
-        expect(main(page)).to_contain_text(f"“{name}” ranks first")
+        expect(detail(page)).to_contain_text(f"{name} against the gene baseline")
         assert main(page).evaluate("main => main.scrollWidth <= main.clientWidth")
 
 
-def test_drill_from_a_cell_to_a_task_and_back(page, dashboard):
+def test_drill_from_a_cell_to_a_task_and_back_twice(page, dashboard):
     visit(page, f"{dashboard}/boards")
     expect(main(page)).to_contain_text("Simulated suite")
-    grid = page.locator(".st-key-table_board [data-testid=stDataFrame]")
-    grid.locator("canvas").first.wait_for()
-    grid.scroll_into_view_if_needed()
-    grid.click(position={"x": 320, "y": 49}, delay=50)
-    settle(page)
-    cell = query(page)
-    assert (cell["view"], cell["family"], "model" in cell) == ("tasks", "treatment_outcome", True)
+    table = page.locator(".gx-board", has_text="Mean rank")
+    assert table.evaluate("table => table.offsetWidth <= table.parentElement.clientWidth")
+    for _ in range(2):
+        table.locator("tr", has_text="PCA").get_by_role("link").nth(1).click()
+        settle(page)
+        cell = query(page)
+        assert cell == {"view": "tasks", "family": "treatment_outcome", "model": "PCA"}
+        expect(page.locator(".st-key-tasks_plot")).to_be_in_viewport()
+        click_point(page, "tasks_plot", "sim-t002")
+        assert query(page) == cell | {"task": "sim-t002"}
+        expect(main(page)).to_contain_text("Transfer: fitted once")
+        back(page)
+        assert query(page) == cell
+        back(page)
+        assert query(page) == {}
 
-    click_point(page, "tasks_plot", "sim-t002")
-    assert query(page) == cell | {"task": "sim-t002"}
-    expect(main(page)).to_contain_text("Transfer: fitted once")
-    page.go_back()
+
+def test_set_one_model_against_another_and_reload(page, dashboard):
+    sharp, blurred = "Simulated encoder, sharp", "Simulated encoder, blurred"
+    visit(page, f"{dashboard}/boards")
+    main(page).get_by_text("Hide", exact=True).click()
     settle(page)
-    assert query(page) == cell
-    expect(page.locator(".st-key-tasks_plot")).to_be_visible()
+    choose(page, "Against", blurred)
+    click_point(page, "board_plot", "PCA")
+    expect(detail(page)).to_contain_text(f"PCA (baseline) against “{blurred}”")
+    press(page, sharp, "link")
+    expect(detail(page).get_by_text(f"{sharp} against")).to_be_in_viewport()
+    assert query(page) == {"hvg": "hide", "against": blurred, "model": sharp}
+    seen = page.locator(".gx-board").all_inner_texts()
+    visit(page, page.url)
+    assert (page.locator(".gx-board").all_inner_texts(), "HVG" in "".join(seen)) == (seen, False)
+
+
+@pytest.mark.slow
+def test_the_navigation_opens_the_real_suite_and_the_list_changes_it(page, dashboard, mirror):
+    visit(page, f"{dashboard}/priors")
+    page.get_by_test_id("stSidebar").get_by_role("link", name="Embedding boards").click()
+    expect(main(page)).to_contain_text("ranks first", timeout=600_000)
+    assert query(page)["suite"] == "compass"
+    expect(main(page)).to_contain_text("not blind")
+    expect(main(page)).to_contain_text("Above random vectors")
+    expect(main(page)).not_to_contain_text("Simulated suite")
+    choose(page, "Suite", "Simulated example")
+    expect(main(page)).to_contain_text("Simulated suite")
+    back(page)
+    expect(main(page)).to_contain_text("not blind")

@@ -1,7 +1,9 @@
 """Nothing that leaves the host holds a label, a prediction or provenance."""
 
+import io
 import re
 import sqlite3
+import zipfile
 from contextlib import closing
 
 import anndata
@@ -9,14 +11,14 @@ import numpy as np
 import pandas as pd
 import pytest
 import yaml
+from plotly.offline import get_plotlyjs
 
-from gaia_core.files.spreadsheet import to_csv
 from gaia_core.probe.boards.catalog import list_boards
 from gaia_core.probe.fit import protocol
 from gaia_core.probe.suite.folder import read_suite
-from gaia_core.ui.widgets import tables
 from tests.apptest import open_page, text
-from tests.probe.suites import SECRETS, N, labels_file, saved, vectors
+from tests.probe.boards.visiting import offered, send
+from tests.probe.suites import SAMPLES, SECRETS, N, labels_file, saved, vectors
 
 
 def leaks(content):
@@ -36,6 +38,7 @@ def test_the_search_finds_what_it_looks_for(suite):
     assert leaks(pd.read_csv(labels_file(suite, "t1"))[["sample_id", "label"]].to_csv())
 
 
+@pytest.mark.slow
 def test_no_page_download_or_command_leaks(host, submit, cli, suite, results, tmp_path, monkeypatch):
     document = yaml.safe_load((suite / "tasks.yaml").read_text())
     document["tasks"][0]["title"] = "Response in GSE424242"
@@ -49,15 +52,33 @@ def test_no_page_download_or_command_leaks(host, submit, cli, suite, results, tm
         ]
     assert [leaks(each.out + each.err) for each in ran] == [[]] * 6
 
-    downloads = []
-    monkeypatch.setattr(tables, "download", lambda rows, *_: downloads.append(to_csv(rows).decode()))
+    downloads = offered(monkeypatch)
     opened = read_suite(suite)
     views = [{"board": board, "view": view} for board in list_boards(opened) for view in ("ranking", "tasks")]
-    views += [{"task": task} for task in opened.tasks] + [{"view": "upload"}, {"view": "method"}]
+    views += [{"task": task} for task in opened.tasks] + [{"view": "method"}]
     pages = [everything(open_page("boards", **query)) for query in views]
-    assert (len(downloads), "Made-up rash" in pages[1], "NCBI GEO" in pages[-1]) == (20, True, True)
-    assert leaks("\n".join(pages + downloads)) == []
-    assert not re.search(r"\b(d[123]|s0\d\d)\b", "\n".join(pages + downloads))
+    files = [make().decode().replace(get_plotlyjs(), "") for _, make in downloads]
+    assert (len(files), "Made-up rash" in pages[1], "NCBI GEO" in pages[-1]) == (3 * 11 + 4, True, True)
+    assert leaks("\n".join(pages + files)) == []
+    assert not re.search(r"\b(d[123]|s0\d\d)\b", "\n".join(pages + files))
+    assert not any(str(tmp_path) in sent or opened.tasks["t1"].labels.sha256 in sent for sent in pages + files)
+
+
+@pytest.mark.slow
+def test_what_a_submitter_starts_from_holds_no_label_and_no_task(host, suite, monkeypatch):
+    host(share_expression=True)
+    labels = pd.read_csv(labels_file(suite, "t1"))
+    saved(labels.sort_values("label"), labels_file(suite, "t1"))
+    downloads = offered(monkeypatch)
+    page = everything(open_page("boards", view="upload"))
+    (_, template), (_, bundle) = downloads
+    with zipfile.ZipFile(io.BytesIO(bundle())) as archive:
+        files = [archive.read(name).decode("latin-1") for name in archive.namelist()]
+    assert list(pd.read_csv(io.BytesIO(template())).sample_id) == SAMPLES * 3  # in no order that a label gives
+    assert (len(files), leaks("\n".join([page, *files]))) == (5, [])
+    assert not re.search("rash|Title of|better|worse", "".join(files))
+    for checked in (send(vectors().drop(0), button="Check only"), send(vectors(datasets=["d1"]).drop(0))):
+        assert ("d1 has no vector" in text(checked), re.findall(r"\bt\d\b|rash", text(checked))) == (True, [])
 
 
 def test_the_results_file_holds_no_label_or_prediction(submit, results, monkeypatch):

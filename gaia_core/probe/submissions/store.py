@@ -12,10 +12,9 @@ import numpy as np
 import platformdirs
 
 from gaia_core.errors import InputError
-from gaia_core.probe.fit.protocol import PROTOCOL
-from gaia_core.probe.submissions import keys, names
+from gaia_core.probe.submissions import keys, names, scoring
 from gaia_core.probe.submissions.database import reading, writing
-from gaia_core.probe.submissions.scoring import Scorecard
+from gaia_core.probe.submissions.scorecard import Scorecard
 from gaia_core.probe.suite.folder import Suite
 
 Origin = Literal["command", "upload", "baseline"]
@@ -93,8 +92,8 @@ def record(
         _insert(database, suite, model, card, submission)
         second = names.with_genes(model)
         is_a_models_own = database.execute("SELECT 1 FROM submissions WHERE model = ?", (second,)).fetchone()
-        if (with_genes := getattr(card, "with_genes", None)) and not is_a_models_own:
-            _insert(database, suite, second, with_genes, submission)
+        if card.with_genes and not is_a_models_own:
+            _insert(database, suite, second, card.with_genes, submission)
         return keys.issue(database, model) if is_new else ""
 
 
@@ -144,7 +143,7 @@ def _insert(database: sqlite3.Connection, suite: Suite, model: str, card: Scorec
     for result in card.scored:
         task = suite.tasks[result.task_id]
         assert task.labels is not None
-        made_on = (model, task.id, submission, task.labels.sha256, PROTOCOL, result.metric)
+        made_on = (model, task.id, submission, task.labels.sha256, scoring.protocol(task, model), result.metric)
         values = (result.score, json.dumps(result.repeats), np.asarray(result.resampled, "<f4").tobytes())
         database.execute("INSERT INTO scores VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", made_on + values)
 

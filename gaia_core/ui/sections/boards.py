@@ -1,113 +1,151 @@
 """The three depths of a board: its ranking, the tasks behind a cell, and one task."""
 
-from collections.abc import Callable
-
-import pandas as pd
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
+from gaia_core.charts import board_tables
 from gaia_core.charts import boards as charts
-from gaia_core.probe.boards import tables as texts
-from gaia_core.probe.boards.catalog import Board
-from gaia_core.probe.boards.ranking import Standings
-from gaia_core.probe.submissions.names import marked
+from gaia_core.charts.boards import Look
+from gaia_core.probe.boards import sentences
+from gaia_core.probe.boards import tables as frames
+from gaia_core.probe.boards.catalog import OVERALL, Board
+from gaia_core.probe.boards.view import BoardView, view_board
 from gaia_core.probe.suite.folder import Task
-from gaia_core.text import phrases
+from gaia_core.text import markup
+from gaia_core.ui import page
+from gaia_core.ui.sections import boards_choices
 from gaia_core.ui.state.snapshots import Snapshot
 from gaia_core.ui.widgets import params, plots, show, tables
 
 
-def ranking(now: Snapshot, board: Board) -> None:
-    standings, chosen = now.standings(board.tasks), params.get("model")
-    families = {board.heading(family): family for family in board.families}
-    show.lead(texts.headline(standings))
-    if standings.ranked:
-        figure = now.get(charts.against_genes, board, standings, chosen, now.mark)
-        left, right = st.columns([13, 7], gap="medium")
-        with left:
-            plots.plot(
-                figure, "board_plot", "Models against the gene baseline", lambda id: params.put(view="tasks", model=id)
-            )
-        with right:
-            ranked = ("Models ranked", len(standings.ranked), "baselines included")
-            show.figures(("Tasks", len(board.tasks), texts.sizes(board.tasks)), ranked)
-            show.note("Beside each name are its score and its group letters.", texts.INTERVAL_NOTE)
-        _table(
-            now.get(texts.board_table, board, standings),
-            "board",
-            now,
-            lambda model, column: params.put(view="tasks", family=families.get(column), model=model),
-        )
-        show.note("Click a score to see the tasks behind it.", texts.MEAN_NOTE if len(families) > 1 else "")
-    _left_out(board, standings)
+def ranking(now: Snapshot, board: Board, downloads: DeltaGenerator) -> None:
+    """Who leads, each row against the reference in one column, and the table of all columns."""
+    answer = st.container()
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        column = _choose_column(board) if boards_choices.standings(now, board).ranked else OVERALL
+        view = boards_choices.comparison(now, board, ordered=True)
+    with answer:
+        show.lead(sentences.headline(view, column))
+    chosen = params.one("model", {row.model for row in view.standings.models}) or ""
+    if view.standings.ranked:
+        with downloads:
+            _report(now, view)
+        picture, detail, below = page.split()
+        with picture:
+            figure = now.get(charts.differences, view, column, Look(chosen, now.mark))
+            plots.plot(figure, "board_plot", "Each model against the reference", lambda id: params.put(model=id))
+            show.note(charts.subset_note(view, view.entries, chosen))
+        with detail:
+            _head_to_head(view, column, chosen)
+        with below:
+            st.html(board_tables.ranking(view, chosen, page.here))
+            show.note(board_tables.legend(view), "Click a score for its tasks.", *sentences.table_notes(view))
+            tables.download(now.get(frames.whole_table, view), "board", now.mark)
+    _left_out(now, view)
 
 
 def tasks(now: Snapshot, board: Board) -> None:
-    with st.container(horizontal=True):
+    """Every model's score on each task of the board, or of one of its families."""
+    with st.container(horizontal=True, vertical_alignment="bottom"):
         names = {family: board.heading(family) for family in board.families}
-        family = params.select("Family", "family", names, placeholder="All")
-        chosen = _choose_model(now.standings(board.tasks))
-    listed = tuple(board.families[family]) if family else board.tasks
-    standings = now.standings(listed)
-    if standings.ranked or standings.unranked:
-        figure = now.get(charts.by_task, listed, standings, chosen, now.mark)
-        plots.plot(figure, "tasks_plot", "Each model's score on each task", lambda id: params.put(task=id))
-        ids = {texts.task_heading(task): task.id for task in listed}
-        rows = now.get(texts.per_task_table, listed, standings)
-        _table(rows, "task_scores", now, lambda model, column: params.put(task=ids.get(column), model=model))
-        show.note("Click a point or a score for the task's card and its repeats.")
-    cards = [(task, texts.task_card(task)) for task in listed]
-    shown = ("Predicts", "Disease", "Tissue", "Patients")
-    show.facts(("Task", *shown), [(task.id, *(card[name] for name in shown)) for task, card in cards])
-    _left_out(board, standings)
+        if family := params.select("Family", "family", names, placeholder="All", width=270):
+            board = now.get(Board.only, board, *board.families[family])
+        view = view_board(board, boards_choices.standings(now, board))
+        chosen = boards_choices.model(view.standings, "Model to circle")
+        boards_choices.hvg(now, board)
+    with page.pane("tasks"):
+        if view.standings.models:
+            for place, alike in enumerate(board.by_metric):
+                figure = now.get(charts.by_task, view, alike, Look(chosen, now.mark))
+                key = f"tasks_plot_{place}" if place else "tasks_plot"
+                plots.plot(figure, key, "Each model's score on each task", lambda id: params.put(task=id))
+            show.note(charts.subset_note(view, view.rows, chosen), "Click a point or a score for the task's card.")
+            st.html(board_tables.per_task(view, chosen, page.here))
+            tables.download(now.get(frames.per_task_table, view), "task_scores", now.mark)
+        show.facts(*sentences.task_list(board.tasks))
+    _left_out(now, view)
 
 
-def task(now: Snapshot, task: Task) -> None:
-    standings = now.standings((task,))
-    show.heading(f"{task.id}: {task.title}")
-    show.lead(task.reason or texts.headline(standings))
-    left, right = st.columns([11, 9], gap="medium")
-    with right:
-        show.facts(("Task", task.id), texts.task_card(task).items())
-    if standings.ranked:
-        with left:
-            figure = now.get(charts.repeats, task, standings, params.get("model"), now.mark)
-            plots.plot(figure, "repeats", "Each model's score and its repeats")
-        rows = now.get(texts.task_table, task, standings)
-        show.facts(*texts.written(rows))
-        tables.download(rows, f"task_{task.id}", now.mark)
-        repeated = task.labels is not None and len(task.labels.repeats) > 1
-        show.note(texts.REPEATS_NOTE if repeated else "", texts.INTERVAL_NOTE)
-    show.bullets(f"Not ranked: {marked(model.model, model.baseline)}. {model.reason}" for model in standings.unranked)
+def task(now: Snapshot, board: Board, task: Task) -> None:
+    """One task's card, and the models on it with their repeats."""
+    with page.pane("task"):
+        show.heading(sentences.task_name(task))
+    if not task.labels:
+        show.lead(task.reason)
+        show.facts(("Task", task.id), sentences.task_card(task).items())
+        return
+    answer = st.container()
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        view = boards_choices.comparison(now, now.get(Board.only, board, task), ordered=False)
+    with answer:
+        show.lead(sentences.headline(view))
+    chosen = params.one("model", {score.model for score in now.scores}) or ""
+    picture, detail, below = page.split()
+    with detail:
+        show.facts(("Task", task.id), sentences.task_card(task).items())
+    if view.standings.ranked:
+        with picture:
+            figure = now.get(charts.repeats, view, Look(chosen, now.mark))
+            plots.plot(figure, "repeats", "Each model's score and its repeats", lambda id: params.put(model=id))
+            show.note(charts.subset_note(view, view.entries, chosen))
+        with below:
+            st.html(board_tables.one_task(view, chosen, page.here))
+            is_repeated = any(len(entry.tasks[task.id].repeats) > 1 for entry in view.entries)
+            show.note(board_tables.legend(view), sentences.GROUP_NOTE, sentences.REPEATS_NOTE if is_repeated else "")
+            tables.download(now.get(frames.task_table, view), f"task_{task.id}", now.mark)
+    show.bullets(sentences.left_out(view))
 
 
-def _choose_model(standings: Standings) -> str:
-    names = {model.model: marked(model.model, model.baseline) for model in standings.models}
-    return params.select("Model to circle", "model", names, placeholder="None") or ""
+def method(now: Snapshot, board: Board) -> None:
+    show.lead(sentences.METHOD_LEAD)
+    show.bullets(sentences.method(board.tasks))
+    show.heading("Comparing models", 3)
+    show.say(sentences.INTERVAL_NOTE)
+    show.bullets(sentences.table_notes(view_board(board, now.standings(board))))
+    show.heading("Sources", 3)
+    built_in = now.benchmark.built_in
+    link = markup.link(built_in.url, built_in.url) if built_in and built_in.url else ""
+    show.say(sentences.origin(now.benchmark), link)
+    show.say(sentences.INDEPENDENCE_NOTE, "The scores do not depend on the release that is chosen for the other pages.")
 
 
-def _table(rows: pd.DataFrame, name: str, now: Snapshot, on_cell: Callable[[str, str], None]) -> None:
-    """A table of models. `on_cell` gets the model and the heading of the cell that was clicked."""
-
-    def clicked(row: pd.Series) -> None:
-        on_cell(str(row.name), st.session_state[f"table_{name}"]["selection"]["cells"][0][1])
-
-    columns = [column for column in rows if column not in texts.DIFFERENCE_PARTS]
-    titles = {column: column for column in columns}
-    tables.table(rows, name, now.mark, columns=columns, titles=titles, on_click=clicked)
+def _choose_column(board: Board) -> str:
+    """The column that the picture and the answer are about: at first the Mean."""
+    if len(board.families) == 1:
+        params.known("family", board.families)
+        return OVERALL
+    names = {column: board.heading(column) for column in (OVERALL, *board.families)}
+    return params.select("Column", "family", names, OVERALL, width=270) or OVERALL
 
 
-def _left_out(board: Board, standings: Standings) -> None:
-    show.bullets(
-        [f"Not ranked: {marked(model.model, model.baseline)}. {model.reason}" for model in standings.unranked]
-        + [f"Unsupported, and so not counted: {task.id}, {task.title}. {task.reason}" for task in board.unsupported]
+def _head_to_head(view: BoardView, column: str, chosen: str) -> None:
+    """What the chosen point is made of. Until one is chosen, that of the best row which is not the reference."""
+    others = [entry for entry in view.entries if entry is not view.reference]
+    entry = next((entry for entry in others if entry.model == chosen), None)
+    if view.reference is None:
+        show.say(f"This board has {sentences.sizes(view.board.tasks)}. With a second model, it compares the two.")
+        return
+    if chosen and not entry:
+        is_reference = chosen == view.reference.model
+        show.alert(f"“{chosen}” is {'the reference' if is_reference else 'not ranked on this board'}.")
+    entry = entry or max(others, key=lambda other: other.columns[column].value)
+    show.heading(f"{entry.label} against {sentences.called(view.reference)}", 3)
+    st.html(board_tables.head_to_head(view, entry, column, page.here))
+    show.note(f"On {sentences.sizes(view.board.tasks_of(column))}. Click a point or a name for another model.")
+
+
+def _report(now: Snapshot, view: BoardView) -> None:
+    def make() -> bytes:
+        from gaia_core.report.board import board_report
+
+        return board_report(now.benchmark, view).encode()
+
+    name = "_".join(filter(None, (now.mark, view.board.id, "board.html")))
+    st.download_button(
+        "Offline report", make, name, "text/html", "download_report", on_click="ignore", icon=":material/download:"
     )
-    if not standings.has_gene_baseline:
-        show.alert(texts.NO_BASELINE_NOTE)
 
 
-def method(now: Snapshot) -> None:
-    show.lead("A model sends one vector a sample and never sees a label. One linear probe is fitted for everybody.")
-    show.bullets(texts.PROTOCOL_STEPS)
-    show.say(texts.MEAN_NOTE, texts.INTERVAL_NOTE)
-    origin = f"The cohorts come from {phrases.listing(now.suite.archives, 12)}." if now.suite.archives else ""
-    show.note("The method is PRIMO's. This site is independent of it, and these are not its official scores.", origin)
+def _left_out(now: Snapshot, view: BoardView) -> None:
+    show.bullets(sentences.left_out(view))
+    show.note(sentences.baseline_note(now.benchmark, view))

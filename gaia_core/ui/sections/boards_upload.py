@@ -1,107 +1,166 @@
-"""A visitor's embeddings, scored and put on the boards."""
+"""A visitor's embeddings: checked, or scored and put on the boards."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
 
 import streamlit as st
 
 from gaia_core import settings
-from gaia_core.errors import InputError
+from gaia_core.errors import InputError, Problem
+from gaia_core.files.receipt import Receipt
 from gaia_core.files.source import Source
-from gaia_core.probe import benchmark
+from gaia_core.probe import uploads
+from gaia_core.probe.boards import sentences
+from gaia_core.probe.boards.catalog import metric
 from gaia_core.probe.submissions import names, store
-from gaia_core.probe.submissions.scoring import Scorecard
-from gaia_core.probe.suite import example
-from gaia_core.probe.suite.folder import METRIC_NAMES
+from gaia_core.probe.submissions.scorecard import Scorecard
+from gaia_core.probe.uploads import Checked, Scored
 from gaia_core.text import phrases
+from gaia_core.ui.sections import boards_datasets
 from gaia_core.ui.state import snapshots
 from gaia_core.ui.state.snapshots import Snapshot
-from gaia_core.ui.widgets import params, show
+from gaia_core.ui.widgets import params, reading, show
 
 _TYPES = ["csv", "tsv", "txt", "gz", "parquet", "npz"]
-_OUTCOME = "boards_outcome"
 _WEAR = (
     "For the host: uploads are unlimited. Every score tells a little about the hidden labels, so a model that is "
     "tuned over many submissions wears down a blind test set. Cap them with serve --max-submissions; 0 allows none."
 )
 
 
+@dataclass
+class _Visit:
+    """What this tab last sent to one suite came to, and the keys that it was given.
+
+    A click can stop the page at any use of `st.session_state`, but not between storing a name and noting its key here.
+    """
+
+    outcome: Checked | Scored | InputError | None = None
+    keys: dict[str, str] = field(default_factory=dict)
+
+
 def upload(now: Snapshot) -> None:
     most = settings.current().max_submissions
-    if outcome := st.session_state.get(_OUTCOME):
-        _show_outcome(now, *outcome)
+    visits: dict[Path, _Visit] = st.session_state.setdefault("board_visits", {})
+    visit = visits.setdefault(now.benchmark.results, _Visit())
+    show.heading("1. Embed these samples", 3)
+    boards_datasets.datasets(now)
+    show.heading("2. Check the file, then score it", 3)
+    closed = _why_closed(now, most)
+    show.alert(closed)
+    if most != 0:
+        show.say(
+            "Send one row a sample: dataset_id, sample_id, then the numbers of its vector. A check is free, and needs "
+            "no name. Scores are public, and replace that name's earlier scores on the same tasks. No file is kept."
+        )
+        _form(now, visit, most, can_score=not closed)
+    with st.container(key="outcome", gap="small"):
+        _show_outcome(now, visit)
+    if most is None:
+        show.note(_WEAR if now.suite.blind and not now.benchmark.built_in else "")
+    elif not closed:
+        show.note(f"Uploads left for all visitors together: {most - now.uploads:,} of {most:,}.")
+
+
+def _why_closed(now: Snapshot, most: int | None) -> str:
     try:
         store.check_room(now.uploads, most)
     except InputError as error:
-        show.alert(f"{error} Ask the host to score your file.")
-        return
-    show.say(
-        "Send one row a sample: dataset_id, sample_id, then the numbers of its vector. The scores become public "
-        "under the name that you give, and replace that name's earlier scores on the same tasks. The file is not kept."
-    )
-    _form(now, most)
-    if now.benchmark.is_example:
-        file = now.suite.folder / example.SUBMISSION
-        label = "Download a simulated submission to try"
-        st.download_button(
-            label,
-            file.read_bytes,
-            "simulated_submission.csv",
-            "text/csv",
-            key="download_submission",
-            on_click="ignore",
-            type="tertiary",
-            icon=":material/download:",
-        )
-    show.note(_WEAR if most is None else f"Uploads left for all visitors together: {most - now.uploads:,} of {most:,}.")
+        return f"{error} Ask the host to score your file."
+    return ""
 
 
-def _form(now: Snapshot, most: int | None) -> None:
-    with st.form("embeddings"):
+def _form(now: Snapshot, visit: _Visit, most: int | None, *, can_score: bool) -> None:
+    with st.form("embeddings", enter_to_submit=False):
+        file = st.file_uploader("Embeddings", _TYPES)
         with st.container(horizontal=True):
             model = st.text_input("Model name", max_chars=names.LONGEST_NAME, placeholder="By default the file's name")
-            modality = st.selectbox("Modality", now.suite.modalities, None, placeholder="All that the file has")
-        file = st.file_uploader("Embeddings", _TYPES)
-        sent = st.form_submit_button("Score", type="primary")
-    if not sent:
+            key = st.text_input("Its key", type="password", placeholder="None for a new name", autocomplete="off")
+            modality = None
+            if len(now.suite.modalities) > 1:
+                modality = st.selectbox("Modality", now.suite.modalities, None, placeholder="All that the file has")
+        with st.container(horizontal=True):
+            to_check = st.form_submit_button("Check only")
+            to_score = st.form_submit_button("Score", type="primary", disabled=not can_score)
+    if not (to_check or to_score):
         return
     if file is None:
-        show.alert("Choose a file first.", "warning")
+        visit.outcome = InputError("Choose a file first.")
         return
     source = Source(file.name, file.getvalue())
-    st.session_state.pop(_OUTCOME, None)
+    visit.outcome = None
     try:
-        name = names.model_name(model or source.stem)
-        with snapshots.scoring("Fitting the probe") as progress:
-            card = benchmark.upload(now.benchmark, source, name, modality, most, progress)
-            st.session_state[_OUTCOME] = (name, card, "")
+        with snapshots.scoring("Reading the file" if to_check else "Fitting the probe") as progress:
+            if to_check:
+                visit.outcome = uploads.check(now.suite, source, modality)
+                return
+            name = model.strip() or source.stem
+            sent = uploads.upload(now.benchmark, source, name, key=key, modality=modality, most=most, progress=progress)
+            visit.outcome = sent
+            if isinstance(sent, Scored) and sent.key:
+                visit.keys[sent.model] = sent.key
     except InputError as error:
-        st.session_state[_OUTCOME] = ("", None, str(error))
+        visit.outcome = InputError(error.problems)  # without its traceback, which holds the file
     st.rerun()
 
 
-def _show_outcome(now: Snapshot, model: str, card: Scorecard | None, error: str) -> None:
-    """Problems name datasets, so they are listed apart from the tasks, which name diseases."""
-    if card is None:
-        show.alert(error, "error")
-        return
-    show.lead(f"“{model}” was scored on {len(card.scored)} of {phrases.count(len(card.tasks), 'task')}.")
-    if card.problems:
-        show.alert(str(InputError(card.problems)), "error")
-    scored = {result.task_id for result in card.scored}
+def _show_outcome(now: Snapshot, visit: _Visit) -> None:
+    """Keys stay for as long as the tab does, whatever is sent next."""
+    outcome = visit.outcome
+    if isinstance(outcome, InputError):
+        reading.refusal(outcome)
+    elif isinstance(outcome, Checked):
+        _show_check(outcome)
+    elif outcome:
+        card = outcome.card
+        show.lead(f"“{outcome.model}” was scored on {len(card.scored)} of {phrases.count(outcome.tasks, 'task')}.")
+        _show_reading(card.problems, card.receipt)
+    for model, key in reversed(visit.keys.items()):
+        show.alert(
+            f"Save the key of “{model}” now. Later uploads under that name need it, and it is gone from here once "
+            "you reload or close this tab.",
+            "warning",
+        )
+        st.code(key, None, width="content")
+    if isinstance(outcome, Scored):
+        _show_scores(now, outcome)
+
+
+def _show_check(checked: Checked) -> None:
+    ready = f"{checked.ready} of {phrases.count(checked.tasks, 'task')}"
+    show.lead(f"{checked.file} can be scored on {ready}. Nothing was stored, and no submission was used.")
+    _show_reading(checked.problems, checked.receipt)
+    rows = [(one.id, one.status, *(one.shape or ("none", "none"))) for one in checked.datasets]
+    show.facts(("Dataset", "Status", "Samples read", "Dimensions"), rows)
+
+
+def _show_reading(problems: tuple[Problem, ...], receipt: Receipt | None) -> None:
+    if problems:
+        reading.refusal(InputError(problems))
+    reading.receipts([receipt] if receipt else [])
+
+
+def _show_scores(now: Snapshot, sent: Scored) -> None:
+    """Problems name datasets and tasks name diseases, so the table does not say which problem cost which task."""
+    scored = {result.task_id for result in sent.card.scored}
     boards = [board for board in now.boards.values() if scored & {task.id for task in board.tasks}]
     if boards:
-        full = [board for board in boards if any(e.model == model for e in now.standings(board.tasks).ranked)]
-        place = {"board": (full or boards)[0].id, "view": None if full else "tasks", "model": model, "family": None}
-        st.button("See it on the board", "see_board", type="primary", on_click=params.put, kwargs=place)
-    rows = [
-        (
-            f"{result.task_id}: {now.suite.tasks[result.task_id].title}",
-            result.status,
-            f"{METRIC_NAMES[result.metric]} {phrases.number(result.score)}"
-            if result.status == "scored"
-            else "See the problems above."
-            if result.status == "invalid"
-            else result.detail,
+        full = next((board for board in boards if now.standings(board).entry(sent.model)), None)
+        place = {"board": (full or boards[0]).id, "view": None if full else "tasks", "model": sent.model}
+        st.button(
+            "See it on the board", "see_board", type="primary", on_click=params.put, kwargs=place | {"family": None}
         )
-        for result in card.tasks
-        if result.task_id in now.suite.tasks
+    cards = {"Score": sent.card} | ({"Score + HVG": sent.card.with_genes} if sent.card.with_genes else {})
+    entered = {result.task_id for result in sent.card.tasks}
+    tasks = [task for task in now.suite.tasks.values() if task.id in entered and task.fetched]
+    rows = [
+        (sentences.task_name(task), metric(task).name, *(_score(card, task.id) for card in cards.values()))
+        for task in tasks
+        if task.labels
     ]
-    show.facts(("Task", "Status", "Score"), rows)
+    show.facts(("Task", "Metric", *cards), rows)
+    show.bullets(f"Not counted: {sentences.task_name(task)}. {task.reason}" for task in tasks if not task.labels)
+
+
+def _score(card: Scorecard, task_id: str) -> str:
+    return next((phrases.number(result.score) for result in card.scored if result.task_id == task_id), "not scored")

@@ -1,0 +1,62 @@
+"""What a submitter starts from: the datasets, a template of their sample ids, and their expression."""
+
+import logging
+import threading
+from collections.abc import Callable
+from functools import lru_cache, partial
+
+import streamlit as st
+
+from gaia_core import settings
+from gaia_core.errors import InputError
+from gaia_core.files.spreadsheet import to_csv
+from gaia_core.probe.suite import export
+from gaia_core.probe.suite.folder import Suite
+from gaia_core.text import markup, phrases
+from gaia_core.ui.state.snapshots import Snapshot
+from gaia_core.ui.widgets import show
+
+_TITLES = {"dataset_id": "Dataset", "rows": "A row of expression is", "scale": "Its values"}
+
+_bundling = threading.Lock()
+
+
+def datasets(now: Snapshot) -> None:
+    """Nothing here names a task, so that no dataset stands beside its disease."""
+    try:
+        listed = now.get(export.dataset_table, now.suite)
+        template = now.get(export.sample_table, now.suite)
+    except InputError as error:  # it may name the host's files
+        logging.getLogger(__name__).error("The suite's samples cannot be listed: %s", error)
+        show.alert("The samples of this suite cannot be listed here. Ask the host for them and for their expression.")
+        return
+    told = listed.loc[:, (listed != "").any()].replace("", phrases.MISSING)
+    show.facts([_TITLES.get(name, phrases.label(name)) for name in told], told.itertuples(index=False))
+    built_in = now.benchmark.built_in
+    is_shared = now.suite.has_expression and bool(built_in or settings.current().share_expression)
+    with st.container(horizontal=True):
+        _button(now, "Template of sample ids", partial(to_csv, template), "template.csv")
+        if is_shared:
+            _button(now, "Expression of every dataset", partial(_bundle, now.suite), "expression.zip")
+        if built_in and built_in.trial_submission:
+            trial = now.suite.folder / built_in.trial_submission
+            _button(now, "A submission to try", trial.read_bytes, "submission.csv")
+    if built_in and not is_shared:
+        show.note("This suite comes without expression. Its source is", markup.link(built_in.url, built_in.url))
+    elif not is_shared:
+        show.note("The expression is not offered here. Ask the host for it.")
+
+
+def _button(now: Snapshot, label: str, make: Callable[[], bytes], file: str) -> None:
+    name = "_".join(filter(None, (now.mark, file)))
+    key = f"download_{file.partition('.')[0]}"
+    st.download_button(label, make, name, key=key, on_click="ignore", icon=":material/download:")
+
+
+def _bundle(suite: Suite) -> bytes:
+    """One bundle is made at a time, and the last is kept, however many visitors ask."""
+    with _bundling:
+        return _last_bundle(suite)
+
+
+_last_bundle = lru_cache(maxsize=1)(export.bundle)
