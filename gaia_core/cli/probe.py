@@ -1,5 +1,6 @@
 """`probe`: check a file of embeddings and score it."""
 
+import textwrap
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -106,7 +107,7 @@ def _lacking_genes(card: "Scorecard") -> list[str]:
 
 
 def _print_check(card: "Scorecard") -> None:
-    rows = [(task.task_id, task.status, task.detail.partition("\n")[0]) for task in card.tasks]
+    rows = [(task.task_id, task.status, _why_not(task)) for task in card.tasks]
     print_table(("Task", "Status", "Why not"), rows)
     say(f"Ready for {len(card.ready)} of {phrases.count(len(card.tasks), 'task')}. Nothing was scored or stored.")
 
@@ -123,12 +124,18 @@ def _print_scores(card: "Scorecard") -> None:
         metric = METRICS[task.metric].name if task.metric in METRICS else task.metric
         row = [task.task_id, task.status, metric, _score(task), _interval(task)]
         row += [_score(joined.get(task.task_id))] if joined else []
-        rows.append([*row, task.detail.partition("\n")[0] or " ".join(map(phrases.number, task.repeats))])
+        rows.append([*row, _why_not(task) or " ".join(map(phrases.number, task.repeats))])
     print_table([*headers, "Repeats, or why not"], rows)
     if card.simulated:
         say(EXAMPLE.note)
     elif not card.blind:
         say("This suite is not blind: its labels are public, so a model may have been fitted to them.")
+
+
+def _why_not(task: "TaskResult") -> str:
+    """What is wrong with the submission is cut short, since all of it follows the table."""
+    first = task.detail.partition("\n")[0]
+    return textwrap.shorten(first, 100, placeholder=" …") if task.status == "invalid" else first
 
 
 def _score(task: "TaskResult | None") -> str:

@@ -16,8 +16,6 @@ from gaia_core.probe.submissions.vectors import Submission, read_submission
 from gaia_core.probe.suite.built_in import BuiltInSuite, find_built_in, suite_folder
 from gaia_core.probe.suite.folder import Suite, read_suite
 
-EXAMPLE = "example"
-
 
 @dataclass(frozen=True, eq=False)
 class Benchmark:
@@ -26,10 +24,6 @@ class Benchmark:
     suite: Suite
     results: Path
     built_in: BuiltInSuite | None = None
-
-    @property
-    def is_example(self) -> bool:
-        return self.built_in is not None and self.built_in.name == EXAMPLE
 
 
 def open_benchmark(
@@ -104,23 +98,6 @@ def score_submission(
     return card
 
 
-def upload(
-    benchmark: Benchmark,
-    source: Source,
-    model: str,
-    modality: str | None,
-    most: int | None,
-    progress: Progress | None = None,
-) -> Scorecard:
-    """Score a visitor's file. The cap is checked again as the scores are stored, and past it none is returned."""
-    name = names.model_name(model)
-    store.prepare(benchmark.results)
-    store.check_room(store.state(benchmark.results)[1], most)
-    card = scoring.score(benchmark.suite, read_submission(source), modality=modality, hvg=False, progress=progress)
-    store.record(benchmark.results, benchmark.suite, name, card, "upload", most)
-    return card
-
-
 def score_baselines(
     benchmark: Benchmark, *, jobs: int = 1, scheduler: str | None = None, progress: Progress | None = None
 ) -> tuple[dict[str, Scorecard], list[Problem]]:
@@ -153,9 +130,6 @@ def score_built_in(benchmark: Benchmark, progress: Progress | None = None, *, jo
     if wanted := unscored(benchmark):
         submissions = _entries(benchmark) | baselines.baseline_submissions(benchmark.suite)[0]
         _enter(benchmark, {name: submissions[name] for name in wanted}, jobs, None, progress)
-
-
-unscored_examples, score_example = unscored, score_built_in
 
 
 def _source(submission: str | PathLike[str]) -> Source:

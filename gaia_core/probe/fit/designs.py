@@ -73,7 +73,7 @@ class Design:
 
     @property
     def _scored(self) -> np.ndarray:
-        return self.held_out[0].any(axis=0)
+        return np.asarray(self.held_out[0].any(axis=0))
 
     @cached_property
     def trained(self) -> float:

@@ -6,7 +6,6 @@ from gaia_core.errors import InputError, Problem
 from gaia_core.files.schema import fold
 from gaia_core.probe.submissions.vectors import Submission
 from gaia_core.probe.suite.folder import Suite, Task
-from gaia_core.probe.suite.labels import Labels
 from gaia_core.text import phrases
 
 
@@ -33,14 +32,22 @@ def dataset_faults(suite: Suite, submission: Submission, modality: str | None) -
     return faults
 
 
-def missing_samples(task: Task, labels: Labels, submission: Submission) -> list[Problem]:
-    """The samples of a task that have no vector."""
-    sent = set(submission.vectors[task.dataset_id].index)
-    if not (missing := [sample for sample in dict.fromkeys(labels.samples) if sample not in sent]):
+def missing_samples(suite: Suite, task: Task, submission: Submission) -> list[Problem]:
+    """If a sample of this task has no vector, all that its dataset lacks.
+
+    Every task of a dataset gets the same message, so that none tells which samples a task has.
+    """
+    assert task.labels
+    name, sent = task.dataset_id, submission.vectors[task.dataset_id].index
+    if set(task.labels.samples) <= set(sent):
         return []
-    message = (
-        f"{task.dataset_id} has no vector for {phrases.count(len(missing), 'sample')}: {phrases.listing(missing, 20)}."
-    )
+    needed = suite.labelled(name)
+    missing = sorted(set(needed).difference(sent))
+    message = f"{name} has no vector for {phrases.count(len(missing), 'sample')}: "
+    if len(missing) < len(needed):
+        message += f"{phrases.listing(missing, 20)}."
+    else:
+        message += f"{phrases.listing(missing, 3)}. The file has other ids, such as {sent[0][:80]}."
     return [Problem(message, submission.name, column="sample_id")]
 
 

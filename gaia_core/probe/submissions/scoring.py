@@ -60,7 +60,7 @@ def check(suite: Suite, submission: Submission, modality: str | None = None) -> 
             results.append(TaskResult(task.id, "unsupported", task.metric, detail=task.reason))
         elif task.dataset_id not in sent:
             results.append(TaskResult(task.id, "missing", task.metric, detail="The file has no vectors for it."))
-        elif own := faults.get(task.dataset_id) or matching.missing_samples(task, task.labels, submission):
+        elif own := faults.get(task.dataset_id) or matching.missing_samples(suite, task, submission):
             results.append(TaskResult(task.id, "invalid", task.metric, detail=str(InputError(own[:3]))))
             problems += own
         else:

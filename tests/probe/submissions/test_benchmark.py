@@ -62,6 +62,29 @@ def test_the_command_checks_without_storing(cli, suite, results, tmp_path, frame
     assert not store.default_results(suite).exists()
 
 
+def test_a_check_does_not_tell_which_samples_a_task_has(tmp_path):
+    whole = label_frame(np.arange(48) % 2)
+    suite = write_suite(tmp_path / "two", [task_entry("a", "d1"), task_entry("b", "d1")], {"a": whole, "b": whole[2:]})
+
+    def checked(frame):
+        card = check_submission(saved(frame, tmp_path / "mine.csv"), suite)
+        return list(statuses(card).values()), [problem.message for problem in card.problems]
+
+    frame = vectors(datasets=["d1"])
+    assert checked(frame.drop(0)) == (["invalid", "ready"], ["d1 has no vector for 1 sample: s000."])
+    assert checked(frame.drop([0, 5])) == (["invalid"] * 2, ["d1 has no vector for 2 samples: s000 and s005."])
+    (message,) = checked(frame.assign(sample_id=frame.sample_id.str.upper()))[1]
+    assert message.endswith("s002 and 45 more. The file has other ids, such as S000.")
+
+
+def test_the_command_says_what_it_read(cli, suite, tmp_path):
+    command = ("probe", saved(vectors().assign(age_group="old"), tmp_path / "mine.csv"), "--suite", suite, "--check")
+    quiet, verbose = cli(*command), cli(*command, "--verbose")
+    assert "age_group" in quiet.err
+    assert ["144 rows used" in ran.err for ran in (quiet, verbose)] == [False, True]
+    assert json.loads(cli(*command, "--json").out)["receipt"]["rows_used"] == 144
+
+
 @pytest.mark.slow
 def test_hvg_scores_as_a_plain_loop(suite, submit):
     random = np.random.default_rng(0)
@@ -120,6 +143,7 @@ def test_the_suffix_is_reserved(cli, suite, tmp_path, options):
     assert (ran.code, "another name" in ran.err) == (2, True)
 
 
+@pytest.mark.slow
 def test_only_a_score_whose_own_protocol_changed_has_another_name(suite, tmp_path):
     rows = ("Mine", names.RANDOM, names.GENES, names.PCA, "Mine + HVG")
 
@@ -133,6 +157,7 @@ def test_only_a_score_whose_own_protocol_changed_has_another_name(suite, tmp_pat
     assert unchanged(small, "t") == []
 
 
+@pytest.mark.slow
 def test_a_built_in_suite_is_filled_once_and_again_only_where_stale(suite, results):
     saved(vectors(datasets=["d2"]), suite / "entry.csv")
     entries = replace(built_in.EXAMPLE, entries={"Entry": "entry.csv"})
