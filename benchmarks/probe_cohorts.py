@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -17,9 +18,8 @@ GENES, PROGRAMS = 60, 3
 Outcome = Callable[[int, np.random.Generator], tuple[np.ndarray, np.ndarray]]
 
 
-def classes(patients: int, random: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
-    """Two patients in five respond."""
-    y = (random.permutation(patients) < 0.4 * patients).astype(int)
+def classes(patients: int, random: np.random.Generator, responding: float = 0.4) -> tuple[np.ndarray, np.ndarray]:
+    y = (random.permutation(patients) < responding * patients).astype(int)
     return y, ((y - y.mean()) / y.std())[:, None]
 
 
@@ -47,6 +47,7 @@ class Scenario:
 
 SCENARIOS = (
     Scenario("classification", CLASSIFICATION, classes),
+    Scenario("one in ten respond", CLASSIFICATION, partial(classes, responding=0.1), sizes=(100,)),
     Scenario("regression", REGRESSION, values),
     Scenario("transfer, classes", CLASSIFICATION, classes, transfer=True, effort=3),
     Scenario("transfer, values", REGRESSION, values, transfer=True, effort=3),
