@@ -1,7 +1,7 @@
 """`suite`: what the host of an embedding benchmark does."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -9,9 +9,6 @@ from gaia_core.cli.common import JobsOption, SchedulerOption, VerboseOption, pri
 from gaia_core.cli.probe import ResultsOption, TasksOption
 from gaia_core.errors import InputError
 from gaia_core.text import phrases
-
-if TYPE_CHECKING:
-    from gaia_core.probe.suite.folder import Suite
 
 group = typer.Typer(help="Make, check and share the tasks of an embedding benchmark.", no_args_is_help=True)
 SuiteArgument = Annotated[str, typer.Argument(metavar="SUITE", help="A suite's folder, example or compass.")]
@@ -88,18 +85,22 @@ def add(
 @group.command()
 def check(suite: SuiteArgument, tasks: TasksOption = None, verbose: VerboseOption = False) -> None:
     """List a suite's tasks, whatever keeps one from being scored, and any gene that repeats a label."""
+    from gaia_core.probe.benchmark import open_benchmark
+    from gaia_core.probe.boards.sentences import caveat
     from gaia_core.probe.submissions.scoring import design
     from gaia_core.probe.suite.checks import check_suite
 
-    opened = _open(suite, tasks)
-    findings = check_suite(opened)
+    with progress("Downloading") as update:
+        opened = open_benchmark(suite, tasks, progress=update)
+    findings = check_suite(opened.suite)
     rows = [
         (task.id, task.title, *((task.labels.patients, design(task).words) if task.labels else ("", task.reason)))
-        for task in opened.tasks.values()
+        for task in opened.suite.tasks.values()
     ]
     print_table(("Task", "Title", "Patients", "Design"), rows)
-    say_read([*opened.receipts, *findings.receipts], verbose, findings.notices)
-    _say_note(suite, opened)
+    say_read([*opened.suite.receipts, *findings.receipts], verbose, findings.notices)
+    if note := caveat(opened):
+        say(note)
     if findings.faults:
         say(str(InputError(findings.faults)), error=True)
         raise typer.Exit(1)
@@ -116,8 +117,10 @@ def baselines(
 ) -> None:
     """Score the baselines, and a built-in suite's own entries, and put them on the boards."""
     from gaia_core.probe.benchmark import open_benchmark, score_baselines
+    from gaia_core.probe.boards.sentences import caveat
 
-    opened = open_benchmark(suite, tasks, results)
+    with progress("Downloading") as update:
+        opened = open_benchmark(suite, tasks, results, update)
     say_read(opened.suite.receipts, verbose)
     with progress("Scoring the baselines") as update:
         cards, problems = score_baselines(opened, jobs=jobs, scheduler=scheduler, progress=update)
@@ -130,7 +133,8 @@ def baselines(
         for own in zip(*(card.tasks for card in cards.values()), strict=True)
     ]
     print_table(("Task", "Metric", *cards), rows)
-    _say_note(suite, opened.suite)
+    if note := caveat(opened):
+        say(note)
     if problems:
         say(f"In the suite:\n{InputError(problems)}", error=True)
         raise typer.Exit(1)
@@ -144,9 +148,12 @@ def export(
     verbose: VerboseOption = False,
 ) -> None:
     """Write the part that submitters may have: expression and opaque ids, with no labels, tasks or provenance."""
+    from gaia_core.probe.suite.built_in import suite_folder
     from gaia_core.probe.suite.export import export_public
+    from gaia_core.probe.suite.folder import read_suite
 
-    opened = _open(suite, tasks, needs_tasks=False)
+    with progress("Downloading") as update:
+        opened = read_suite(suite_folder(suite, update), tasks, needs_tasks=False)
     sizes = export_public(opened, output)
     say_read(opened.receipts, verbose)
     datasets, samples = phrases.count(len(sizes), "dataset"), phrases.count(sum(sizes.values()), "sample")
@@ -155,20 +162,3 @@ def export(
         say(f"The suite has no expression for {phrases.listing(without)}.")
     if not opened.tasks:
         say("There is no task list, so no gene was checked against the labels. Name one with --tasks.")
-
-
-def _open(suite: str, tasks: Path | None, *, needs_tasks: bool = True) -> "Suite":
-    from gaia_core.probe.suite.built_in import suite_folder
-    from gaia_core.probe.suite.folder import read_suite
-
-    with progress("Downloading") as update:
-        folder = suite_folder(suite, update)
-    return read_suite(folder, tasks, needs_tasks=needs_tasks)
-
-
-def _say_note(name: str, suite: "Suite") -> None:
-    """What must stand beside a simulated suite's scores, or a built-in one's."""
-    from gaia_core.probe.suite.built_in import EXAMPLE, find_built_in
-
-    if marked := EXAMPLE if suite.simulated else find_built_in(name):
-        say(marked.note)

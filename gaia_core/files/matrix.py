@@ -25,7 +25,7 @@ _LONGEST_LINE = 8 * MB
 _TEXT_SUFFIXES = (".csv", ".tsv", ".txt", ".tab", "")
 _NUMBER_LIKE = re.compile(r"[+-]?([\d.,][\d.,' ]*(e[+-]?\d+)?%?|inf(inity)?)", re.IGNORECASE)
 _NUMBER = Column("value", "Value", "number")
-_COUNT = Column("value", "Value", "count")
+_GROUPED = {mark: re.compile(rf"[1-9]\d{{0,2}}([{mark}]\d{{3}})+") for mark in ".,"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +50,7 @@ class Sheet(Protocol):
     def lines(self, ids: Sequence[int], values: Sequence[int], *, counts: bool = False) -> Iterator[Line]:
         """The rows, with the columns at `ids` as text and those at `values`, which ascend, as numbers.
 
-        If they are known to be `counts`, a 2.362 that is otherwise in doubt is 2362.
+        If they are known to be `counts`, a 2.362 or 2,362 that is otherwise in doubt is 2362.
         """
 
 
@@ -90,9 +90,7 @@ def check_shape(source: Source, rows: int, columns: int, values: int | None = No
         raise source.error(f"has more than the limit of {MAX_VALUES:,} numbers.")
 
 
-def parse_numbers(
-    row: Sequence[str], mark: numbers.Mark, column: Column = _NUMBER
-) -> tuple[np.ndarray, tuple[int, str] | None]:
+def parse_numbers(row: Sequence[str], mark: numbers.Mark) -> tuple[np.ndarray, tuple[int, str] | None]:
     """The cells as numbers, and the place and cause of the first that is none."""
     joined = "\0".join(row)
     if "_" not in joined and not (mark in (",", "?") and "." in joined):  # NumPy would read 1_0, and 1.234 as a decimal
@@ -105,7 +103,7 @@ def parse_numbers(
     values = np.full(len(row), math.nan)
     for index, cell in enumerate(row):
         try:
-            values[index] = cells.parse(cells.clean(cell), column, mark) if cell else math.nan
+            values[index] = cells.parse(cells.clean(cell), _NUMBER, mark) if cell else math.nan
         except ValueError as error:
             return values, (index, str(error))
     return values, None
@@ -137,7 +135,7 @@ class _TextSheet:
             own = [row[index] for index in values[: bisect_left(values, len(row))]]
             if not is_settled and _has_marks(own):  # all were whole numbers so far
                 mark, is_settled = numbers.decimal_mark([*seen, *map(str.strip, own)], self._separator), True
-            vector, fault = parse_numbers(own, mark, _COUNT if counts and mark == "?" else _NUMBER)
+            vector, fault = parse_numbers(_ungrouped(own, mark) if counts else own, mark)
             problem = Problem(fault[1], self.receipt.place, line, self.header[values[fault[0]]]) if fault else None
             yield Line(line, names, vector, self._too_long(line, row) or problem)
 
@@ -151,3 +149,11 @@ class _TextSheet:
 def _has_marks(row: Sequence[str]) -> bool:
     joined = "".join(row)
     return "." in joined or "," in joined
+
+
+def _ungrouped(row: list[str], mark: numbers.Mark) -> list[str]:
+    """The row without the signs between thousands, which are whichever the decimal mark is not."""
+    sign = "." if mark in (",", "?") else ","
+    if sign not in "".join(row):
+        return row
+    return [cell.replace(sign, "") if _GROUPED[sign].fullmatch(cell.strip()) else cell for cell in row]

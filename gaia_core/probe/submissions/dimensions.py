@@ -45,7 +45,7 @@ def dimension_columns(sheet: matrix.Sheet, ids: Sequence[int]) -> tuple[list[int
 
 
 def _in_a_series(names: dict[int, str]) -> set[int]:
-    """The places of names that share a stem and count up from 0 or 1."""
+    """The places of names that share a stem and count up from 0 or 1, perhaps with gaps."""
     stems: dict[str, dict[int, int]] = defaultdict(dict)
     for index, name in names.items():
         stem = name.rstrip("0123456789")
@@ -54,7 +54,7 @@ def _in_a_series(names: dict[int, str]) -> set[int]:
     series = set()
     for members in stems.values():
         numbers = set(members.values())
-        if len(numbers) > 1 and min(numbers) <= 1 and max(numbers) - min(numbers) < len(numbers):
+        if len(numbers) > 1 and min(numbers) <= 1 and max(numbers) < 2 * len(numbers):
             series |= set(members)
     return series
 

@@ -11,15 +11,19 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from gaia_core.probe.suite import yaml_file
+from gaia_core.probe.suite.authoring import add_task
 from gaia_core.probe.suite.built_in import EXAMPLE
+from gaia_core.probe.suite.h5ad import Expression, write_h5ad
+from gaia_core.probe.suite.pseudonyms import Pseudonyms, key_path
+from gaia_core.probe.suite.recipe import Recipe
 
 SEED = 2024
-MODELS = {  # name -> its file, its noise, and the cohorts that it covers
-    "Simulated encoder, sharp": ("sharp.csv", 0.3, slice(None)),
-    "Simulated encoder, blurred": ("blurred.csv", 1.2, slice(None)),
-    "Simulated encoder, gut only": ("gut-only.csv", 0.6, slice(1)),
+_ENCODERS = {  # its name -> its noise, and the cohorts that it covers
+    "Simulated encoder, sharp": (0.3, slice(None)),
+    "Simulated encoder, blurred": (1.2, slice(None)),
+    "Simulated encoder, gut only": (0.6, slice(1)),
 }
-SUBMISSION = "submission.csv"  # on no board yet, for a first try
 _FACTORS, _DIMENSIONS = 8, 16
 
 
@@ -46,31 +50,19 @@ _COHORTS = (
 )
 
 
-def example_suite() -> Path:
-    """The suite's folder in the cache, where it is made on first use."""
-    return EXAMPLE.folder()
-
-
 def write_example(folder: Path) -> None:
     """Make the suite the way a host would, from an expression file and a label table for each cohort."""
-    from gaia_core.probe.suite import yaml_file
-
     random = np.random.default_rng(SEED)
     yaml_file.write(folder / "datasets.yaml", {"simulated": True, "datasets": []})
     factors = [_add_cohort(folder, cohort, random) for cohort in _COHORTS]
     (folder / "models").mkdir()
-    for file, noise, covered in MODELS.values():
-        _encode(factors[covered], noise, random).to_csv(folder / "models" / file, float_format="%.5f")
-    _encode(factors, 0.6, random).to_csv(folder / SUBMISSION, float_format="%.5f")
+    for name, (noise, covered) in _ENCODERS.items():
+        _encode(factors[covered], noise, random).to_csv(folder / EXAMPLE.entries[name], float_format="%.5f")
+    _encode(factors, 0.6, random).to_csv(folder / EXAMPLE.trial_submission, float_format="%.5f")
 
 
 def _add_cohort(folder: Path, cohort: _Cohort, random: np.random.Generator) -> pd.DataFrame:
     """Add a cohort's tasks. Returns its samples' hidden factors, by opaque dataset and sample id."""
-    from gaia_core.probe.suite.authoring import add_task
-    from gaia_core.probe.suite.h5ad import Expression, write_h5ad
-    from gaia_core.probe.suite.pseudonyms import Pseudonyms, key_path
-    from gaia_core.probe.suite.recipe import Recipe
-
     patients = np.repeat(np.arange(cohort.patients), cohort.visits)
     lasting = random.normal(size=(cohort.patients, _FACTORS))
     factors = lasting[patients] + 0.3 * random.normal(size=(len(patients), _FACTORS))

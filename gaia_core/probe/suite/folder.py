@@ -8,15 +8,13 @@ from gaia_core.errors import InputError, Problem
 from gaia_core.files.receipt import Receipt
 from gaia_core.files.schema import fold
 from gaia_core.files.source import Source
-from gaia_core.probe.fit.task_types import METRICS, TaskType, Unsupported, find_task_type
+from gaia_core.probe.fit.task_types import TaskType, Unsupported, find_task_type
 from gaia_core.probe.suite import archives, entries, yaml_file
 from gaia_core.probe.suite.datasets import Dataset, read_datasets
 from gaia_core.probe.suite.entries import TaskEntry, TaskNeeds
 from gaia_core.probe.suite.labels import Labels, read_labels
 from gaia_core.probe.suite.yaml_file import Entry
 
-METRIC_NAMES = {name: metric.name for name, metric in METRICS.items()}
-CHANCE = {name: metric.chance for name, metric in METRICS.items()}
 _FAULTY = "The suite has a fault in this task, which its host must mend. No submission is to blame."
 _NOT_FETCHED = "Its files are not in this copy of the suite."
 

@@ -64,7 +64,7 @@ def by_value(expression: Expression, table: LabelTable, receipt: Receipt) -> tup
 
 
 def _chosen(names: Sequence[str], where: np.ndarray) -> list[str]:
-    return [names[index] for index in np.flatnonzero(where)]
+    return [names[index] for index in np.flatnonzero(where).tolist()]
 
 
 def _noting(receipt: Receipt, left_out: Sequence[str], reason: str) -> Receipt:

@@ -84,11 +84,6 @@ def obs_columns_with(path: Path, samples: set[str]) -> list[str]:
     return [name for name in obs if not samples.isdisjoint(map(_sample_id, obs[name].unique()))]
 
 
-def sample_ids(path: Path, sample_column: str = "") -> list[str]:
-    """The distinct samples of a file, without reading its matrix."""
-    return list(dict.fromkeys(row_samples(path, sample_column)))
-
-
 def first_values(path: Path, layer: str | None = None) -> np.ndarray:
     """About the first million numbers that a matrix stores: enough to tell counts from logs without reading it."""
     with opened(path) as file:

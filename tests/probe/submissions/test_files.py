@@ -124,6 +124,7 @@ REFUSED = {
     "many.csv": (("dataset_id,sample_id,e\n" + "".join(f"d{n},s,1\n" for n in range(1001))).encode(), "1,000 datasets"),
     "long.parquet": (pd.DataFrame({"e": np.zeros(1_000_001)}).to_parquet(), "limit of 1,000,000 rows"),
     "stray.csv": (FRAME.assign(crp=1.5).to_csv().encode(), "line 1, crp: could be one more dimension beside e0 to e4"),
+    "gap.csv": (FRAME.drop(columns="e2").assign(crp=1.5).to_csv().encode(), "crp: could be one more dimension"),
     "two.npz": (npz(embeddings=None, X=np.zeros((144, 2)), emb=np.zeros((144, 2))), "has emb and X. Name the one"),
     "cut.npz": (npz()[:-40], "cut short"),
     "pickled.npz": (npz(sample_ids=FRAME.sample_id.to_numpy()), "sample_ids: holds Python objects"),

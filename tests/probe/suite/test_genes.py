@@ -186,3 +186,11 @@ def test_a_grouped_thousand_far_down_is_not_read_as_a_decimal(add, tmp_path):
 def test_a_doubt_about_the_matrix_is_said(add, options, matrix, message):
     ran = add(*options, expression=matrix)
     assert message in ran.out + ran.err
+
+
+@pytest.mark.parametrize(("separator", "sign"), [(",", ","), (";", "."), ("\t", ","), ("\t", ".")])
+def test_declared_counts_may_have_grouped_thousands(add, made, tmp_path, separator, sign):
+    (25 * counts()).map(lambda count: f"{count:_}".replace("_", sign)).to_csv(path := tmp_path / "a.txt", sep=separator)
+    assert "could be" in add(expression=path).err
+    add("--normalization", "counts", expression=path)
+    assert made().to_numpy().sum() == 25 * counts().to_numpy().sum()

@@ -95,7 +95,8 @@ def test_a_workbook_holds_both_files(add, tmp_path):
         counts().to_excel(writer, sheet_name="Counts")
         clinical().to_excel(writer, sheet_name="Patients", index=False)
     assert "could be on sheet Counts or Patients" in add(expression=book, labels=book).err
-    assert "passed over the sheet Counts" in add(labels=book).err
+    ran = add(expression=tmp_path / "study.xlsx#Counts", labels=book)
+    assert ("40 genes" in ran.out, "sheet Patients: passed over the sheet Counts" in ran.err) == (True, True)
 
 
 def test_the_key_is_the_hosts_alone_and_a_read_only_list_stops_everything(add, tmp_path):

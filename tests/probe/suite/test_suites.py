@@ -11,6 +11,7 @@ from sklearn.decomposition import PCA
 from gaia_core.probe.boards.catalog import list_boards
 from gaia_core.probe.submissions import baselines, names
 from gaia_core.probe.suite import example
+from gaia_core.probe.suite.built_in import EXAMPLE
 from gaia_core.probe.suite.datasets import Dataset
 from gaia_core.probe.suite.folder import read_suite
 from tests.probe.cohort import clinical, counts
@@ -159,8 +160,9 @@ def test_only_the_genes_keep_their_scale_and_a_lost_file_costs_one_dataset(suite
     assert [problem.file for problem in problems] == ["the expression file of d2"]
 
 
+@pytest.mark.slow
 def test_the_simulated_suite_is_seeded_marked_and_complete(tmp_path):
-    folder = example.example_suite()
+    folder = EXAMPLE.folder()
     example.write_example(tmp_path)
     for file in folder.rglob("*.csv"):
         assert file.read_bytes() == (tmp_path / file.relative_to(folder)).read_bytes()
