@@ -32,7 +32,7 @@ def baseline_submissions(suite: Suite) -> tuple[dict[str, Submission], list[Prob
             vectors[names.RANDOM][name] = random_vectors(name, pd.Index(suite.labelled(name)))
             continue
         try:
-            genes = gene_baseline(suite.datasets[name])
+            genes = _genes_without_labels(suite, suite.datasets[name])
         except InputError as error:
             problems += [replace(problem, file=f"the expression file of {name}") for problem in error.problems]
             continue
@@ -51,13 +51,21 @@ def gene_baseline(dataset: Dataset) -> pd.DataFrame:
     return top_genes(log_expression(dataset))
 
 
+def _genes_without_labels(suite: Suite, dataset: Dataset) -> pd.DataFrame:
+    """As `gene_baseline`, but a matrix that holds a label is refused: its score would mean nothing."""
+    from gaia_core.probe.suite import checks, logs
+
+    expression = dataset.expression()
+    if faults := checks.leaked_labels(suite, dataset.id, expression).faults:
+        raise InputError(faults)
+    return top_genes(logs.sample_logs(expression, dataset.normalization, cells=dataset.cells))
+
+
 def log_expression(dataset: Dataset) -> pd.DataFrame:
     """All of a dataset's genes on a log scale, one row a sample. `logs.sample_logs` has the formulas."""
-    from gaia_core.probe.suite import h5ad, logs
+    from gaia_core.probe.suite import logs
 
-    expression = h5ad.read_h5ad(dataset.path, dataset.sample_column)
-    h5ad.check_finite(expression, dataset.path.name)
-    return logs.sample_logs(expression, dataset.normalization, cells=dataset.cells)
+    return logs.sample_logs(dataset.expression(), dataset.normalization, cells=dataset.cells)
 
 
 def top_genes(values: pd.DataFrame) -> pd.DataFrame:

@@ -3,11 +3,15 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from gaia_core.errors import InputError, Problem
 from gaia_core.files.schema import fold
 from gaia_core.probe.suite import entries, scales, yaml_file
 from gaia_core.probe.suite.entries import DatasetEntry
+
+if TYPE_CHECKING:
+    from gaia_core.probe.suite.h5ad import Expression
 
 _CELL_LEVELS = ("cell", "cells", "single_cell")
 
@@ -29,6 +33,14 @@ class Dataset:
     has_expression: bool = True
     authored: bool = False
     description: str = ""
+
+    def expression(self) -> "Expression":
+        """Its matrix, read anew. Raises InputError if that cannot be read, or has a gap."""
+        from gaia_core.probe.suite import h5ad
+
+        expression = h5ad.read_h5ad(self.path, self.sample_column)
+        h5ad.check_finite(expression, self.path.name)
+        return expression
 
     @cached_property
     def _row_samples(self) -> list[str]:

@@ -7,6 +7,7 @@ import pytest
 from scipy import sparse, stats
 
 from gaia_core.errors import InputError
+from gaia_core.probe.submissions import baselines, names
 from gaia_core.probe.suite import export, leaks
 from gaia_core.probe.suite.folder import read_suite
 from gaia_core.probe.suite.h5ad import Expression, write_h5ad
@@ -93,6 +94,8 @@ def test_check_and_export_refuse_a_suite_that_leaks(cli, suite, tmp_path):
     assert "named as annotation is: age" in ran.err
     assert cli("suite", "export", suite, "--output", tmp_path / "out").code == 2
     assert not (tmp_path / "out").exists()
+    made, problems = baselines.baseline_submissions(read_suite(suite))
+    assert (list(made[names.GENES].vectors), "as C" in problems[0].message) == (["d2", "d3"], True)
     with pytest.raises(InputError, match=r"^A dataset has a label among its genes"):
         export.bundle(read_suite(suite))
 
