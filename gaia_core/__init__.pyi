@@ -11,7 +11,9 @@ from .models.protocol import Deltas as Deltas
 from .models.protocol import Gates as Gates
 from .models.protocol import ModuleChanges as ModuleChanges
 from .models.runner.run import run_model as run_model
+from .probe.benchmark import check_submission as check_submission
 from .probe.benchmark import score_submission as score_submission
 from .release.model import Release as Release
 from .report import evidence_report as evidence_report
+from .sources.measured.direction import direction as direction
 from .sources.opening import open_release as open_release

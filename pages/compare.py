@@ -3,8 +3,8 @@
 import streamlit as st
 
 from gaia_core.claims.compare.comparison import compare
-from gaia_core.claims.compare.prior import prior_as_model
 from gaia_core.errors import InputError
+from gaia_core.levels.trials.prior import prior_as_model
 from gaia_core.levels.trials.targets import targets
 from gaia_core.release.model import WARNINGS
 from gaia_core.ui import page

@@ -9,7 +9,9 @@ import typer
 
 import gaia_core
 from gaia_core.cli import build
+from gaia_core.probe.submissions import store
 from gaia_core.probe.submissions.store import read_scores
+from gaia_core.probe.suite.folder import read_suite
 from tests.support import ROOT
 
 CLASSES = ["BenchmarkModel", "Deltas", "Gates", "InputError", "ModuleChanges", "Release"]
@@ -27,6 +29,15 @@ FUNCTIONS = {
     "stress": "release claim *exclude *by",
     "trace": "release id",
     "verify": "release",
+}
+LATER_FUNCTIONS = {  # what later releases added
+    "check_submission": "submission suite *tasks *modality",
+    "direction": "table pathway expect *gene_column *change_column *weights *name *progress",
+    "evidence_report": "release *earlier",
+    "open_predictions": "path against *id_column *prediction_column",
+    "run_model": "level adapter cases output *folds",
+    "score_submission": "submission suite *hvg",
+    "stress": "release claim *earlier",
 }
 FLAGS = {
     "serve": "--port --host --no-browser --suite --tasks --results --max-submissions",
@@ -51,28 +62,47 @@ FLAGS = {
     "suite baselines": "--tasks --results --jobs --scheduler",
     "suite export": "--output",
 }
+_PREDICTIONS = "--id-column --prediction-column --verbose"
+LATER_FLAGS = {
+    "serve": "--share-expression",
+    "verify": "--verbose",
+    "trace": "--verbose",
+    "stress": f"--earlier --against {_PREDICTIONS}",
+    "report": f"--earlier --against {_PREDICTIONS}",
+    "compare": _PREDICTIONS,
+    "direction": "--pathway --expect --gene-column --change-column --weights --output --name --json --verbose",
+    "probe": "--check --hvg --verbose",
+    "board": "--against --order --hvg --report --new-key",
+    "run cohort": "--folds",
+    "run patient": "--folds",
+    "run biology": "--folds",
+    "suite add": "--missing --layer --obs-column --genes --drop --verbose",
+    "suite check": "--verbose",
+    "suite baselines": "--verbose",
+    "suite export": "--tasks --verbose",
+}
 
 
 def test_public_names_are_all_promised():
-    assert set(gaia_core.__all__) == {*CLASSES, *FUNCTIONS}
+    assert set(gaia_core.__all__) == {*CLASSES, *FUNCTIONS, *LATER_FUNCTIONS}
     assert all(inspect.isclass(getattr(gaia_core, name)) for name in CLASSES)
 
 
-@pytest.mark.parametrize("name", FUNCTIONS)
-def test_a_function_takes_its_arguments(name):
+@pytest.mark.parametrize(("name", "arguments"), [*FUNCTIONS.items(), *LATER_FUNCTIONS.items()])
+def test_a_function_takes_its_arguments(name, arguments):
     """A star marks an argument that is given by keyword only."""
-    signature, promised = inspect.signature(getattr(gaia_core, name)), FUNCTIONS[name].split()
+    signature, promised = inspect.signature(getattr(gaia_core, name)), arguments.split()
     positional = [argument for argument in promised if not argument.startswith("*")]
     assert list(signature.parameters)[: len(positional)] == positional
     signature.bind(**dict.fromkeys(argument.lstrip("*") for argument in promised))
 
 
-@pytest.mark.parametrize("name", FLAGS)
-def test_a_command_takes_its_flags(name):
+@pytest.mark.parametrize(("name", "flags"), [*FLAGS.items(), *LATER_FLAGS.items()])
+def test_a_command_takes_its_flags(name, flags):
     command = typer.main.get_command(build())
     for word in name.split():
         command = command.commands[word]
-    assert set(FLAGS[name].split()) <= {flag for parameter in command.params for flag in parameter.opts}
+    assert set(flags.split()) <= {flag for parameter in command.params for flag in parameter.opts}
 
 
 def test_a_release_folder_of_format_1_opens_whole():
@@ -92,3 +122,29 @@ def test_a_results_database_of_version_1_opens_whole(tmp_path):
         database.executescript((ROOT / "tests" / "stored" / "results-1.sql").read_text())
     (score,) = read_scores(tmp_path / "results.sqlite")
     assert (score.model, score.score, score.repeats, list(score.resampled)) == ("SIM-encoder", 0.75, (0.5, 1), [0.5, 1])
+    store.prepare(tmp_path / "results.sqlite")  # upgrades it in place
+    (score,) = read_scores(tmp_path / "results.sqlite")
+    assert (score.model, score.score, score.repeats, list(score.resampled)) == ("SIM-encoder", 0.75, (0.5, 1), [0.5, 1])
+
+
+def test_a_results_database_of_version_2_opens_whole(tmp_path):
+    path = tmp_path / "results.sqlite"
+    with closing(sqlite3.connect(path)) as database:
+        database.executescript((ROOT / "tests" / "stored" / "results-2.sql").read_text())
+    assert [(score.model, score.submitter, score.score) for score in read_scores(path)] == [
+        ("SIM-encoder", "SIM-encoder", 0.75),
+        ("SIM-encoder + HVG", "SIM-encoder", 0.5),
+    ]
+    store.check_upload(path, "SIM-encoder", "0" * 32, None)
+    with pytest.raises(gaia_core.InputError, match="is taken"):
+        store.check_upload(path, "SIM-encoder", "", None)
+
+
+def test_a_suite_folder_of_the_first_form_opens_whole(cli):
+    """Stored scores are tied to their task by these hashes."""
+    folder = ROOT / "tests" / "stored" / "suite-1"
+    suite = read_suite(folder)
+    hashes = {name: task.labels.sha256[:12] for name, task in suite.tasks.items()}
+    assert hashes == {"t001": "cb7d6b9c5a64", "t002": "c3244aafa529", "t003": "60ca1157011e"}
+    assert [(len(dataset.samples), dataset.cells) for dataset in suite.datasets.values()] == [(24, False), (24, True)]
+    assert cli("suite", "check", folder).code == 0

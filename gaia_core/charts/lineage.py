@@ -5,37 +5,40 @@ import plotly.graph_objects as go
 from markupsafe import Markup
 
 from gaia_core.charts import theme
-from gaia_core.levels.lineage import Lineage, Step
-from gaia_core.levels.patients.samples import TIMEPOINTS
-from gaia_core.text.markup import link, prose
+from gaia_core.levels.lineage import TIMEPOINTS, Lineage, Step
+from gaia_core.text.markup import prose, reference
 
 LEGEND = "Solid: stated by the release. Dashed: our inference. Dotted and pale: missing. Tinted: computed here."
 MOST_BOXES = 12  # in one cell; the table under the diagram has all
 
 
-def diagram(lineage: Lineage) -> Markup:
+def diagram(lineage: Lineage, *, simulated: bool) -> Markup:
     """HTML, from source down to claims, with a column for each timepoint. It wraps where a drawing would shrink."""
-    lanes = list(dict.fromkeys(step.lane for step in lineage.steps if step.lane))
-    lanes.sort(key=list(TIMEPOINTS.values()).index)
-    cells = [Markup("<div></div>"), *(Markup('<div class="gx-lane">{}</div>').format(lane) for lane in lanes)] * bool(
-        lanes
-    )
+    lanes = [lane for lane in TIMEPOINTS.values() if any(step.lane == lane for step in lineage.steps)]
+    cells = [Markup('<div class="gx-lane">{}</div>').format(lane) for lane in lanes]
+    if lanes:
+        cells.insert(0, Markup("<div></div>"))
     for stage in dict.fromkeys(step.stage for step in lineage.steps):
         steps = [step for step in lineage.steps if step.stage == stage]
-        spanning = [step for step in steps if not step.lane]
-        rows = [[_cell(spanning, " gx-wide")]] * bool(spanning)
-        rows += [[_cell([step for step in steps if step.lane == lane]) for lane in lanes]] * (
-            len(spanning) < len(steps)
-        )
-        for row in rows:
-            cells += [Markup('<div class="gx-stage">{}</div>').format(prose(stage)), *row]
+        title = Markup('<div class="gx-stage">{}</div>').format(prose(stage))
+        if spanning := [step for step in steps if not step.lane]:
+            cells += [title, _cell(spanning, simulated, " gx-wide")]
+        if len(spanning) < len(steps):
+            cells += [title, *(_cell([step for step in steps if step.lane == lane], simulated) for lane in lanes)]
     grid = Markup('<div class="gx-lineage" style="--lanes: {}">{}</div>')
     return grid.format(max(1, len(lanes)), Markup("").join(cells))
 
 
-def _cell(steps: list[Step], wide: str = "") -> Markup:
+def named(step: Step, *, simulated: bool) -> Markup:
+    """A step's label, as a link if it has an address or holds a trial's number."""
+    return reference(step.label, step.url, simulated=simulated)
+
+
+def _cell(steps: list[Step], simulated: bool, wide: str = "") -> Markup:
     box = Markup('<div class="gx-step gx-{0}"><b>{1}</b>{2}<small>{3}</small></div>')
-    boxes = (box.format(step.basis, link(step.label, step.url), _tag(step), step.detail) for step in steps[:MOST_BOXES])
+    boxes = (
+        box.format(step.basis, named(step, simulated=simulated), _tag(step), step.detail) for step in steps[:MOST_BOXES]
+    )
     basis = f" gx-to-{steps[0].basis}" if steps else ""
     return Markup('<div class="gx-cell{}{}">{}</div>').format(wide, basis, Markup("").join(boxes))
 

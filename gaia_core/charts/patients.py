@@ -17,12 +17,8 @@ MOST_NAMED = 40
 def ranked(rows: pd.DataFrame, column: str, title: str, mark: str = "") -> go.Figure:
     """A row for each patient, best score first, so that patients with nearly the same score can each be clicked."""
     rows = rows.dropna(subset=column).sort_values(column, ascending=False, kind="stable")
-    ids, scores, outcome, places = (
-        rows["patient_id"].to_numpy(),
-        rows[column].to_numpy(),
-        responses(rows),
-        np.arange(len(rows)),
-    )
+    ids, scores = rows["patient_id"].to_numpy(), rows[column].to_numpy()
+    outcome, places = responses(rows), np.arange(len(rows))
     traces = [theme.stems(0, scores)] if len(rows) <= MOST_NAMED else []
     for name, (colour, symbol) in theme.RESPONSES.items():
         if (own := outcome == name).any():
@@ -48,9 +44,9 @@ def roc(curve: pd.DataFrame, mark: str = "") -> vega.Spec:
     return vega.spec(layers.properties(height=230), curve[["false", "true"]].reset_index(), mark)
 
 
-def heatmap(rows: pd.DataFrame, columns: Mapping[str, str], mark: str = "") -> vega.Spec:
-    """Values from 0 to 1 by patient, for the highest-scoring patients. A click picks a `patient_id`."""
-    rows = rows.sort_values("score", ascending=False, kind="stable").head(MOST_NAMED)
+def heatmap(rows: pd.DataFrame, columns: Mapping[str, str], by: str, mark: str = "") -> vega.Spec:
+    """Values from 0 to 1 by patient, for those highest in the column `by`. A click picks a `patient_id`."""
+    rows = rows.sort_values(by, ascending=False, kind="stable").head(MOST_NAMED)
     rows = rows.assign(patient=rows["patient_id"] + rows["responder"].map({1: " (R)", 0: " (NR)"}).fillna(""))
     cells = rows.melt(["patient_id", "patient"], list(columns), "column")
     cells = cells.assign(

@@ -10,9 +10,12 @@ import plotly.graph_objects as go
 
 from gaia_core.charts import theme, vega
 from gaia_core.claims.statistics import Statistic
+from gaia_core.claims.statistics.statistic import Null
 from gaia_core.claims.stress.alternatives import Difference
-from gaia_core.claims.stress.nulls import Null
+from gaia_core.claims.stress.inputs import Inputs
+from gaia_core.levels.rows import ClaimRows
 from gaia_core.stats.weighted import Array
+from gaia_core.text import phrases
 
 MOST_BARS = 60
 MOST_INFLUENTIAL = 12
@@ -40,7 +43,7 @@ def distribution(
 
 def null(found: Null, mark: str = "") -> vega.Spec:
     share = "Share of draws" if found.shares is None else "Share of assignments"
-    titles = found.statistic.label, share, f"real {found.statistic.text(found.real)}"
+    titles = found.statistic.label, share, f"unshuffled {found.statistic.text(found.real)}"
     return distribution(found.values, found.shares, found.real, titles, mark)
 
 
@@ -65,20 +68,44 @@ def influence(rows: pd.DataFrame, statistic: Statistic, value: float, mark: str 
 def against_others(found: Sequence[Difference], mark: str = "") -> vega.Spec:
     """A claim's paired differences with their intervals, against a line at zero."""
     ends = [item.interval or (np.nan, np.nan) for item in found]
-    names = [f"{item.statistic.label.partition(' (')[0]}, against {item.id}" for item in found]
+    is_mixed = len({item.statistic for item in found}) > 1
+    names = [_contest(item, with_statistic=is_mixed) for item in found]
     frame = pd.DataFrame(ends, columns=["low", "high"]).assign(name=names, at=[item.difference for item in found])
-    title = "Difference (points)" if found[0].statistic.unit else "Difference"
-    base = alt.Chart().encode(
-        y=alt.Y(
-            "name:N",
-            sort=None,
-            title=None,
-            axis=alt.Axis(labelLimit=300, labelExpr="split(datum.label, ', ')", labelOffset=-6),
-        )
-    )
+    title = "Difference" if is_mixed else f"Difference in {found[0].statistic.name}"
+    if unit := found[0].statistic.unit:
+        title += f" ({unit})"
+    base = alt.Chart().encode(y=_names("name"))
     layers = alt.layer(
         base.mark_rule(color=theme.MODEL, size=2).encode(x=alt.X("low:Q", title=title), x2="high:Q"),
         base.mark_point(color=theme.MODEL, filled=True, size=90, opacity=1).encode(x="at:Q"),
         alt.Chart().mark_rule(color=theme.BASELINE, strokeDash=[4, 4]).encode(x=alt.datum(0)),
     )
-    return vega.spec(layers.properties(height=80 + 38 * len(frame)), frame, mark)
+    return vega.spec(layers.properties(height=80 + (38 if len(frame) < 10 else 22) * len(frame)), frame, mark)
+
+
+def _contest(item: Difference, *, with_statistic: bool) -> str:
+    statistic = item.statistic.label.partition(" (")[0]
+    return f"{statistic}, against {item.id}" if with_statistic else f"Against {item.id}"
+
+
+def _names(field: str) -> alt.Y:
+    """An axis of names, each on as many lines as a phone needs."""
+    wrapped = "split(replace(datum.label, /(.{14,26}) /g, '$1\\n'), '\\n')"
+    axis = alt.Axis(labelLimit=0, labelExpr=f"length(datum.label) > 28 ? {wrapped} : datum.label")
+    return alt.Y(f"{field}:N", sort=None, title=None, axis=axis)
+
+
+def inputs(found: Inputs, data: ClaimRows, mark: str = "") -> vega.Spec:
+    """Each input's own AUC, as a step from chance, against a line at that of the whole score."""
+    frame = pd.DataFrame({"name": map(data.title, found.aucs), "auc": found.aucs.values()})
+    frame = frame.assign(text=frame["auc"].map(phrases.number)).sort_values("auc", ascending=False, kind="stable")
+    title = f"AUC alone (dashed: the whole score, {phrases.number(found.whole)})"
+    x = alt.X("auc:Q", title=title, scale=alt.Scale(domain=[0, 1.1]), axis=alt.Axis(values=[0, 0.25, 0.5, 0.75, 1]))
+    base = alt.Chart().encode(x=x, y=_names("name"))
+    layers = alt.layer(
+        base.mark_rule(color=theme.GUIDE).encode(x2=alt.datum(0.5)),
+        alt.Chart().mark_rule(color=theme.BASELINE, strokeDash=[4, 4]).encode(x=alt.datum(found.whole)),
+        base.mark_point(color=theme.MODEL, filled=True, size=90, opacity=1),
+        base.mark_text(color=theme.MODEL, dy=-11).encode(text="text:N"),
+    )
+    return vega.spec(layers.properties(height=80 + 32 * len(frame)), frame, mark)

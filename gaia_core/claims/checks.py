@@ -1,33 +1,24 @@
-"""The six checks of a release against itself."""
+"""The checks of a release against itself: each level's own, and one that they share."""
 
-from itertools import chain
-
-from gaia_core.levels.biology import checks as biology
-from gaia_core.levels.check import Check, conclude, findings
-from gaia_core.levels.patients import checks as patient
-from gaia_core.levels.trials import checks as cohort
+from gaia_core.levels.check import Check, CheckRule, conclude, findings
+from gaia_core.levels.registry import LEVELS, levels_of
 from gaia_core.release.model import Release
 from gaia_core.text import phrases
 
-TITLES = {
-    "evidence.covers_targets": "Every target has a source record",
-    "evidence.weighted_orr": "Source records give the observed ORR",
-    "crc.paired_lineage": "CRC patients have paired, located samples",
-    "cscc.study_linkage": "cSCC patients are linked to a stated study",
-    "scores.match_formulas": "Stored scores match their formulas",
-    "biology.audit_rows": "Audit rows are ligand rows with possible counts",
-}
-
 
 def run_checks(release: Release) -> dict[str, Check]:
-    checks = (cohort.covers_targets, cohort.weighted_orr, patient.paired_lineage, patient.study_linkage)
-    return {check.id: check for check in (run(release) for run in (*checks, match_formulas, biology.audit_rows))}
+    """The checks of the levels that the release lists, by id."""
+    levels = levels_of(release)
+    rules = [rule for level in levels for rule in level.checks]
+    if any(level.recomputed for level in levels):
+        rules.append(_FORMULAS)
+    return {rule.id: rule.run(release) for rule in sorted(rules, key=lambda rule: rule.order)}
 
 
 def match_formulas(release: Release) -> Check:
     """Stored scores and passes equal the recomputed ones, and a patient's label is the same in every table."""
     name, found, compared = "scores.match_formulas", [], 0
-    for item in chain(cohort.recomputed(release), patient.recomputed(release), biology.recomputed(release)):
+    for item in (item for level in levels_of(release) if level.recomputed for item in level.recomputed(release)):
         if not release.has(item.table, item.column) or not (column := item.table.column(item.column)):
             continue
         rows = release.data[item.table.name].frame
@@ -42,3 +33,7 @@ def match_formulas(release: Release) -> Check:
     if not compared:
         return Check(name, "gap", "No stored score, pass or second label has inputs to be checked against.")
     return conclude(name, found, f"{phrases.count(compared, 'stored value')} checked, and all agree.")
+
+
+_FORMULAS = CheckRule(50, "scores.match_formulas", "Stored scores match their formulas", match_formulas)
+TITLES = {rule.id: rule.title for level in LEVELS.values() for rule in (*level.checks, _FORMULAS)}

@@ -1,5 +1,6 @@
 """Each reported figure beside the value that the rows give."""
 
+import difflib
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -9,15 +10,17 @@ from typing import Literal, get_args
 import pandas as pd
 
 from gaia_core.claims.checks import run_checks
-from gaia_core.claims.declared import Declaration, declaration, declarations
-from gaia_core.claims.samples import SAMPLES, Sample
-from gaia_core.claims.statistics import APPROXIMATE_P, STATISTICS, Statistic
+from gaia_core.claims.statistics import STATISTICS, Statistic
 from gaia_core.errors import InputError, Problem, Undefined
 from gaia_core.levels.check import Check
+from gaia_core.levels.declared import Declaration
+from gaia_core.levels.registry import LEVELS, levels_of
+from gaia_core.levels.rows import ClaimRows
 from gaia_core.release.manifest import FILE, Origin, Reported
 from gaia_core.release.model import Release
-from gaia_core.stats.exact import EXACT_UP_TO
 from gaia_core.text import phrases
+
+MOST_OTHERS = 30
 
 Status = Literal["reproduced", "consistent", "differs", "unavailable", "computed"]
 MEANINGS: dict[Status, str] = {
@@ -39,17 +42,16 @@ class Claim:
     status: Status
     detail: str  # why it has that status
     figure: Reported | None = field(repr=False)
-    data: Sample = field(repr=False)
+    declared: Declaration = field(repr=False)
+    statistic: Statistic = field(repr=False)
+    data: ClaimRows = field(repr=False)
     qualification: str = field(repr=False)
-    origins: tuple[Origin, ...] = field(repr=False)
+    release: Release = field(repr=False)
 
     @property
-    def declared(self) -> Declaration:
-        return declaration(self.id)
-
-    @property
-    def statistic(self) -> Statistic:
-        return STATISTICS[self.declared.statistic]
+    def origins(self) -> tuple[Origin, ...]:
+        """The files that its rows came from."""
+        return tuple(origin for table in self.data.tables for origin in self.release.origins(table))
 
     @property
     def title(self) -> str:
@@ -83,7 +85,7 @@ class Claim:
         if not self.figure:
             return "none"
         decimal = f" = {self.statistic.text(self.reported)}" if "/" in self.figure.text else ""
-        return self.figure.text.replace("-", "−") + decimal
+        return self.figure.shown.replace("-", "−") + decimal
 
     @property
     def n_text(self) -> str:
@@ -91,41 +93,73 @@ class Claim:
 
 
 class Ledger(Mapping[str, Claim]):
-    """A release's claims by id, and its `checks` by id. Each is worked out when it is first asked for."""
+    """A release's claims by id, and its `checks` by id. Each is worked out when it is first asked for.
+
+    A level may also answer to ids that are not listed, such as that of a study's subgroup.
+    """
 
     __eq__, __hash__ = object.__eq__, object.__hash__
 
     def __init__(self, release: Release) -> None:
-        if unknown := [id for id in release.manifest.reported if id not in declarations()]:
+        self.release, self.levels = release, levels_of(release)
+        self.declarations = {declared.id: declared for level in self.levels for declared in level.claims(release)}
+        if unknown := [id for id in release.manifest.reported if id not in self.declarations]:
             raise InputError(Problem(f"{unknown[0]} is not a claim.", FILE, column="reported"))
-        self._release = release
-        self._sample = cache(lambda rows, of: SAMPLES[rows](release, of))
-        self._claim = cache(self._judge)
+        self._rows = cache(lambda level, rows, of: LEVELS[level].rows[rows](release, of))
+        self._claim = cache(lambda declared: judge(release, declared, self.rows_of(declared)))
 
     def __getitem__(self, id: str) -> Claim:
-        if id not in declarations():
-            raise KeyError(id)
-        return self._claim(id)
+        try:
+            return self._claim(self.declaration(id))
+        except _NoClaim:
+            raise KeyError(id) from None
 
     def __iter__(self) -> Iterator[str]:
-        return iter(declarations())
+        return iter(self.declarations)
 
     def __len__(self) -> int:
-        return len(declarations())
+        return len(self.declarations)
 
     def __repr__(self) -> str:
-        return f"<Ledger of {self._release.name!r}: {summary(self)}>"
+        return f"<Ledger of {self.release.name!r}: {summary(self)}>"
 
     @cached_property
     def checks(self) -> dict[str, Check]:
-        return run_checks(self._release)
+        return run_checks(self.release)
+
+    def declaration(self, id: str) -> Declaration:
+        """What the claim of this id is. Raises `InputError`, with what is wrong or what is near, if there is none."""
+        if id in self.declarations:
+            return self.declarations[id]
+        try:
+            for level in self.levels:
+                if declared := level.unlisted(self.release, id):
+                    return self.declarations.get(declared.id, declared)
+        except InputError as error:
+            raise _NoClaim(error.problems) from None
+        known = [declared.id for declared in self.declarations.values() if declared.headline]
+        near = difflib.get_close_matches(id.lower(), known) or known
+        raise _NoClaim(f"{id} is not a claim. Try {phrases.listing(near, 20, 'or')}.")
+
+    def rows_of(self, declared: Declaration) -> ClaimRows:
+        """The rows that enter a claim. Claims on the same rows get the same object."""
+        return self._rows(declared.level, declared.rows, declared.of)
+
+    def headlines(self) -> list[Claim]:
+        """The claims to list for a reader. The others can be thousands, and are only counted."""
+        return [self[id] for id, declared in self.declarations.items() if declared.headline]
+
+    def featured(self) -> list[Claim]:
+        """The few headline claims that are stress-tested unasked."""
+        return [self[id] for id, declared in self.declarations.items() if declared.headline and declared.featured]
 
     def of_level(self, level: str) -> list[Claim]:
-        return [self[id] for id, declared in declarations().items() if declared.level == level]
+        """The headline claims of one level."""
+        return [self[id] for id, declared in self.declarations.items() if declared.headline and declared.level == level]
 
-    def _judge(self, id: str) -> Claim:
-        declared = declaration(id)
-        return judge(self._release, declared, self._sample(declared.rows, declared.of))
+
+class _NoClaim(InputError):
+    """An id that names no claim, as against rows that cannot be read."""
 
 
 def verify(release: Release) -> Ledger:
@@ -133,53 +167,66 @@ def verify(release: Release) -> Ledger:
     return Ledger(release)
 
 
-def judge(release: Release, declared: Declaration, sample: Sample, exclude: Collection[str] = ()) -> Claim:
-    """A claim on a sample. With rows excluded it is a subset, which is never compared with the reported figure."""
-    manifest, statistic = release.manifest, STATISTICS[declared.statistic]
+def judge(release: Release, declared: Declaration, data: ClaimRows, exclude: Collection[str] = ()) -> Claim:
+    """A claim on these rows. With some excluded it is a subset, which is never compared with the reported figure."""
+    manifest, statistic = release.manifest, STATISTICS[declared.statistic].of(data)
     figure = manifest.reported.get(declared.id) or (declared.reported if manifest.reported_from else None)
-    sample = sample.without(exclude) if exclude else sample
+    data = data.without(exclude) if exclude else data
     status: Status
     try:
-        value = statistic.value(sample)
-        status, detail = _status(value, None if exclude else figure, sample, statistic)
+        value = statistic.value(data)
+        status, detail = _status(value, None if exclude else figure, data, statistic)
     except Undefined as error:
         value, status = None, "unavailable"
-        detail = str(error) if len(sample.rows) or exclude else _absence(release, sample)
+        detail = str(error) if len(data.rows) or exclude else _absence(release, data)
     if exclude and value is not None:
         detail = "A subset of the rows, not the reported figure."
-    if statistic.family == "p" and len(sample.rows) > EXACT_UP_TO:
-        detail += f" {APPROXIMATE_P}"
+    detail = f"{detail} {statistic.caution(data)}".strip()
     qualification = f"{declared.about_gaia if manifest.reported_from else ''} {declared.qualification}".strip()
-    origins = tuple(origin for table in sample.tables for origin in release.origins(table))
-    return Claim(declared.id, value, len(sample.rows), status, detail, figure, sample, qualification, origins)
+    return Claim(
+        declared.id, value, len(data.rows), status, detail, figure, declared, statistic, data, qualification, release
+    )
 
 
-def _status(value: float, figure: Reported | None, sample: Sample, statistic: Statistic) -> tuple[Status, str]:
+def _status(value: float, figure: Reported | None, data: ClaimRows, statistic: Statistic) -> tuple[Status, str]:
     if figure is None:
-        return "computed", " ".join([MEANINGS["computed"], *sample.caveats])
-    if figure.n not in (None, len(sample.rows)):
-        return "differs", f"It was reported on {figure.n:,} rows, and {len(sample.rows):,} enter here."
+        return "computed", " ".join([MEANINGS["computed"], *data.caveats])
+    if figure.n not in (None, len(data.rows)):
+        return "differs", f"It was reported on {figure.n:,} rows, and {len(data.rows):,} enter here."
     if not figure.matches(value):
         return "differs", f"The rows give {statistic.text(value)}, not the reported {figure.text}."
-    return ("consistent", " ".join(sample.caveats)) if sample.caveats else ("reproduced", MEANINGS["reproduced"])
+    return ("consistent", " ".join(data.caveats)) if data.caveats else ("reproduced", MEANINGS["reproduced"])
 
 
-def _absence(release: Release, sample: Sample) -> str:
-    table = sample.tables[0]
-    return release.absence(table) or f"No row of {table.file} has {sample.needs}."
+def _absence(release: Release, data: ClaimRows) -> str:
+    table = data.tables[0]
+    return release.absence(table) or f"No row of {table.file} has {data.needs}."
 
 
-def tally(ledger: Ledger) -> dict[Status, int]:
+def tally(ledger: Mapping[str, Claim]) -> dict[Status, int]:
     """How many claims have each status that occurs."""
     counts = Counter(claim.status for claim in ledger.values())
     return {status: counts[status] for status in get_args(Status) if counts[status]}
 
 
-def summary(ledger: Ledger) -> str:
+def summary(ledger: Mapping[str, Claim]) -> str:
     """For example "9 reproduced, 5 consistent and 5 unavailable"."""
     return phrases.listing(
-        f"{n} {'differ' if status == 'differs' and n > 1 else status}" for status, n in tally(ledger).items()
+        f"{n:,} {'differ' if status == 'differs' and n > 1 else status}" for status, n in tally(ledger).items()
     )
+
+
+def listed(ledger: Ledger) -> tuple[list[Claim], str]:
+    """The claims to list for a reader, and a sentence that counts any others.
+
+    They are the headline claims, and then as many of the rest as make a short list, starting with those that differ.
+    """
+    others = [claim for claim in ledger.values() if not claim.declared.headline]
+    troubled = [claim for status in ("differs", "unavailable") for claim in others if claim.status == status]
+    more = others if len(others) <= MOST_OTHERS else troubled[:MOST_OTHERS]
+    rest = {claim.id: claim for claim in others if claim not in more}
+    sentence = f"Not listed: {phrases.count(len(rest), 'more figure')}, {summary(rest)}." if rest else ""
+    return [*ledger.headlines(), *more], sentence
 
 
 def as_frame(ledger: Ledger) -> pd.DataFrame:

@@ -5,41 +5,43 @@ from collections.abc import Iterator
 
 from gaia_core.claims.ledger import Ledger, verify
 from gaia_core.errors import InputError
-from gaia_core.levels.biology.lineage import row_steps
-from gaia_core.levels.lineage import Lineage, Step
-from gaia_core.levels.patients import lineage as patients
-from gaia_core.levels.patients.samples import patients_holding
-from gaia_core.levels.trials.lineage import target_steps
-from gaia_core.release.model import Release
-from gaia_core.release.tables.biology import BIOLOGY
-from gaia_core.release.tables.patients import CSCC
-from gaia_core.release.tables.trials import COHORT
+from gaia_core.levels.level import Level
+from gaia_core.levels.lineage import TIMEPOINTS, Lineage, Step, Subject
+from gaia_core.levels.registry import LEVELS
+from gaia_core.release.model import Release, once
 from gaia_core.text import phrases
 
-Subject = tuple[str, str]  # "crc", "cscc", "target" or "row", and an id
-_LEVELS = {"crc": "patient", "cscc": "patient", "target": "cohort", "row": "biology"}
+
+@once
+def subjects(release: Release) -> dict[Subject, Level]:
+    """Everything that has a lineage, with the level that gives it. Of two that know a subject, the later one does."""
+    return {subject: level for level in LEVELS.values() for subject in level.subjects(release)}
 
 
-def subjects(release: Release) -> list[Subject]:
-    """Everything that has a lineage."""
-    targets = [("target", id) for id in release.rows(COHORT)["target_id"]]
-    return [*patients.known_patients(release), *targets, *(("row", id) for id in release.rows(BIOLOGY)["row_id"])]
+def patients(release: Release) -> list[Subject]:
+    """The subjects that belong to a cohort or a study."""
+    return [subject for subject in subjects(release) if subject.cohort]
 
 
 def find(release: Release, id: str) -> list[Subject]:
     """What an id names, in its own case or else in any, and the patients of a sample, slide or GSM of that name."""
     every, id = subjects(release), id.strip()
-    named = [item for item in every if item[1] == id] or [item for item in every if item[1].lower() == id.lower()]
-    return list(dict.fromkeys([*named, *patients_holding(release, id)]))
+    named = [item for item in every if item.id == id] or [item for item in every if item.id.lower() == id.lower()]
+    held = (subject for level in LEVELS.values() for subject in level.holding(release, id))
+    return list(dict.fromkeys([*named, *held]))
 
 
-def lineage(release: Release, ledger: Ledger, kind: str, id: str) -> Lineage:
-    claims = _claims(ledger, kind, id)
-    if kind == "target":
-        return Lineage("target", id, (*target_steps(release, id), *claims))
-    if kind == "row":
-        return Lineage("row", id, (*row_steps(release, id), *claims))
-    return Lineage("patient", id, (*patients.patient_steps(release, kind, id), *claims), kind)
+def near(release: Release, id: str) -> str:
+    """A sentence that offers ids like one that names nothing. Empty if none is like it."""
+    alike = difflib.get_close_matches(id, list(dict.fromkeys(subject.id for subject in subjects(release)))[:5000])
+    return f"Did you mean {phrases.listing(alike, joiner='or')}?" if alike else ""
+
+
+def lineage(release: Release, ledger: Ledger, subject: Subject) -> Lineage:
+    """The steps that a subject's level gives, and then the claims that it enters."""
+    level = subjects(release)[subject]
+    steps = (*level.steps(release, subject), *_claims(ledger, level, subject))
+    return Lineage(subject.kind, subject.id, steps, subject.cohort)
 
 
 def trace(release: Release, id: str) -> list[Lineage]:
@@ -48,16 +50,16 @@ def trace(release: Release, id: str) -> list[Lineage]:
     Raises `InputError` if the id names nothing in this release.
     """
     if not (found := find(release, id)):
-        near = difflib.get_close_matches(id, [name for _, name in subjects(release)][:5000])
-        hint = f" Did you mean {phrases.listing(near, joiner='or')}?" if near else ""
-        raise InputError(f"{release.name} has no patient, sample, slide, GSM, target or row called {id}.{hint}")
+        problem = f"{release.name} has no patient, sample, slide, GSM, target or row called {id}."
+        raise InputError(f"{problem} {near(release, id)}".strip())
     ledger = verify(release)
-    return [lineage(release, ledger, *subject) for subject in found]
+    return [lineage(release, ledger, subject) for subject in found]
 
 
-def _claims(ledger: Ledger, kind: str, id: str) -> Iterator[Step]:
-    for claim in ledger.of_level(_LEVELS[kind]):
-        if (claim.data.tables[0] is CSCC) == (kind == "cscc") and (claim.data.ids == id).any():
-            lane = "" if kind != "crc" else patients.PRE if claim.declared.rows == "pretreatment" else patients.ON
+def _claims(ledger: Ledger, level: Level, subject: Subject) -> Iterator[Step]:
+    for claim in ledger.featured():
+        data = claim.data
+        if claim.declared.level == level.id and data.cohort == subject.cohort and (data.ids == subject.id).any():
+            lane = TIMEPOINTS[data.timepoint] if data.timepoint else ""
             detail = f"{claim.value_text} on {claim.n_text}; {claim.status}"
             yield Step("Claims", claim.title, "computed", detail, lane=lane, claim=claim.id)

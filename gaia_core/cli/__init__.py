@@ -6,7 +6,7 @@ from importlib import import_module
 
 import typer
 
-from gaia_core.errors import InputError
+from gaia_core.cli import exits
 
 COMMANDS = (
     "serve",
@@ -18,6 +18,7 @@ COMMANDS = (
     "report",
     "run",
     "compare",
+    "direction",
     "prior",
     "probe",
     "board",
@@ -50,8 +51,5 @@ def main(args: list[str] | None = None) -> None:
         args = ["serve", *args]
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a pipe's encoding may lack the minus and times signs
-    try:
+    with exits.explained():
         build()(args, prog_name="gaia-explorer")
-    except (InputError, OSError) as error:
-        print(error, file=sys.stderr)
-        raise SystemExit(2) from None

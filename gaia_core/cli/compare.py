@@ -1,47 +1,67 @@
 """`compare`: two models on the rows that they share."""
 
-from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from gaia_core.cli.common import JsonOption, print_json, print_table, say
+from gaia_core.cli.common import JsonOption, VerboseOption, print_json, print_table, say
+from gaia_core.cli.predictions import IdColumnOption, PredictionColumnOption, beside
 from gaia_core.cli.releases import opened
-from gaia_core.sources import BUILT_IN
 from gaia_core.text import phrases
+
+if TYPE_CHECKING:
+    from gaia_core.claims.compare.comparison import Comparison
+
+MOST_LISTED = 30
 
 
 def command(
     a: Annotated[str, typer.Argument(help="A release. Its observed values are used.")],
     b: Annotated[str, typer.Argument(help="A release, or a file of ids and predictions.")],
+    id_column: IdColumnOption = None,
+    prediction_column: PredictionColumnOption = None,
     json: JsonOption = False,
+    verbose: VerboseOption = False,
 ) -> None:
     """Compare two models on their shared rows. Each difference is A minus B, with a paired 95% interval."""
     from gaia_core.claims.compare.comparison import compare
-    from gaia_core.claims.compare.predictions import open_predictions
-    from gaia_core.claims.stress.alternatives import ZERO_NOTE
 
-    first = opened(a)
-    if b not in BUILT_IN and Path(b).is_file():
-        second = open_predictions(b, first)
-        for notice in second.notices:
-            say(notice, error=True)
-    else:
-        second = opened(b)
+    first = opened(a, verbose)
+    second = beside(first, b, verbose, id_column, prediction_column)
     result = compare(first, second)
     if json:
         keys = ("id", "a", "b", "difference", "interval", "n")
         print_json(
-            {"a": first.name, "b": second.name, "simulated": first.simulated, "replay": first.replay or second.replay}
-            | {"claims": [{key: getattr(claim, key) for key in keys} for claim in result.claims.values()]}
-            | {"unshared": result.unshared.to_dict("records"), "disagreements": result.disagreements.to_dict("records")}
+            {
+                "a": first.name,
+                "b": second.name,
+                "simulated": first.simulated,
+                "replay": first.replay or second.replay,
+                "claims": [{key: getattr(claim, key) for key in keys} for claim in result.claims.values()],
+                "unshared": result.unshared.to_dict("records"),
+                "disagreements": result.disagreements.to_dict("records"),
+                "verdicts": result.verdicts,
+                "out_of_fold": result.out_of_fold,
+                "held_out_by": result.held_out_by,
+                "above_noise_ceiling": bool(result.above_ceiling),
+                "remarks": result.remarks,
+            }
         )
-        return
-    say(f"A is {first.label} and B is {second.label}. Observed values are A's.\n")
-    print_table(("Claim", "A", "B", "A − B", "95% interval", "n"), ((c.id, *c.texts) for c in result.claims.values()))
-    say(f"\n{ZERO_NOTE} {result.remark}".rstrip())
+    else:
+        say(f"A is {first.label} and B is {second.label}. Observed values are A's.\n")
+        _print(result)
+
+
+def _print(result: "Comparison") -> None:
+    from gaia_core.claims.stress.alternatives import ZERO_NOTE
+
+    say("\n".join([*result.verdicts, *result.remarks, ""]))
+    print_table(("Claim", "A", "B", "A − B", "95% interval", "n"), ((c.id, *c.texts) for c in result.shown.values()))
+    say(" ".join([f"\n{ZERO_NOTE}", *result.cautions]))
     for side, rows in result.unshared.groupby("only_in"):
-        say(f"Only in {side.upper()}: {phrases.listing(rows['id'].unique(), 30)}.")
-    if len(result.disagreements):
+        say(f"Only in {side.upper()}: {phrases.listing(rows['id'].unique(), MOST_LISTED)}.")
+    if count := len(result.disagreements):
         say()
-        print_table(("Table", "Id", "Column", "A", "B"), result.disagreements.to_numpy(), "Observed values that differ")
+        first = result.disagreements.head(MOST_LISTED).to_numpy()
+        print_table(("Table", "Id", "Column", "A", "B"), first, "Observed values that differ")
+        say(f"And {count - MOST_LISTED:,} more, which --json lists." if count > MOST_LISTED else "")

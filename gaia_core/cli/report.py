@@ -5,9 +5,11 @@ from typing import Annotated
 
 import typer
 
-from gaia_core.cli.common import ReleaseArgument, say
+from gaia_core.cli.common import ReleaseArgument, VerboseOption, say
+from gaia_core.cli.predictions import AgainstOption, EarlierOption, IdColumnOption, PredictionColumnOption, audited
 from gaia_core.cli.releases import opened
 from gaia_core.files.atomic import write_bytes
+from gaia_core.files.destination import HTML, check_file
 
 
 def command(
@@ -15,10 +17,19 @@ def command(
         Path, typer.Option("--output", "-o", metavar="FILE.html", dir_okay=False, help="Where to write.")
     ],
     release: ReleaseArgument = "published",
+    earlier: EarlierOption = None,
+    against: AgainstOption = None,
+    id_column: IdColumnOption = None,
+    prediction_column: PredictionColumnOption = None,
+    verbose: VerboseOption = False,
 ) -> None:
-    """Write the ledger, plots, stress tests, sources and gaps as one HTML file that opens offline."""
+    """Write the ledger, plots, stress tests, sources and gaps as one HTML file that opens offline.
+
+    RELEASE may also be a file of ids and predictions.
+    """
+    check_file(output, HTML, inputs=[name for name in (release, earlier, against) if name])
     from gaia_core.report import evidence_report
 
-    loaded = opened(release)
-    write_bytes(output, evidence_report(loaded).encode())
+    loaded = audited(release, against, verbose, id_column, prediction_column)
+    write_bytes(output, evidence_report(loaded, earlier=opened(earlier) if earlier else None).encode())
     say(f"Wrote the report on {loaded.label} to {output}.")

@@ -5,22 +5,29 @@ from typing import Annotated
 
 import typer
 
-from gaia_core.cli.common import JsonOption, ReleaseOption, print_json, print_table, say
+from gaia_core.cli.common import JsonOption, ReleaseOption, VerboseOption, print_json, print_table, say
 from gaia_core.cli.releases import facts, opened
+from gaia_core.text import phrases
+
+MOST_SHOWN = 30
 
 
 def command(
-    id: Annotated[str, typer.Argument(help="A patient, sample, slide, GSM, target or BiologyBench row.")],
+    id: Annotated[str, typer.Argument(help="A patient, sample, slide, GSM, study, target or BiologyBench row.")],
     release: ReleaseOption = "published",
     json: JsonOption = False,
+    verbose: VerboseOption = False,
 ) -> None:
     """Follow an id from its sources to the claims that it enters. A sample, slide or GSM finds its patients."""
     from gaia_core.claims.trace import trace
 
-    loaded = opened(release)
+    loaded = opened(release, verbose)
     found = trace(loaded, id)
     if json:
         print_json(facts(loaded) | {"id": id, "lineages": [asdict(lineage) for lineage in found]})
+        return
+    if len(found) > MOST_SHOWN:
+        say(f"{id} leads to {phrases.listing((lineage.id for lineage in found), 100)}. Trace one, or use --json.")
         return
     for lineage in found:
         say(f"{lineage.cohort} {lineage.kind} {lineage.id}, in {loaded.label}".strip())

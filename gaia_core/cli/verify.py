@@ -1,12 +1,15 @@
 """`verify`: recompute the claims and run the checks."""
 
 from enum import StrEnum
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from gaia_core.cli.common import JsonOption, ReleaseArgument, print_json, print_table, say
+from gaia_core.cli.common import JsonOption, ReleaseArgument, VerboseOption, print_json, print_table, say
 from gaia_core.cli.releases import facts, opened
+
+if TYPE_CHECKING:
+    from gaia_core.claims.ledger import Ledger
 
 
 class Reporter(StrEnum):
@@ -20,12 +23,14 @@ def command(
     ] = None,
     strict: Annotated[bool, typer.Option("--strict", help="Also exit with 1 when anything is missing.")] = False,
     json: JsonOption = False,
+    verbose: VerboseOption = False,
 ) -> None:
     """Recompute each claim and run each check. Exits with 1 if a claim differs or a check fails."""
     from gaia_core.claims.ledger import summary, verify
     from gaia_core.sources.opening import against_gaia
 
-    loaded = against_gaia(opened(release)) if reported else opened(release)
+    loaded = opened(release, verbose)
+    loaded = against_gaia(loaded) if reported else loaded
     ledger = verify(loaded)
     claims, checks = ledger.values(), ledger.checks.values()
     if json:
@@ -37,19 +42,19 @@ def command(
         )
     else:
         say(f"{loaded.label}: {summary(ledger)}.\n")
-        rows = (
-            (
-                c.id,
-                c.reported_text,
-                c.value_text,
-                c.n,
-                c.status,
-                "" if c.status in ("reproduced", "computed") else c.detail,
-            )
-            for c in claims
-        )
-        print_table(("Claim", "Reported", "Recomputed", "n", "Status", "Why"), rows)
-        say()
-        print_table(("Check", "Status", "Detail"), ((check.id, check.status, check.detail) for check in checks))
+        _print(ledger)
     statuses = {claim.status for claim in claims} | {check.status for check in checks}
     raise typer.Exit(1 if statuses & ({"differs", "fail"} | ({"unavailable", "gap"} if strict else set())) else 0)
+
+
+def _print(ledger: "Ledger") -> None:
+    from gaia_core.claims.ledger import listed
+
+    shown, rest = listed(ledger)
+    rows = []
+    for claim in shown:
+        why = "" if claim.status in ("reproduced", "computed") else claim.detail
+        rows.append((claim.id, claim.reported_text, claim.value_text, claim.n, claim.status, why))
+    print_table(("Claim", "Reported", "Recomputed", "n", "Status", "Why"), rows)
+    say(f"{rest} --json lists them all.\n" if rest else "")
+    print_table(("Check", "Status", "Detail"), ((item.id, item.status, item.detail) for item in ledger.checks.values()))

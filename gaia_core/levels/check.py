@@ -1,6 +1,6 @@
 """The result of checking a release against itself."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -25,6 +25,16 @@ class Check:
     status: CheckStatus
     detail: str
     rows: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=_COLUMNS), repr=False)
+
+
+@dataclass(frozen=True)
+class CheckRule:
+    """A check apart from any release. Checks are listed by their `order`."""
+
+    order: int
+    id: str
+    title: str
+    run: Callable[[Release], Check]
 
 
 def findings(

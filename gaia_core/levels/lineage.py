@@ -4,6 +4,17 @@ from dataclasses import dataclass
 from typing import Literal
 
 Basis = Literal["stated", "inferred", "missing", "computed"]
+Kind = Literal["patient", "target", "row"]
+TIMEPOINTS = {"pre": "Pretreatment", "on": "On treatment", "": "Timepoint not reported"}  # the lanes of a lineage
+
+
+@dataclass(frozen=True)
+class Subject:
+    """Something that has a lineage. A patient's id is only their own within their cohort or study."""
+
+    kind: Kind
+    id: str
+    cohort: str = ""
 
 
 @dataclass(frozen=True)
@@ -23,7 +34,7 @@ class Step:
 class Lineage:
     """Everything known of one patient, target or BiologyBench row, in order from source to claim."""
 
-    kind: Literal["patient", "target", "row"]
+    kind: Kind
     id: str
     steps: tuple[Step, ...]
     cohort: str = ""

@@ -39,6 +39,11 @@ def label(column: str) -> str:
     return _COMPUTED.get(column) or (declared.label if declared else phrases.label(column))
 
 
+def phrase(column: str) -> str:
+    """A column's name as it reads inside a sentence. An abbreviation keeps its capitals."""
+    return phrases.uncapital(label(column))
+
+
 @lru_cache(maxsize=1024)
 def explanation(column: str) -> str:
     """What a column holds, with the abbreviations in its label spelled out."""

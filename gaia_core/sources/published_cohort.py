@@ -7,11 +7,17 @@ import pandas as pd
 from gaia_core.release.tables.trials import COHORT, EVIDENCE, PRIOR_ARMS
 from gaia_core.sources.upstream import Upstream
 
-FILES = ("scores", "prior", "cell_lines", "denominators", "prior_arms")
 NOTES = {
     EVIDENCE.name: "Upstream lists each target's trials and papers, without an ORR or a denominator for any of them.",
     PRIOR_ARMS.name: "From an earlier upstream commit. The list predates some exclusions, so it gives context to the "
     "prior and does not add up to it.",
+}
+EARLIER_ALIASES = {
+    COHORT.name: {f"{disease}::fluorouracil": f"{disease}::5_fluorouracil" for disease in ("crc", "pdac")}
+}
+_ORR_BASES = {
+    "strict_or_curated_overlap": "strict or curated",
+    "ctgov_retained_monotherapy": "aggregated from the trial registry",
 }
 _SAME_ORR = 0.05 + 1e-9  # points
 _TARGET = {"target_id": "surface_pair_id"}
@@ -63,8 +69,9 @@ def add_earlier_cohort(upstream: Upstream) -> None:
             observed_orr_pct="orr_pct",
             predicted_orr_pct="expected_orr_pct",
             evaluable_n="patient_denominator",
+            orr_basis="label_scope",
         )
-        upstream.add(COHORT, rows, "earlier_scores")
+        upstream.add(COHORT, rows.replace({"orr_basis": _ORR_BASES}), "earlier_scores")
 
 
 def _with_denominators(rows: pd.DataFrame, upstream: Upstream) -> pd.DataFrame:
@@ -111,4 +118,6 @@ def _arms(upstream: Upstream) -> pd.DataFrame:
         disease="tissue_type",
         reported_orr_pct="orr_pct",
         evaluable_n="orr_denom",
+        posted_value="ctgov_measurement_value",
+        posted_unit="ctgov_unit_of_measure",
     )

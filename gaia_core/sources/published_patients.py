@@ -7,7 +7,6 @@ from gaia_core.release.manifest import Inference
 from gaia_core.release.tables.patients import CRC, CSCC, MODULES, PANEL, SAMPLE_SHEET, VECTORS
 from gaia_core.sources.upstream import Upstream
 
-FILES = ("crc", "cscc", "vectors", "panel", "modules")
 INFERENCES = (
     Inference(
         CRC.name,
@@ -27,9 +26,9 @@ NOTES = {
     CRC.name: "Coverage, response conversion and resistant-tail control are worked out from upstream's five module "
     "supports, by upstream's formulas.",
     PANEL.name: "Stored scores of an earlier version of the panel, from an earlier upstream commit. The four risks "
-    "and the signed risk are not public.",
+    "and the signed risk are not in the files that we can pin.",
     MODULES.name: "These are the five pretreatment support modules, from an earlier upstream commit. The alignment "
-    "used 41 genes in six modules, whose lists are not public.",
+    "used 41 genes in six modules, whose lists are not in the files that we can pin.",
     SAMPLE_SHEET.name: "Upstream names the pretreatment CRC specimens and no study, slide, GSM or FOV. Both studies "
     "are our inference.",
 }
@@ -39,6 +38,7 @@ _CRC_STUDY = {
     "study_basis": "inferred",
     "study_note": "A GEO series on resistance to KRAS inhibition in CRC, matched by topic alone. A third-party "
     "catalogue lists 14 samples for it, so a GSM is not one specimen, and we cannot say which holds whom.",
+    "study_samples": ";".join(f"GSM{number}" for number in range(8876950, 8876964)),
 }
 _CSCC_STUDY = {
     "study": "Dryad doi:10.5061/dryad.s4mw6m9jh",

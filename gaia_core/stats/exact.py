@@ -2,14 +2,17 @@
 
 import math
 from dataclasses import dataclass
+from itertools import combinations
 
 import numpy as np
 from scipy.special import ndtr
 
+from gaia_core.stats import permuted, resample
 from gaia_core.stats.metrics import ranks, require_both_classes
 from gaia_core.stats.weighted import Array, Codes
 
 EXACT_UP_TO = 500  # patients; counting takes time as the fourth power
+MOST_ENUMERATED = 4_000_000  # label assignments × rows
 
 
 @dataclass(frozen=True)
@@ -66,6 +69,24 @@ def _count_assignments(ties: list[int], positives: int, parts: int) -> Array:
                 grown[k + taken][won : won + len(counts)] += counts if choices == 1 else float(choices) * counts
         ways, seen = grown, seen + size
     return ways[positives]
+
+
+def best_auc_p(scores: Array, labels: Array) -> tuple[Array, float, int | None]:
+    """The AUC of each column of `scores`, and a p for the best of them that allows for having picked it.
+
+    p is the share of label assignments in which any column does as well. They are all counted, and their number is
+    given, up to about 20 rows; beyond that they are drawn. With one column, it is the p of `auc_null`.
+    """
+    require_both_classes(labels)
+    n, of_orders = len(labels), permuted.auc(scores, labels)
+    aucs, assignments = of_orders(np.arange(n)[None])[0], math.comb(n, int(labels.sum()))
+    if assignments * n > MOST_ENUMERATED:
+        draws = resample.shuffle(lambda orders: of_orders(orders).max(axis=1), np.zeros(n, np.intp))
+        return aucs, resample.sampled_p(draws, aucs.max()), None
+    orders = np.full((assignments, n), labels.argmin())
+    positives = np.array(list(combinations(range(n), int(labels.sum()))))
+    np.put_along_axis(orders, positives, labels.argmax(), axis=1)
+    return aucs, float(np.mean(of_orders(orders).max(axis=1) >= aucs.max() - 1e-12)), assignments
 
 
 def fewest_flips(scores: Array, labels: Array) -> Codes | None:

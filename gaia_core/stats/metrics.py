@@ -7,21 +7,31 @@ import numpy as np
 from gaia_core.errors import Undefined
 from gaia_core.stats import weighted
 from gaia_core.stats.weighted import Array, Codes
-from gaia_core.text import phrases
 
 Weighted = Callable[..., Array]  # (*columns, counts) -> one value a resample
 
-_NEEDS_SPREAD = (weighted.pearson, weighted.spearman, weighted.slope)
+Needs = Callable[..., None]  # (*columns), raising `Undefined` if they cannot have a value
 
 
-def value(statistic: Weighted, *columns: Array) -> float:
+def any_row(*columns: Array) -> None:
+    if not len(columns[0]):
+        raise Undefined("It needs at least 1 row with values, and has 0.")
+
+
+def three_rows(*columns: Array) -> None:
+    if len(columns[0]) < 3:
+        raise Undefined(f"It needs at least 3 rows with values, and has {len(columns[0])}.")
+
+
+def both_classes(scores: Array, labels: Array) -> None:
+    any_row(labels)
+    require_both_classes(labels)
+
+
+def value(statistic: Weighted, *columns: Array, needs: Needs = any_row) -> float:
     """One of the statistics in `weighted`, with each row counted once."""
-    n, fewest = len(columns[0]), 3 if statistic in _NEEDS_SPREAD else 1
-    if n < fewest:
-        raise Undefined(f"It needs at least {phrases.count(fewest, 'row')} with values, and has {n}.")
-    if statistic is weighted.auc:
-        require_both_classes(columns[1])
-    result = float(statistic(*columns, np.ones((1, n)))[0])
+    needs(*columns)
+    result = float(statistic(*columns, np.ones((1, len(columns[0]))))[0])
     if np.isnan(result):
         raise Undefined(f"The {'predicted' if np.ptp(columns[0]) == 0 else 'observed'} values are all the same.")
     return result
@@ -48,10 +58,10 @@ def cosine(a: Array, b: Array) -> Array:
 
 def roc_curve(scores: Array, labels: Array) -> tuple[Array, Array, Array]:
     """False and true positive rates from (0, 0), and the score at or above which each calls a positive."""
+    from sklearn.metrics import roc_curve  # slow to import
+
     require_both_classes(labels)
-    thresholds, group = np.unique(-scores, return_inverse=True)
-    false, true = (np.bincount(group, weights).cumsum() / weights.sum() for weights in (1 - labels, labels))
-    return np.r_[0, false], np.r_[0, true], np.r_[np.inf, -thresholds]
+    return roc_curve(labels, scores, drop_intermediate=False)
 
 
 def others_mean(values: Array, groups: Codes) -> Array:

@@ -20,10 +20,12 @@ def ratio(top: Array, bottom: Array) -> Array:
 
 
 def mean(values: Array, counts: Array) -> Array:
+    """Σ c v / Σ c. Of 1 counted once and 4 counted twice, 3."""
     return ratio(counts @ values, counts.sum(axis=1))
 
 
 def total(values: Array, counts: Array) -> Array:
+    """Σ c v. Of 1 counted once and 4 counted twice, 9."""
     return counts @ values
 
 
@@ -33,6 +35,7 @@ def column_means(values: Array, counts: Array) -> Array:
 
 
 def median(values: Array, counts: Array) -> Array:
+    """The middle value, or the mean of the middle two. Of 1 counted once and 4 counted twice, 4."""
     order = np.argsort(values)
     reached = counts[:, order].cumsum(axis=1)
     size = reached[:, -1:]
@@ -41,18 +44,22 @@ def median(values: Array, counts: Array) -> Array:
 
 
 def mae(predicted: Array, observed: Array, counts: Array) -> Array:
+    """The mean of |predicted − observed|. Errors of 3 and −4 give 3.5."""
     return mean(np.abs(predicted - observed), counts)
 
 
 def rmse(predicted: Array, observed: Array, counts: Array) -> Array:
+    """√(mean of (predicted − observed)²). Errors of 1 and −7 give 5."""
     return np.sqrt(mean((predicted - observed) ** 2, counts))
 
 
 def mean_error(predicted: Array, observed: Array, counts: Array) -> Array:
+    """The mean of predicted − observed. Errors of 3 and −4 give −0.5."""
     return mean(predicted - observed, counts)
 
 
 def pearson(x: Array, y: Array, counts: Array) -> Array:
+    """cov(x, y) / √(var x · var y), and NaN where either is flat. Of 1, 2, 3 against 1, 3, 2, it is 0.5."""
     xx, yy, xy = _covariances(x, y, counts)
     return np.clip(ratio(xy, np.sqrt(xx) * np.sqrt(yy)), -1, 1)
 
@@ -71,12 +78,55 @@ def spearman(x: Array, y: Array, counts: Array) -> Array:
     return np.clip(ratio(ab, np.sqrt(aa * bb)), -1, 1)
 
 
+def partial_pearson(x: Array, y: Array, z: Array, counts: Array) -> Array:
+    """Pearson's r of x and y once z is regressed out of both: (rxy − rxz ryz) / √((1 − rxz²)(1 − ryz²)).
+
+    It is NaN where z leaves nothing of x or of y. With z unrelated to both, it is their plain r.
+    """
+    xy, xz, yz = pearson(x, y, counts), pearson(x, z, counts), pearson(y, z, counts)
+    left = (1 - xz**2) * (1 - yz**2)
+    return np.clip(ratio(xy - xz * yz, np.sqrt(np.where(left > _FLAT, left, 0))), -1, 1)
+
+
+class Auc:
+    """The AUC of fixed rows, as a function of the counts. With `groups`, only pairs within a group count.
+
+    The negatives are sorted once, here. A resample then takes one running sum of their counts, which each positive
+    looks up.
+    """
+
+    def __init__(self, scores: Array, labels: Array, groups: Codes | None = None) -> None:
+        n = len(scores)
+        start = np.zeros(n, np.intp) if groups is None else groups * n
+        keys = start + np.unique(scores, return_inverse=True)[1]
+        self._positives, negatives = np.flatnonzero(labels == 1), np.flatnonzero(labels != 1)
+        self._negatives = negatives[np.argsort(keys[negatives])]
+        ordered, own, start = keys[self._negatives], keys[self._positives], start[self._positives]
+        self._below, self._level = np.searchsorted(ordered, own), np.searchsorted(ordered, own, "right")
+        self._span = None if groups is None else (np.searchsorted(ordered, start), np.searchsorted(ordered, start + n))
+
+    def __call__(self, counts: Array) -> Array:
+        running = np.zeros((len(counts), len(self._negatives) + 1))
+        np.cumsum(counts.take(self._negatives, axis=1), axis=1, out=running[:, 1:])
+        own = counts.take(self._positives, axis=1)
+
+        def reached(places: Codes) -> Array:
+            return np.einsum("ij,ij->i", own, running.take(places, axis=1))
+
+        won = (reached(self._below) + reached(self._level)) / 2
+        if self._span is None:
+            return ratio(won, own.sum(axis=1) * running[:, -1])
+        before, through = map(reached, self._span)
+        return ratio(won - before, through - before)
+
+
 def auc(scores: Array, labels: Array, counts: Array) -> Array:
-    """The share of (positive, negative) pairs in which the positive scores higher. A tie counts a half."""
-    across = np.ascontiguousarray(counts.T)
-    positives = counts @ labels
-    lead = labels @ (across * _centred_ranks(scores, across))
-    return 0.5 + ratio(lead, positives * (counts.sum(axis=1) - positives))
+    """The share of (positive, negative) pairs in which the positive scores higher. A tie counts a half.
+
+    >>> auc(np.array([3.0, 2, 2, 1]), np.array([1.0, 1, 0, 0]), np.ones((1, 4))).tolist()
+    [0.875]
+    """
+    return Auc(scores, labels)(counts)
 
 
 def _covariances(x: Array, y: Array, counts: Array) -> tuple[Array, Array, Array]:

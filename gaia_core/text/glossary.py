@@ -1,4 +1,4 @@
-"""The abbreviations that get a tooltip wherever they are shown."""
+"""Words that several pages share: abbreviations, which get a tooltip wherever they are shown, and one standing note."""
 
 GLOSSARY = {
     "ORR": "Objective response rate: the percentage of patients whose tumours shrank by a set amount.",
@@ -12,3 +12,9 @@ GLOSSARY = {
     "CRC": "Colorectal cancer.",
     "cSCC": "Cutaneous squamous cell carcinoma, a skin cancer.",
 }
+
+LATER_PACKAGE = (
+    "“Not reported” does not mean withheld. Gaia's makers describe a later package that has these rows, under CC BY-NC "
+    "4.0; it is not among the files that we can pin. To open it, upload its zip on the Data page, or give its address "
+    "or path to a command, as in: gaia-explorer verify PACKAGE.zip --reported gaia"
+)

@@ -23,6 +23,16 @@ def precise(value: float) -> str:
     return f"{value:.1e}".replace("-", "−") if 0 < abs(value) < 0.001 else number(value)
 
 
+def span(ends: tuple[float, float], digits: int = 3, *, sign: bool = False) -> str:
+    """For example "0.457 to 0.808"."""
+    return " to ".join(number(end, digits, sign=sign) for end in ends)
+
+
+def sampled_p(p: float) -> str:
+    """A p from 10,000 draws, which cannot be below 0.0001."""
+    return number(p, 4 if p < 0.01 else 3)
+
+
 def percent(share: float | None, digits: int = 1) -> str:
     """A fraction as a percentage."""
     return MISSING if share is None or math.isnan(share) else f"{number(100 * share, digits)}%"
@@ -50,6 +60,11 @@ def listing(items: Iterable[object], most: int = 6, joiner: str = "and") -> str:
 def capital(text: str) -> str:
     """The text with its first letter raised and the rest, such as "ORR", left alone."""
     return text[:1].upper() + text[1:]
+
+
+def uncapital(text: str) -> str:
+    """The text as it reads inside a sentence. An abbreviation at its start keeps its capitals."""
+    return text if text[:2].isupper() else text[:1].lower() + text[1:]
 
 
 def spaced(name: str) -> str:

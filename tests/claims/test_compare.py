@@ -2,7 +2,7 @@ import pytest
 from scipy import stats
 
 from gaia_core import InputError, compare, open_predictions, open_release, verify
-from gaia_core.claims.compare.prior import prior_as_model
+from gaia_core.levels.trials.prior import prior_as_model
 from tests.support import edited, set_cell
 
 
@@ -14,9 +14,9 @@ def predictions(tmp_path, text, against):
 def test_published_against_its_earlier_score(published):
     result = compare(published, open_release("published-earlier"))
     pearson = result.claims["cohort.pearson"]
-    assert (round(pearson.a, 3), round(pearson.b, 3), pearson.n) == (0.668, 0.594, 41)
+    assert (round(pearson.a, 6), round(pearson.b, 6), pearson.n) == (0.655888, 0.584547, 43)
     assert pearson.interval[0] < pearson.difference == pearson.a - pearson.b < pearson.interval[1]
-    assert result.unshared["only_in"].value_counts().to_dict() == {"a": 3, "b": 22}
+    assert result.unshared["only_in"].value_counts().to_dict() == {"a": 1, "b": 20}
     assert result.disagreements["id"].tolist() == ["crc::oxaliplatin"]
 
 
@@ -25,7 +25,7 @@ def test_published_against_its_earlier_score(published):
 )
 def test_rows_are_paired_by_id_not_by_order(example, table):
     result = compare(example, edited(example, table, lambda frame: frame[::-1]))
-    assert len(result.claims) == 19
+    assert len(result.claims) == 21
     assert all(abs(end) < 1e-9 for item in result.claims.values() for end in (item.difference, *(item.interval or ())))
 
 
@@ -39,7 +39,7 @@ def test_the_prior_as_the_second_model_leaves_out_targets_that_lack_one(example)
     release = edited(example, "cohort_orr", set_cell(0, "prior_orr_pct", ""))
     result, rows = compare(release, prior_as_model(release)), release.tables["cohort_orr"]
     expected = stats.pearsonr(rows["prior_orr_pct"][1:], rows["observed_orr_pct"][1:]).statistic
-    assert list(result.claims) == ["cohort.pearson", "cohort.spearman", "cohort.mae"]
+    assert list(result.claims) == ["cohort.pearson", "cohort.spearman", "cohort.mae", "cohort.rmse"]
     assert result.claims["cohort.pearson"].b == pytest.approx(expected)
     assert result.unshared[["id", "only_in"]].to_numpy().tolist() == [[rows["target_id"][0], "a"]]
 
@@ -52,7 +52,7 @@ def test_a_european_file_of_ids_and_predictions(example, tmp_path):
         stats.pearsonr(rows["prior_orr_pct"], rows["observed_orr_pct"])[0]
     )
     assert result.unshared["only_in"].value_counts().to_dict() == {"a": 14, "b": 1}
-    assert set(result.errors()["closer"]) == {"example", "mine"}
+    assert set(result.errors("cohort.mae")["closer"]) == {"example", "mine"}
     assert verify(open_predictions(tmp_path / "mine.csv", example))["cohort.pearson"].n == 30
 
 
@@ -85,8 +85,8 @@ def test_an_unusable_predictions_file_names_its_cause(example, tmp_path, text, c
 
 def test_a_metric_that_is_undefined_for_one_side_says_why(example, tmp_path):
     result = compare(example, predictions(tmp_path, "id,prediction\nSIM-T01,5\nSIM-T02,5\nSIM-T03,5\n", example))
-    assert list(result.claims) == ["cohort.mae"]
-    assert "Pearson has no value for mine. The predicted values are all the same." in result.remark
+    assert list(result.claims) == ["cohort.mae", "cohort.rmse"]
+    assert "Pearson has no value for mine. The predicted values are all the same." in result.cautions
 
 
 def test_simulated_rows_never_meet_real_ones(published, example):

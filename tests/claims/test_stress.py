@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from gaia_core import InputError, stress, verify
-from gaia_core.claims.declared import declarations
 from gaia_core.claims.stress.highlights import highlights
+from gaia_core.levels.declared import declarations
 from tests.support import edited, release_of
 
 
@@ -17,7 +17,7 @@ def test_cohort_pearson_on_published(published):
     tests = stress(published, "cohort.pearson")
     assert tests.interval == pytest.approx((0.46, 0.81), abs=0.015)
     assert tests.leave_one_out == pytest.approx((0.614, 0.696), abs=5e-4)
-    assert [np.percentile(null.values, 95) for null in tests.nulls] == pytest.approx([0.255, 0.433], abs=0.012)
+    assert [np.percentile(null.values, 95) for null in tests.nulls[:2]] == pytest.approx([0.255, 0.433], abs=0.012)
     assert (
         tests.influence("mechanism").sentence == "Leaving out the six taxane rows lowers Pearson from 0.650 to 0.496."
     )

@@ -8,13 +8,14 @@ import plotly.graph_objects as go
 import pytest
 
 from gaia_core import verify
-from gaia_core.claims.declared import declarations
 from gaia_core.levels.biology.browse import Filter, Statements
-from gaia_core.levels.patients.evidence import EVIDENCE, rows_of
+from gaia_core.levels.declared import declarations
+from gaia_core.levels.patients.evidence import rows_of
 from gaia_core.levels.trials.selection import selection
 from gaia_core.levels.trials.targets import predictors
 from gaia_core.release.tables import TABLES
 from gaia_core.release.tables.biology import BIOLOGY
+from gaia_core.release.tables.patients import CRC, CSCC, PANEL
 from gaia_core.release.tables.trials import COHORT
 from gaia_core.ui.page import PAGES
 from gaia_core.ui.state.releases import MOST_RESULTS, View
@@ -222,7 +223,9 @@ def test_caches_are_bounded(example):
     [
         (COHORT, lambda release: selection(release, predictors(release)["model"]).scored),
         (BIOLOGY, lambda release: Statements(release).filtered(Filter()).rows),
-        *((evidence.table, partial(rows_of, kind=kind)) for kind, evidence in EVIDENCE.items()),
+        (CRC, partial(rows_of, kind="crc")),
+        (PANEL, partial(rows_of, kind="panel")),
+        (CSCC, partial(rows_of, kind="cscc")),
     ],
 )
 def test_no_computed_column_overwrites_one_of_the_files_own(example, table, computed):
@@ -234,6 +237,6 @@ def test_no_computed_column_overwrites_one_of_the_files_own(example, table, comp
 
 
 def test_a_files_own_score_is_shown_beside_ours(example):
-    release = edited(example, EVIDENCE["crc"].table.name, lambda frame: frame.assign(score="high"))
+    release = edited(example, CRC.name, lambda frame: frame.assign(score="high"))
     rows = open_page("patients", {"mine": release}, release="mine").dataframe[-1].value
     assert (set(rows["score (as given)"]), rows["score"].dtype) == ({"high"}, float)

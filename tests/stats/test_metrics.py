@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from scipy import optimize, stats
 from sklearn import metrics as sk
 
+from gaia_core.claims.statistics import STATISTICS
 from gaia_core.errors import Undefined
 from gaia_core.stats import metrics, weighted
 from gaia_core.stats.intervals import Z, newcombe, wilson
@@ -66,17 +67,18 @@ def test_pearson_survives_a_large_offset():
 @pytest.mark.parametrize(
     ("statistic", "x", "y", "reason"),
     [
-        (weighted.pearson, [1, 2], [1, 2], "at least 3 rows"),
-        (weighted.pearson, [0.1, 0.1, 0.1], [1, 2, 3], "predicted values are all the same"),
-        (weighted.spearman, [1, 2, 3], [0.7, 0.7, 0.7], "observed values are all the same"),
-        (weighted.auc, [1, 2], [1, 1], "no non-responder"),
-        (weighted.auc, [1, 2], [0, 0], "no responder"),
-        (weighted.mae, [], [], "at least 1 row"),
+        ("pearson", [1, 2], [1, 2], "at least 3 rows"),
+        ("pearson", [0.1, 0.1, 0.1], [1, 2, 3], "predicted values are all the same"),
+        ("spearman", [1, 2, 3], [0.7, 0.7, 0.7], "observed values are all the same"),
+        ("auc", [1, 2], [1, 1], "no non-responder"),
+        ("auc", [1, 2], [0, 0], "no responder"),
+        ("mae", [], [], "at least 1 row"),
     ],
 )
 def test_an_undefined_statistic_says_why(statistic, x, y, reason):
+    declared = STATISTICS[statistic]
     with pytest.raises(Undefined, match=reason):
-        metrics.value(statistic, np.array(x, float), np.array(y, float))
+        metrics.value(declared.kernel, np.array(x, float), np.array(y, float), needs=declared.needs)
 
 
 def test_cosine_uses_shared_entries_and_a_zero_vector_has_none():

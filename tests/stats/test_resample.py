@@ -5,7 +5,6 @@ import pytest
 from scipy import stats
 
 from gaia_core.claims.statistics import STATISTICS
-from gaia_core.claims.stress.nulls import of_orders
 from gaia_core.stats import resample, weighted
 from gaia_core.stats.exact import auc_null
 
@@ -32,7 +31,7 @@ REFERENCES = {"pearson": pearson, "spearman": spearman, "mae": mae}
 
 @pytest.mark.parametrize("name", REFERENCES)
 def test_the_interval_is_scipys_bootstrap(name):
-    ours = resample.percentile_interval(resample.bootstrap(partial(STATISTICS[name].weighted, X, Y), np.arange(44)))
+    ours = resample.percentile_interval(resample.bootstrap(partial(STATISTICS[name].kernel, X, Y), np.arange(44)))
     theirs = stats.bootstrap((X, Y), REFERENCES[name], paired=True, method="percentile", rng=1).confidence_interval
     assert ours == pytest.approx(tuple(theirs), abs=0.02)
 
@@ -40,7 +39,7 @@ def test_the_interval_is_scipys_bootstrap(name):
 @pytest.mark.parametrize("name", REFERENCES)
 def test_p_is_scipys_permutation_test(name):
     statistic, real = STATISTICS[name], REFERENCES[name](X, Y)
-    ours = resample.sampled_p(resample.shuffle(of_orders(statistic, X, Y), ONE), real, higher=name != "mae")
+    ours = resample.sampled_p(resample.shuffle(statistic.permuted(X, Y), ONE), real, higher=name != "mae")
     theirs = stats.permutation_test(
         (Y,),
         lambda y, axis: REFERENCES[name](np.broadcast_to(X, y.shape), y, axis),
@@ -84,7 +83,7 @@ def test_null_p_values_are_not_too_small(n):
     for seed in range(runs):
         strata = rng.integers(0, 3, n)
         x, y = (strata + rng.normal(size=n).round() for _ in range(2))  # related through the stratum alone
-        draws = resample.shuffle(of_orders(STATISTICS["pearson"], x, y), strata, 199, seed)
+        draws = resample.shuffle(STATISTICS["pearson"].permuted(x, y), strata, 199, seed)
         shuffled.append(resample.sampled_p(draws, pearson(x, y)))
         exact.append(auc_null(rng.normal(size=n).round(), labels).p)
     for found in (shuffled, exact):

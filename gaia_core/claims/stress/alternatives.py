@@ -3,21 +3,17 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import partial
 
-import pandas as pd
+import numpy as np
 
-from gaia_core.claims.samples import Sample
-from gaia_core.claims.statistics import STATISTICS, Statistic
-from gaia_core.claims.stress.intervals import FEWEST_ROWS, group_codes, held_fixed
+from gaia_core.claims.statistics import Statistic
 from gaia_core.errors import Undefined
-from gaia_core.levels.biology.rates import trivial_sentence
-from gaia_core.stats import metrics, resample, weighted
+from gaia_core.levels.rows import ClaimRows, Remark
+from gaia_core.stats import resample
 from gaia_core.stats.weighted import Array
 from gaia_core.text import phrases
 
 ZERO_NOTE = "An interval that includes zero is no proof that two are equal."
-AUC_NOTE = "With a dozen patients, a bootstrap interval of a difference in AUC tends to be too narrow."
 
 
 @dataclass(frozen=True)
@@ -32,6 +28,8 @@ class Difference:
     n: int
     sentence: str = field(repr=False)
     statistic: Statistic = field(repr=False)
+    caution: str = field(default="", repr=False)
+    draws: Array | None = field(default=None, repr=False, compare=False)  # of the difference
 
     @property
     def texts(self) -> tuple[str, ...]:
@@ -39,15 +37,29 @@ class Difference:
         text, span = self.statistic.text, self.statistic.span(self.interval, sign=True)
         return text(self.a), text(self.b), text(self.difference, sign=True), span or "none", f"{self.n:,}"
 
+    @property
+    def lead(self) -> float:
+        """How far a is ahead of b, whichever way the statistic runs."""
+        return self.difference if self.statistic.higher_is_better else -self.difference
 
-def difference(id: str, statistic: Statistic, a: Sample, b: Sample, names: tuple[str, str], by: str = "") -> Difference:
-    """A paired bootstrap: each draw scores both samples, which hold the same ids, on the same rows."""
+    @property
+    def is_settled(self) -> bool:
+        """Whether the interval leaves out zero."""
+        return self.interval is not None and not self.interval[0] <= 0 <= self.interval[1]
+
+
+def difference(
+    id: str, statistic: Statistic, a: ClaimRows, b: ClaimRows, names: tuple[str, str], by: str = ""
+) -> Difference:
+    """A paired bootstrap: each draw scores both sides, which hold the same rows in the same order."""
     first, second = statistic.value(a), statistic.value(b)
-    ends = None
-    if statistic.family not in ("p", "step") and len(a.rows) >= FEWEST_ROWS:
-        of_a, of_b, order = held_fixed(statistic, a), held_fixed(statistic, b), pd.Index(a.ids).get_indexer(b.ids)
-        draws = resample.bootstrap(lambda counts: of_a(counts) - of_b(counts[:, order]), group_codes(a, by))
-        ends = resample.percentile_interval(draws)
+    draws = ends = None
+    caution = ""
+    if not statistic.is_derived and len(a.rows) < resample.FEWEST_ROWS:
+        caution = f"A difference on fewer than {phrases.spelled(resample.FEWEST_ROWS)} rows is given no interval."
+    elif not statistic.is_derived:
+        draws = statistic.draws(a, by) - statistic.draws(b, by)
+        ends, caution = resample.percentile_interval(draws), statistic.difference_caution(a)
     span = f" (95%: {statistic.span(ends, sign=True)})" if ends else ""
     if ends and max(map(abs, ends)) < 1e-12:
         ends, span = (0.0, 0.0), ", as on the resamples"
@@ -55,74 +67,46 @@ def difference(id: str, statistic: Statistic, a: Sample, b: Sample, names: tuple
         f"On {phrases.count(len(a.rows), a.noun)}, {statistic.name} is {statistic.text(first)} for {names[0]} and "
         f"{statistic.text(second)} for {names[1]}: a difference of {statistic.text(first - second, sign=True)}{span}."
     )
-    return Difference(id, first, second, first - second, ends, len(a.rows), sentence, statistic)
+    return Difference(id, first, second, first - second, ends, len(a.rows), sentence, statistic, caution, draws)
 
 
-def differences(statistic: Statistic, sample: Sample, by: str = "") -> list[Difference]:
+def _answered_by(data: ClaimRows, answers: Array) -> tuple[ClaimRows, ClaimRows]:
+    """The rows for which there is another answer: as they are, and with that answer in the model's place."""
+    shared = replace(data, rows=data.rows.assign(**{"other answer": answers})).having("other answer")
+    return shared, replace(shared, x="other answer")
+
+
+def differences(statistic: Statistic, data: ClaimRows, by: str = "") -> list[Difference]:
     """Against each rival column, and for an error also against trivial answers, on the rows that both have."""
-    answers: list[tuple[Statistic, str, Array]] = [
-        (statistic, rival.phrase, sample.rows[rival.column].to_numpy())
-        for rival in sample.rivals
-        if statistic.family in ("correlation", "auc") or (statistic.family == "error" and rival.is_orr)
-    ]
-    if statistic.family == "error":
-        observed = sample.columns[1]
-        trivial = {
-            "the other rows' median": metrics.others_median(observed),
-            "the mean of the disease's other rows": metrics.others_mean(observed, group_codes(sample, "disease")),
-        }
-        answers += [(STATISTICS[kind], name, values) for kind in ("mae", "rmse") for name, values in trivial.items()]
+    if statistic.is_derived:
+        return []
+    rivals = [rival for rival in data.rivals if rival.same_scale or not statistic.is_error]
+    contests = [(statistic, rival.phrase, data.rows[rival.column].to_numpy()) for rival in rivals]
+    if statistic.is_error:
+        kinds = [statistic, *(companion.of(data) for _, companion in statistic.companions)]
+        contests += [(kind, answer.phrase, answer.answers(data)) for kind in kinds for answer in data.trivial]
     found = []
-    for kind, name, values in answers:
-        shared = replace(sample, rows=sample.rows.assign(rival=values).dropna(subset="rival"))
+    for kind, name, answers in contests:
         with suppress(Undefined):
-            found.append(difference(name, kind, shared, replace(shared, x="rival"), (sample.owner, name), by))
+            found.append(difference(name, kind, *_answered_by(data, answers), (data.owner, name), by))
     return found
 
 
-def remarks(statistic: Statistic, sample: Sample, by: str = "") -> Iterator[tuple[str, float, str]]:
-    """The name, value and sentence of each other yardstick that applies."""
-    if sample.is_orr and len(sample.rows) >= FEWEST_ROWS:
-        with suppress(Undefined):
-            yield from _calibration(sample, by)
-    if statistic.weighted is weighted.pearson:
-        known = sample.rows[sample.rows["evaluable_n"] > 1]
-        with suppress(Undefined):
-            ceiling = metrics.noise_ceiling(known[sample.y].to_numpy() / 100, known["evaluable_n"].to_numpy())
-            yield (
-                "noise_ceiling",
-                ceiling,
-                f"Binomial noise in the observed ORRs would hold a perfect model to a Pearson of about "
-                f"{phrases.number(ceiling)}, going by the {len(known):,} targets whose denominator is known.",
-            )
-    if (vectors := sample.vectors) and len(sample.rows) > 1:
-        held_out, baseline = vectors.held_out_cosine(), vectors.baseline_at_best
-        yield (
-            "held_out_step",
-            held_out,
-            f"With each patient's step picked on the other patients, the mean cosine is {phrases.defined(held_out)}.",
-        )
-        yield (
-            "others_mean_change",
-            baseline,
-            f"Answering the other patients' mean measured change gives a mean cosine of {phrases.defined(baseline)}. "
-            "That answer uses treated tissue, which the model's prediction does not.",
-        )
-    if statistic.family == "rate" and (trivial := trivial_sentence(sample.rows, sample.x.removesuffix("_pass"))):
-        yield "constant_answer", *trivial
+def remarks(statistic: Statistic, data: ClaimRows, by: str = "") -> Iterator[Remark]:
+    """Each other yardstick that the rows or the statistic have."""
+    for yardstick in data.yardsticks:
+        yield from yardstick(data, by)
+    for single in (statistic.ceiling, data.reference):
+        if single and (remark := single(data)):
+            yield remark
 
 
-def _calibration(sample: Sample, by: str) -> Iterator[tuple[str, float, str]]:
-    for name, function, template in (
-        ("mean_error", weighted.mean_error, "Predictions differ from observed ORR by {} points on average{}."),
-        (
-            "calibration_slope",
-            weighted.slope,
-            "Observed ORR changes by {} points per predicted point{}; 1 is calibrated.",
-        ),
-    ):
-        value = metrics.value(function, *sample.columns)
-        draws = resample.bootstrap(partial(function, *sample.columns), group_codes(sample, by))
-        ends = resample.percentile_interval(draws)
-        span = f" (95%: {' to '.join(phrases.number(end, 2, sign=True) for end in ends)})" if ends else ""
-        yield name, value, template.format(phrases.number(value, 2, sign=True), span)
+def reference(statistic: Statistic, data: ClaimRows) -> tuple[float, str] | None:
+    """What no skill reaches on these rows, and a word or two for it: the mark to draw beside a figure's interval."""
+    if statistic.chance is not None:
+        return statistic.chance, "chance"
+    if data.reference and (remark := data.reference(data)):
+        return remark.value, phrases.spaced(remark.name)
+    if statistic.is_error and data.trivial and np.isfinite(answers := data.trivial[0].answers(data)).any():
+        return statistic.value(_answered_by(data, answers)[1]), data.trivial[0].phrase
+    return None

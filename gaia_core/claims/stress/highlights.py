@@ -1,55 +1,55 @@
 """What the stress tests add to the ledger: each interval, and the few findings that a reader should meet first."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from itertools import islice
+from typing import Protocol
 
-from gaia_core.claims.ledger import Ledger
+from gaia_core.claims.ledger import Claim, Ledger
+from gaia_core.claims.stress.alternatives import reference
 from gaia_core.claims.stress.suite import Stress
 
 
-def _weightiest_group(tests: Stress) -> str:
-    found = [tests.influence(by) for by in tests.groups if tests.influence(by).ends]
-    return max(found, key=lambda item: abs(item.rows["change"][0])).sentence if found else ""
+class Finding(Protocol):
+    @property
+    def sentence(self) -> str: ...
 
 
-def _nearest_rival(tests: Stress) -> str:
-    return min(tests.differences, key=lambda item: item.difference).sentence if tests.differences else ""
-
-
-def _interval(tests: Stress) -> str:
-    return tests.estimate.sentence if tests.interval else ""
-
-
-def _last_remark(tests: Stress) -> str:
-    return tests.remarks[-1][2] if tests.remarks else ""
-
-
-_CANDIDATES: tuple[tuple[str, Callable[[Stress], str]], ...] = (
-    ("cohort.pearson", _weightiest_group),
-    ("cohort.pearson", _nearest_rival),
-    ("crc.auc", _interval),
-    ("biology.ko_pass_rate", _last_remark),
-    ("cohort.pearson", _interval),
-    ("biology.ko_pass_rate", _weightiest_group),
-    ("cscc.auc", _interval),
-    ("crc.best_cosine", _last_remark),
-    ("crc.panel_auc", _interval),
-    ("biology.ko_median_decreased", _interval),
-)
+FINDINGS: dict[str, Callable[[Stress], Finding | None]] = {
+    "weightiest_group": lambda tests: tests.weightiest_group,
+    "nearest_rival": lambda tests: tests.nearest_rival,
+    "farthest_within": lambda tests: tests.farthest_within,
+    "interval": lambda tests: tests.estimate if tests.interval else None,
+    "last_yardstick": lambda tests: tests.remarks[-1] if tests.remarks else None,
+}
 
 
 def highlights(ledger: Ledger, most: int = 3) -> list[tuple[str, str]]:
     """The claim and sentence of the first findings that this release has the rows for."""
+    wanted = [item for level in ledger.levels for item in level.highlights(ledger.release)]
 
     def found() -> Iterator[tuple[str, str]]:
-        for id, finding in _CANDIDATES:
-            if ledger[id].value is not None and (sentence := finding(Stress(ledger[id]))):
-                yield id, sentence
+        for item in sorted(wanted, key=lambda item: item.order):
+            claim = ledger[item.claim]
+            if claim.value is not None and (finding := FINDINGS[item.finding](Stress(claim))):
+                yield claim.id, finding.sentence
 
     return list(islice(found(), most))
 
 
-def interval_texts(ledger: Ledger) -> dict[str, str]:
-    """The 95% interval of each claim that has one, as it is shown."""
-    found = {id: Stress(claim).interval for id, claim in ledger.items() if claim.value is not None}
-    return {id: ledger[id].statistic.span(ends) for id, ends in found.items() if ends}
+@dataclass(frozen=True)
+class Span:
+    """A figure's 95% interval, as numbers and as it is shown, and what no skill would reach, with a name for that."""
+
+    ends: tuple[float, float]
+    text: str
+    reference: tuple[float, str] | None
+
+
+def spans(claims: Iterable[Claim]) -> dict[str, Span]:
+    """The interval of each of these claims that has one, by id."""
+    found = {}
+    for claim in claims:
+        if claim.value is not None and (ends := Stress(claim).interval):
+            found[claim.id] = Span(ends, claim.statistic.span(ends), reference(claim.statistic, claim.data))
+    return found

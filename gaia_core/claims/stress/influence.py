@@ -6,15 +6,13 @@ import numpy as np
 import pandas as pd
 
 from gaia_core.claims.ledger import Claim
-from gaia_core.claims.samples import Sample
 from gaia_core.claims.statistics import Statistic
-from gaia_core.claims.stress.intervals import group_codes
+from gaia_core.levels.rows import ClaimRows
 from gaia_core.stats import resample
 from gaia_core.stats.exact import fewest_flips
 from gaia_core.text import phrases
 
 MOST_CELLS = 200_000_000  # rows × things left out; the time grows as their product
-MOST_RECOUNTED = 60  # patients, for an exact p, which has to be counted anew each time
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,21 +31,20 @@ def _none(sentence: str) -> Influence:
     return Influence(pd.DataFrame(columns=["id", "name", "n", "value", "change"]), None, sentence)
 
 
-def influence(statistic: Statistic, sample: Sample, value: float, by: str = "") -> Influence:
+def influence(statistic: Statistic, data: ClaimRows, value: float, by: str = "") -> Influence:
     """Leave out each row in turn, or each group of the column `by`. A cosine's best step is picked anew each time."""
-    groups = group_codes(sample, by)
+    groups = data.codes(by)
     first = np.unique(groups, return_index=True)[1]
     if by:
         left = alike = np.arange(len(first))
-        ids = sample.rows[by].to_numpy()[first]
+        ids = data.rows[by].to_numpy()[first]
     else:  # rows with the same values have the same effect, which makes a pass rate two sums instead of thousands
-        values = np.column_stack(sample.columns[: 1 if sample.vectors else None])
-        _, left, alike = np.unique(values, axis=0, return_index=True, return_inverse=True)
-        ids = sample.ids.to_numpy()
-    if len(left) * len(groups) > MOST_CELLS or (statistic.family == "p" and len(groups) > MOST_RECOUNTED):
-        return _none(f"{phrases.count(len(groups), sample.noun)} are too many to leave out in turn.")
-    without = resample.leave_out(statistic.on(sample), groups, left)[alike]
-    names = [phrases.spaced(id) for id in ids] if by else sample.names.to_numpy()
+        _, left, alike = np.unique(data.values, axis=0, return_index=True, return_inverse=True)
+        ids = data.ids.to_numpy()
+    if len(left) * len(groups) > MOST_CELLS or len(groups) > (statistic.most_left_out or len(groups)):
+        return _none(f"{phrases.count(len(groups), data.noun)} are too many to leave out in turn.")
+    without = resample.leave_out(statistic.on(data), groups, left)[alike]
+    names = [phrases.spaced(id) for id in ids] if by else data.names.to_numpy()
     rows = pd.DataFrame(
         {"id": ids, "name": names, "n": np.bincount(groups), "value": without, "change": without - value}
     )
@@ -60,7 +57,7 @@ def influence(statistic: Statistic, sample: Sample, value: float, by: str = "") 
         what = f"the {phrases.spelled(top['n'])} {what} {'row' if top['n'] == 1 else 'rows'}"
     sentence = f"Leaving out {what} {moves(statistic, value, top['value'])}."
     if not by:
-        sentence = f"Without any one {sample.noun}, {statistic.name} is {statistic.span(ends)}. {sentence}"
+        sentence = f"Without any one {data.noun}, {statistic.name} is {statistic.span(ends)}. {sentence}"
     return Influence(rows.reset_index(drop=True), ends, sentence)
 
 
@@ -74,22 +71,21 @@ def moves(statistic: Statistic, before: float, after: float) -> str:
 
 def exclusion_sentence(whole: Claim, part: Claim) -> str:
     """What the reader's own exclusions do to a figure."""
-    has_value = whole.value is not None and part.value is not None
-    effect = (
-        moves(whole.statistic, whole.value or 0, part.value or 0) if has_value else f"leaves no value. {part.detail}"
-    )
+    effect = f"leaves no value. {part.detail}"
+    if whole.value is not None and part.value is not None:
+        effect = moves(whole.statistic, whole.value, part.value)
     rows = phrases.count(whole.n - part.n, whole.data.noun)
     return f"A subset, not the reported figure. Excluding {rows} {effect.rstrip('.')}."
 
 
-def label_flips(sample: Sample) -> tuple[list[str], str]:
+def label_flips(data: ClaimRows) -> tuple[list[str], str]:
     """A smallest set of patients whose flipped labels bring the AUC to 0.5 or past it, and that in words."""
-    flips = fewest_flips(*sample.columns)
+    flips = fewest_flips(*data.columns)
     if flips is None:
         return [], "No flip of labels brings the AUC to 0.5 and leaves both outcomes."
-    if not (ids := sample.ids.to_numpy()[flips].tolist()):
+    if not (ids := data.ids.to_numpy()[flips].tolist()):
         return [], "The AUC is 0.5 with no label flipped."
     return ids, (
         f"Flipping the {'label' if len(ids) == 1 else 'labels'} of {phrases.spelled(len(ids))} of the "
-        f"{len(sample.rows):,} patients ({phrases.listing(ids)}) is enough to bring the AUC to 0.5 or past it."
+        f"{len(data.rows):,} patients ({phrases.listing(ids)}) is enough to bring the AUC to 0.5 or past it."
     )

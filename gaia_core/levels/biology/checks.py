@@ -6,7 +6,7 @@ import pandas as pd
 
 from gaia_core.levels.biology.audit import COUNTS, counted_from_genes
 from gaia_core.levels.biology.results import EDITS, FROM_DELTA, FROM_GENES, STORED_PASS, results
-from gaia_core.levels.check import Check, Recomputed, absent, conclude, findings
+from gaia_core.levels.check import Check, CheckRule, Recomputed, absent, conclude, findings
 from gaia_core.release.model import Release
 from gaia_core.release.tables.biology import AUDIT, BIOLOGY
 from gaia_core.text import phrases
@@ -42,3 +42,6 @@ def recomputed(release: Release) -> Iterator[Recomputed]:
     counted = counted_from_genes(release).set_index("row_id")
     for column in COUNTS:
         yield Recomputed(AUDIT, column, pd.Series(release.rows(AUDIT)["row_id"].map(counted[column]), dtype=float), 0)
+
+
+RULES = (CheckRule(60, "biology.audit_rows", "Audit rows are ligand rows with possible counts", audit_rows),)

@@ -9,7 +9,7 @@ import pandas as pd
 
 from gaia_core.errors import InputError, Problem, Undefined
 from gaia_core.files.formats import MAX_CELLS
-from gaia_core.levels.patients.cohorts import UNLABELLED, panel, patients
+from gaia_core.levels.patients.cohorts import PAIRED, UNLABELLED, panel, patients
 from gaia_core.release.model import Release
 from gaia_core.release.tables.patients import VECTORS
 from gaia_core.stats import metrics, weighted
@@ -56,7 +56,8 @@ class Alignment:
         return float(step_means(self.baseline_cosines)[self.best])
 
     def only(self, ids: Collection[str]) -> "Alignment":
-        keep = self.patients.isin(ids)
+        """These patients, in this order."""
+        keep = self.patients.get_indexer(ids)
         return replace(self, patients=self.patients[keep], predicted=self.predicted[keep], observed=self.observed[keep])
 
     def held_out_cosine(self) -> float:
@@ -92,7 +93,8 @@ def alignment(release: Release) -> Alignment:
 def cosine_rows(release: Release) -> pd.DataFrame:
     """One row a patient and step: `cosine`, the `baseline`'s cosine, and the patient's `response`."""
     found = alignment(release)
-    labels = pd.concat([part[["patient_id", "response"]] for part in (patients(release, "crc"), panel(release))])
+    labelled = patients(release, PAIRED.id), panel(release)
+    labels = pd.concat([part[["patient_id", "response"]] for part in labelled])
     response = labels.drop_duplicates("patient_id").set_index("patient_id")["response"]
     rows = pd.MultiIndex.from_product([found.patients, found.steps], names=["patient_id", "step"]).to_frame(index=False)
     return rows.assign(

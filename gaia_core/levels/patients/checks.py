@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from gaia_core.levels.check import Check, Recomputed, absent, conclude, findings
+from gaia_core.levels.check import Check, CheckRule, Recomputed, absent, conclude, findings
 from gaia_core.levels.patients import scores
-from gaia_core.levels.patients.cohorts import COHORTS, OTHER_SCORES, patients, risk_columns
+from gaia_core.levels.patients.cohorts import PAIRED, TRANSFER, cohorts_of, patients, risk_columns
 from gaia_core.levels.patients.samples import LINKS, shared_fovs
 from gaia_core.release.model import Release
 from gaia_core.release.tables.patients import CRC, CSCC, PANEL, SAMPLE_SHEET
@@ -18,7 +18,7 @@ def paired_lineage(release: Release) -> Check:
     name, sheet = "crc.paired_lineage", release.rows(SAMPLE_SHEET)
     if gap := absent(name, release, SAMPLE_SHEET):
         return gap
-    sheet = sheet[sheet["cohort"] == "crc"]
+    sheet = sheet[sheet["cohort"] == PAIRED.id]
     table = CRC if release.has(CRC) else SAMPLE_SHEET
     ids = release.rows(CRC)["patient_id"] if table is CRC else sheet["patient_id"].drop_duplicates()
     if ids.empty:
@@ -43,7 +43,7 @@ def study_linkage(release: Release) -> Check:
     if gap := absent(name, release, CSCC, SAMPLE_SHEET):
         return gap
     ids, sheet = release.rows(CSCC)["patient_id"], release.rows(SAMPLE_SHEET)
-    sheet = sheet[(sheet["cohort"] == "cscc") & sheet["patient_id"].isin(ids)]
+    sheet = sheet[(sheet["cohort"] == TRANSFER.id) & sheet["patient_id"].isin(ids)]
     named = sheet[sheet["study"] != ""]
     linked, stated = (
         ids.isin(named["patient_id"]),
@@ -66,11 +66,12 @@ def study_linkage(release: Release) -> Check:
 
 def recomputed(release: Release) -> Iterator[Recomputed]:
     """Stored scores from their gates or risks, and the panel's labels from the CRC table's."""
-    for cohort, table in COHORTS.items():
-        rows = patients(release, cohort)
+    for cohort in cohorts_of(release):
+        rows, table = patients(release, cohort.id), cohort.table
         yield Recomputed(table, "universal_gene_readout_score", rows["score"].mask(rows["stored_only"]))
         yield Recomputed(table, "bio_conversion_support", rows["conversion"])
-        yield Recomputed(table, OTHER_SCORES[cohort].stored, rows["other_score"])
+        if cohort.other:
+            yield Recomputed(table, cohort.other.stored, rows["other_score"])
     rows, risks = release.rows(PANEL), risk_columns(release)
     labels = rows["patient_id"].map(release.rows(CRC).set_index("patient_id")["responder"])
     yield Recomputed(PANEL, "responder", pd.Series(labels, dtype=float), 0)
@@ -78,3 +79,9 @@ def recomputed(release: Release) -> Iterator[Recomputed]:
         yield Recomputed(PANEL, "panel_score", scores.panel_score(rows[risks]))
     for risk in risks:
         yield Recomputed(PANEL, risk.removesuffix("_risk") + "_support", scores.risk_support(rows[risk]))
+
+
+RULES = (
+    CheckRule(30, "crc.paired_lineage", "CRC patients have paired, located samples", paired_lineage),
+    CheckRule(40, "cscc.study_linkage", "cSCC patients are linked to a stated study", study_linkage),
+)

@@ -5,11 +5,11 @@ import pandas as pd
 from gaia_core.levels.check import findings, gather
 from gaia_core.release.fovs import fov_numbers, fov_ranges, fov_text
 from gaia_core.release.model import Release, once
-from gaia_core.release.tables.patients import CRC, CSCC, FOV_POSITIONS, GEO_SAMPLES, SAMPLE_SHEET
+from gaia_core.release.tables.patients import FOV_POSITIONS, GEO_SAMPLES, SAMPLE_SHEET
 from gaia_core.text import phrases
 
-TIMEPOINTS = {"pre": "Pretreatment", "on": "On treatment", "": "Timepoint not reported"}
 LINKS = {"sample_id": "specimen", "slide_id": "slide", "gsm": "GSM", "fovs": "FOVs"}
+NAMED_BY = {"sample_id": "specimen", "slide_id": "slide", "gsm": "GSM", "study": "study"}  # can be traced back from
 
 
 @once
@@ -20,6 +20,12 @@ def samples(release: Release) -> pd.DataFrame:
     headers = geo.set_index(geo.pop("gsm").str.upper())
     headers = headers[~headers.index.duplicated()].reindex(sheet["gsm"].str.upper(), fill_value="")
     return sheet.join(headers.set_axis(sheet.index))
+
+
+def samples_of(release: Release, cohort: str, patient: str) -> pd.DataFrame:
+    """One patient's rows of `samples`."""
+    sheet = samples(release)
+    return sheet[(sheet["cohort"] == cohort) & (sheet["patient_id"] == patient)]
 
 
 def slide_names(release: Release) -> dict[str, str]:
@@ -66,11 +72,10 @@ def shared_fovs(release: Release) -> pd.DataFrame:
 def unmatched(release: Release) -> pd.DataFrame:
     """Findings for what the sheet names and the patient tables, GEO series or position files lack."""
     sheet, found = samples(release), []
-    for cohort, table in (("crc", CRC), ("cscc", CSCC)):
-        if release.has(table):
-            ids = sheet.loc[sheet["cohort"] == cohort, "patient_id"]
-            strangers = ids[~ids.isin(release.rows(table)["patient_id"])]
-            found.append(findings(release, SAMPLE_SHEET, "gap", strangers, f"This patient is not in {table.file}."))
+    for cohort, table in release.cohorts.items():
+        ids = sheet.loc[sheet["cohort"] == cohort, "patient_id"]
+        strangers = ids[~ids.isin(release.rows(table)["patient_id"])]
+        found.append(findings(release, SAMPLE_SHEET, "gap", strangers, f"This patient is not in {table.file}."))
     if release.has(GEO_SAMPLES):
         series = phrases.listing(release.rows(GEO_SAMPLES)["series"].unique(), joiner="or")
         rows = sheet[(sheet["gsm"] != "") & (sheet["series"] == "")]
@@ -92,13 +97,19 @@ def _unplaced(row: pd.Series, names: dict[str, str], placed: dict[str, set[float
     return f"The map of slide {row.slide_id} has no FOV {phrases.listing(lacking)}." if lacking else ""
 
 
-def patients_holding(release: Release, name: str) -> list[tuple[str, str]]:
-    """The cohort and id of each patient that has a specimen, slide or GSM of this name, in any case."""
+def holding(release: Release, name: str) -> pd.DataFrame:
+    """The sheet's rows that have a specimen, slide, GSM or study of this name, in any case."""
     sheet = release.rows(SAMPLE_SHEET)
     found = pd.Series(False, sheet.index)
-    for column in ("sample_id", "slide_id", "gsm"):
+    for column in NAMED_BY:
         found |= sheet[column].str.lower() == (name.lower() or None)
-    return list(sheet.loc[found, ["cohort", "patient_id"]].drop_duplicates().itertuples(index=False, name=None))
+    return sheet[found]
+
+
+def studies_listing(release: Release, gsm: str) -> list[str]:
+    """The studies that list this GSM among their samples."""
+    sheet = release.rows(SAMPLE_SHEET).drop_duplicates(["study", "study_samples"])
+    return [row.study for row in sheet.itertuples() if gsm and gsm.upper() in row.study_samples.upper().split(";")]
 
 
 def problems(release: Release) -> pd.DataFrame:

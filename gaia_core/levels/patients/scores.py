@@ -7,6 +7,8 @@ from scipy.special import expit
 from gaia_core.release.tables.patients import MODULE_SUPPORTS
 
 GATES = ("coverage_support", "response_conversion_support", "terminal_efficacy_support", "resistant_tail_control")
+UPSTREAM_GATES = tuple(gate for gate in GATES if gate != "terminal_efficacy_support")
+FIVE_AXES = ("engagement_support", *GATES)
 SUPPORTS = tuple(column.name for column in MODULE_SUPPORTS)
 RISK_SCALE = 0.10
 GATE_SCALE = 0.015
@@ -48,13 +50,13 @@ def crc_gates(rows: pd.DataFrame) -> pd.DataFrame:
 
 def weakest_gate_rank(rows: pd.DataFrame) -> pd.Series:
     """Gaia's earlier CRC score: the rank of the least of its own three gates, over the number of patients."""
-    weakest = rows[[gate for gate in GATES if gate != "terminal_efficacy_support"]].min(axis=1, skipna=False)
+    weakest = rows[list(UPSTREAM_GATES)].min(axis=1, skipna=False)
     return weakest.rank(pct=True)
 
 
 def five_axis_product(rows: pd.DataFrame) -> pd.Series:
     """Gaia's earlier cSCC score: engagement times all four gates."""
-    return rows[["engagement_support", *GATES]].prod(axis=1, skipna=False)
+    return rows[list(FIVE_AXES)].prod(axis=1, skipna=False)
 
 
 def risk_support(risk: pd.DataFrame | pd.Series) -> pd.DataFrame | pd.Series:

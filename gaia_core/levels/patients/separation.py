@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from gaia_core.levels.patients.cohorts import GATE_LABELS
+from gaia_core.release import labels
 from gaia_core.stats import metrics, weighted
 from gaia_core.stats.exact import AucNull, auc_null
 from gaia_core.stats.intervals import newcombe
@@ -53,20 +53,20 @@ class Separation:
 def separation(rows: pd.DataFrame, column: str) -> Separation:
     """How well a column ranks responders above non-responders. Raises `Undefined` without both."""
     rows = rows.dropna(subset=[column, "responder"]).sort_values(column, kind="stable")
-    score, labels, ids = (rows[name].to_numpy() for name in (column, "responder", "patient_id"))
-    auc = metrics.value(weighted.auc, score, labels)
-    yes, no = np.flatnonzero(labels == 1), np.flatnonzero(labels == 0)
+    score, outcomes, ids = (rows[name].to_numpy() for name in (column, "responder", "patient_id"))
+    auc = metrics.value(weighted.auc, score, outcomes, needs=metrics.both_classes)
+    yes, no = np.flatnonzero(outcomes == 1), np.flatnonzero(outcomes == 0)
     level, above = (np.searchsorted(score[no], score[yes], side) for side in ("left", "right"))
     pairs: list[tuple[str, float, str, float]] = []
     for first, start in zip(yes, level, strict=True):
         pairs += [
             (ids[first], score[first], ids[other], score[other]) for other in no[start:][: MOST_PAIRS - len(pairs)]
         ]
-    false, true, threshold = metrics.roc_curve(score, labels)
+    false, true, threshold = metrics.roc_curve(score, outcomes)
     return Separation(
         auc,
         newcombe(auc, len(yes), len(no)),
-        auc_null(score, labels),
+        auc_null(score, outcomes),
         len(yes),
         len(no),
         pd.DataFrame({"false": false, "true": true, "threshold": threshold}),
@@ -89,7 +89,7 @@ def scale_sentence(rows: pd.DataFrame) -> str:
         return (
             f"{len(low):,} of {phrases.count(len(rows), 'score')} are below {NEAR_ZERO}. The gates are multiplied, so "
             f"one that is nearly shut takes the score with it: for {among} it is "
-            f"{GATE_LABELS[gate].lower()}, with a median of {phrases.precise(held[gate].median())}."
+            f"{labels.phrase(gate)}, with a median of {phrases.precise(held[gate].median())}."
         )
     middle = rows[["response_conversion_support", "terminal_efficacy_support"]].median()
     factors = rows[["coverage_support", "conversion", "resistant_tail_control"]].median()

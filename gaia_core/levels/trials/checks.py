@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from gaia_core.levels.check import Check, Recomputed, absent, conclude, findings
+from gaia_core.levels.check import Check, CheckRule, Recomputed, absent, conclude, findings
 from gaia_core.levels.trials.evidence import ORR_TOLERANCE, shrunk_prior
 from gaia_core.levels.trials.targets import OBSERVED, targets
 from gaia_core.release.model import Release
@@ -43,3 +43,9 @@ def weighted_orr(release: Release) -> Check:
 def recomputed(release: Release) -> Iterator[Recomputed]:
     """The stored prior, where the figures behind it are given."""
     yield Recomputed(COHORT, "prior_orr_pct", shrunk_prior(release.rows(COHORT)), ORR_TOLERANCE)
+
+
+RULES = (
+    CheckRule(10, "evidence.covers_targets", "Every target has a source record", covers_targets),
+    CheckRule(20, "evidence.weighted_orr", "Source records give the observed ORR", weighted_orr),
+)

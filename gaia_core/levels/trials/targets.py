@@ -46,6 +46,11 @@ def predictors(release: Release) -> dict[str, Predictor]:
     return {key: item for key, item in known.items() if key == "model" or rows[item.column].notna().any()}
 
 
+def predictor_in(release: Release, column: str) -> Predictor:
+    """The predictor whose values a column holds."""
+    return next(item for item in predictors(release).values() if item.column == column)
+
+
 @once
 def targets(release: Release) -> pd.DataFrame:
     """The cohort table with each target's `name`, number of `records`, weighted ORR and Wilson interval.
@@ -86,8 +91,9 @@ def score(rows: pd.DataFrame, predictor: Predictor) -> dict[str, float]:
     values = {"n": float(both.sum())}
     for name, statistic in (CORRELATIONS | (ERRORS if predictor.is_orr else {})).items():
         values[name] = np.nan
+        needs = metrics.three_rows if name in CORRELATIONS else metrics.any_row
         with suppress(Undefined):
-            values[name] = metrics.value(statistic, x[both], y[both])
+            values[name] = metrics.value(statistic, x[both], y[both], needs=needs)
     return values
 
 

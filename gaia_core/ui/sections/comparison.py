@@ -5,8 +5,7 @@ import streamlit as st
 from gaia_core.charts.compare import closer
 from gaia_core.claims.compare.comparison import Comparison
 from gaia_core.claims.compare.predictions import read_predictions
-from gaia_core.claims.declared import declaration
-from gaia_core.claims.stress.alternatives import AUC_NOTE, ZERO_NOTE, Difference
+from gaia_core.claims.stress.alternatives import ZERO_NOTE, Difference
 from gaia_core.errors import InputError
 from gaia_core.files.source import MAX_BYTES, MB, Source
 from gaia_core.text import phrases
@@ -14,9 +13,6 @@ from gaia_core.ui import page
 from gaia_core.ui.state import background, releases
 from gaia_core.ui.state.releases import View
 from gaia_core.ui.widgets import params, plots, show, tables
-
-_RANKED = ("crc.auc", "crc.panel_auc", "cscc.auc")
-_FLIPPED = ("biology.ko_pass_rate", "biology.oe_pass_rate")
 
 
 def upload(against: View) -> None:
@@ -38,8 +34,9 @@ def upload(against: View) -> None:
 
 
 def targets(memory: View, release: str, result: Comparison) -> None:
-    if (rows := memory.memo(result.errors)).empty:
+    if "cohort.pearson" not in result.holding("amounts"):
         return
+    rows = memory.memo(result.errors, "cohort.pearson")
     show.heading("Who is closer, target by target")
 
     @params.part("target")
@@ -82,30 +79,31 @@ def targets(memory: View, release: str, result: Comparison) -> None:
 
 
 def _claims(result: Comparison) -> dict[str, Difference]:
-    return result.claims
+    return result.shown
 
 
 def metrics(memory: View, result: Comparison) -> None:
     if (claims := background.result(memory, _claims, result)) is None:
         return
-    show.lead(next((item.sentence for item in claims.values()), "The shared rows are too few for any metric."))
-    cells = ((declaration(id).title, *item.texts) for id, item in claims.items())
+    show.lead(next(iter(result.verdicts), "The shared rows are too few for any metric."))
+    show.bullets(result.verdicts[1:])
+    show.say(*result.remarks)
+    cells = ((result.title(id), *item.texts) for id, item in claims.items())
     show.facts(("Metric", "A", "B", "A − B", "95% interval", "n"), cells)
     show.note(
         "These are on the shared rows, and so are not the reported figures. For an error or a p, lower is better.",
         ZERO_NOTE,
-        result.remark,
-        AUC_NOTE if any(item.statistic.family == "auc" for item in claims.values()) else "",
+        *result.cautions,
     )
     tables.download(result.table(), "comparison", result.mark)
 
 
 def patients_and_rows(memory: View, result: Comparison) -> None:
-    for claim in (*_RANKED, *_FLIPPED):
-        if not (shared := len(result.samples(claim)[0].rows)):
-            continue
-        show.heading(declaration(claim).title, 3)
-        if claim in _RANKED:
+    ranked = result.holding("labels")
+    for claim in (*ranked, *result.holding("flags")):
+        shared = len(result.sides(claim)[0].rows)
+        show.heading(result.title(claim), 3)
+        if claim in ranked:
             rows = memory.memo(result.ranks, claim)
             rows, what = rows[rows["moved"] != 0], "patients changed rank. Rank 1 is the highest score"
         else:

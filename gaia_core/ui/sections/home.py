@@ -5,7 +5,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from gaia_core.claims.ledger import Ledger
 from gaia_core.claims.search import Index
-from gaia_core.claims.stress.highlights import highlights, interval_texts
+from gaia_core.claims.stress.highlights import highlights, spans
 from gaia_core.levels.patients.lineage import known_patients
 from gaia_core.release.tables.biology import BIOLOGY
 from gaia_core.release.tables.trials import COHORT
@@ -34,7 +34,8 @@ def search(view: View) -> None:
 
 def journeys(view: View) -> None:
     """Each card starts on the release on screen if that has the rows, and otherwise on the example."""
-    release, has_results = view.release, view.ledger["biology.ko_pass_rate"].value is not None
+    release, passes = view.release, view.ledger.get("biology.ko_pass_rate")
+    has_results = passes is not None and passes.value is not None
     cards = (
         ("cohort", release.has(COHORT), "Open the ORR plot", "Click any drug and disease to reach its trials."),
         ("biology", has_results, "Filter BiologyBench", "See where edits to the tissue move the wrong way."),
@@ -49,7 +50,7 @@ def journeys(view: View) -> None:
 
 
 def _tested(claims: Ledger) -> tuple[list[tuple[str, str]], dict[str, str]]:
-    return highlights(claims), interval_texts(claims)
+    return highlights(claims), {id: span.text for id, span in spans(claims.headlines()).items()}
 
 
 def stress_tests(view: View, places: dict[str, DeltaGenerator]) -> None:

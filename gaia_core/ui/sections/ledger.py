@@ -7,7 +7,6 @@ from markupsafe import Markup
 from streamlit.delta_generator import DeltaGenerator
 
 from gaia_core.claims.checks import TITLES
-from gaia_core.claims.declared import LEVELS
 from gaia_core.claims.ledger import MEANINGS, Claim, Ledger
 from gaia_core.levels.check import Check
 from gaia_core.text.markup import badge, prose
@@ -36,17 +35,17 @@ def entry(claim: Claim, interval: str = "") -> Markup:
 def ledger(claims: Ledger) -> dict[str, DeltaGenerator]:
     """Draw each claim. Returns where to draw its entry again, once its interval is known."""
     places = {}
-    for level, (title, question) in LEVELS.items():
+    for level in claims.levels:
         with st.container(gap=None):
-            st.html(Markup('<h2>{}</h2><p class="gx-text">{}</p>').format(title, prose(question)))
-            with st.container(horizontal=True, key=f"ledger_head_{level}"):
+            st.html(Markup('<h2>{}</h2><p class="gx-text">{}</p>').format(level.title, prose(level.question)))
+            with st.container(horizontal=True, key=f"ledger_head_{level.id}"):
                 st.html("<span>Figure</span>")
                 st.html(
                     Markup('<div class="gx-entry">{}</div>').format(
                         Markup("").join(Markup("<span>{}</span>").format(h) for h in _HEADERS)
                     )
                 )
-            for claim in claims.of_level(level):
+            for claim in claims.of_level(level.id):
                 with st.container(horizontal=True, key=f"ledger_{claim.id}"):
                     page.link("claim", claim.title, claim=claim.id)
                     places[claim.id] = st.html(entry(claim))

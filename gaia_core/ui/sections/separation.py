@@ -5,10 +5,9 @@ import streamlit as st
 from gaia_core.charts import patients as charts
 from gaia_core.charts import stress as stress_charts
 from gaia_core.charts.vega import Spec
-from gaia_core.claims.stress.nulls import counted
-from gaia_core.levels.patients import cohorts
-from gaia_core.levels.patients.evidence import EVIDENCE, rows_of, separations
-from gaia_core.levels.patients.separation import MOST_PAIRS, Separation, scale_sentence
+from gaia_core.claims.statistics.labels import counted
+from gaia_core.levels.patients.evidence import evidence_of, rows_of, separations
+from gaia_core.levels.patients.separation import MOST_PAIRS, Separation
 from gaia_core.text import phrases
 from gaia_core.ui.state.releases import View
 from gaia_core.ui.widgets import params, plots, show, tables
@@ -23,36 +22,33 @@ def _charts(found: Separation, mark: str) -> tuple[Spec, Spec, str]:
     return charts.roc(found.roc, mark), stress_charts.null(null, mark), null.sentence
 
 
-def _heatmap(view: View, kind: str) -> Spec | None:
-    risks = {
-        f"support_of_{risk}": phrases.label(risk.removesuffix("_risk")) for risk in cohorts.risk_columns(view.release)
-    }
-    columns = risks if kind == "panel" else cohorts.GATE_LABELS
-    return charts.heatmap(view.get(rows_of, kind), {**columns, "score": "Score"}, view.mark) if columns else None
+def _heatmap(view: View, kind: str, column: str) -> tuple[Spec, str]:
+    evidence, rows = evidence_of(view.release)[kind], view.get(rows_of, kind)
+    shown = {**evidence.factors, "score": evidence.scores["score"].name}
+    return charts.heatmap(rows, shown, column, view.mark), evidence.describe(rows)
 
 
-def overview(view: View) -> None:
-    """The three kinds of evidence side by side."""
-    for column, evidence in zip(st.columns(3, border=True), EVIDENCE.values(), strict=True):
-        claim = view.ledger[evidence.claim]
-        with column.container(gap="xxsmall"):
-            value = f"AUC {claim.value_text}" if claim.value is not None else "no AUC"
-            show.figures((evidence.title, value, f"{claim.n_text}. {evidence.about}"))
+def overview(view: View, kinds: list[str]) -> None:
+    """The kinds of evidence side by side."""
+    for start in range(0, len(kinds), 3):
+        for column, kind in zip(st.columns(min(3, len(kinds)), border=True), kinds[start:], strict=False):
+            evidence = evidence_of(view.release)[kind]
+            claim = view.ledger[evidence.claim]
+            with column.container(gap="xxsmall"):
+                value = f"AUC {claim.value_text}" if claim.value is not None else "no AUC"
+                show.figures((evidence.title, value, f"{claim.n_text}. {evidence.about}"))
 
 
-def heatmap(view: View, kind: str) -> None:
-    rows = view.get(rows_of, kind)
-    if not (spec := view.memo(_heatmap, view, kind)):
-        show.alert("Only a stored panel score is given, so its four risks and their supports cannot be shown.")
+def heatmap(view: View, kind: str, column: str) -> None:
+    """What each patient's score is made of, in the order of the score that is plotted."""
+    evidence, rows = evidence_of(view.release)[kind], view.get(rows_of, kind)
+    if not evidence.factors or rows[list(evidence.factors)].isna().all(axis=None):
+        show.alert("Only a stored score is given, so what it is made of cannot be shown.")
         return
-    show.heading("Each risk's support" if kind == "panel" else "Each patient's gates", 3)
+    spec, scale = view.memo(_heatmap, view, kind, column)
+    show.heading(evidence.factors_title, 3)
     plots.chart(spec, "gates", "Each patient's values, from 0 to 1", lambda cell: _pick(cell["patient_id"]))
-    more = f"The {charts.MOST_NAMED} highest scores are drawn." if len(rows) > charts.MOST_NAMED else ""
-    show.note(more, "" if kind == "panel" else view.memo(_scale_sentence, view, kind))
-
-
-def _scale_sentence(view: View, kind: str) -> str:
-    return scale_sentence(view.get(rows_of, kind))
+    show.note(f"The {charts.MOST_NAMED} highest scores are drawn." if len(rows) > charts.MOST_NAMED else "", scale)
 
 
 def ranking(view: View, found: Separation) -> None:
@@ -75,14 +71,9 @@ def ranking(view: View, found: Separation) -> None:
 
 def formulas(view: View, kind: str) -> None:
     """Every score of these patients, side by side."""
-    evidence, found = EVIDENCE[kind], view.get(separations, kind)
-    texts = {
-        "score": cohorts.PANEL_FORMULA if kind == "panel" else cohorts.FORMULA,
-        "signed_score": "−signed risk, as given",
-        "other_score": cohorts.OTHER_SCORES[evidence.cohort].formula,
-    }
+    found = view.get(separations, kind)
     cells = (
-        (name, texts[column], *(found[column].texts if column in found else (phrases.MISSING, "", "", "")))
-        for column, name in evidence.scores.items()
+        (score.name, score.formula, *(found[column].texts if column in found else (phrases.MISSING, "", "", "")))
+        for column, score in evidence_of(view.release)[kind].scores.items()
     )
     show.facts(("Score", "Formula", "AUC", "95% interval", "Exact p", "n"), cells)

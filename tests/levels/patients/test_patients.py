@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from gaia_core import verify
-from gaia_core.levels.patients import cohorts, scores
+from gaia_core.levels.patients import cohorts, scores, working
 from gaia_core.levels.patients.alignment import alignment
 from gaia_core.levels.patients.separation import scale_sentence, separation
 from tests.support import release_of
@@ -16,7 +16,7 @@ def test_the_limiting_gate_is_the_one_whose_opening_gains_most():
     )
     found = cohorts.patients(release_of(patient_crc_response=rows), "crc")
     assert found["limiting"].tolist() == ["resistant_tail_control", "terminal_efficacy_support"]
-    assert cohorts.working(found.iloc[0]) == "0.900 × mean(0.950, 0.300) × 0.500 = 0.281"
+    assert working.pretreatment(found.iloc[0], found).text == "0.900 × mean(0.950, 0.300) × 0.500 = 0.281"
 
 
 def test_wrong_and_tied_pairs_add_up_to_the_auc():

@@ -1,0 +1,23 @@
+"""A claim's patients, by score or by their cosine at each step."""
+
+import plotly.graph_objects as go
+
+from gaia_core.charts import modules, patients
+from gaia_core.claims.ledger import Claim
+from gaia_core.levels.patients.alignment import cosine_rows
+from gaia_core.levels.patients.evidence import evidence_in
+
+
+def _scores(claim: Claim) -> go.Figure:
+    data = claim.data
+    score = evidence_in(claim.release, data.tables[0])[1].scores[data.x]
+    return patients.ranked(data.rows, data.x, f"{score.name} (not a probability)", claim.release.mark)
+
+
+def _cosines(claim: Claim) -> go.Figure:
+    rows = cosine_rows(claim.release)
+    return modules.cosines(rows[rows["patient_id"].isin(claim.data.ids)], claim.release.mark)
+
+
+def picture(claim: Claim) -> go.Figure:
+    return {"labels": _scores, "vectors": _cosines}[claim.data.holds](claim)

@@ -1,0 +1,84 @@
+"""A file of ids and predictions, for the commands that take one in place of a release."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from gaia_core.cli.common import say, say_read
+from gaia_core.cli.releases import opened
+from gaia_core.errors import InputError
+from gaia_core.sources import BUILT_IN
+
+if TYPE_CHECKING:
+    from gaia_core.release.model import Release
+
+USUAL = "published"
+
+AgainstOption = Annotated[
+    str | None,
+    typer.Option(
+        metavar="RELEASE", help=f"For a file of predictions: whose observed values to use. [default: {USUAL}]"
+    ),
+]
+IdColumnOption = Annotated[str | None, typer.Option(metavar="NAME", help="The column of ids in a file of predictions.")]
+PredictionColumnOption = Annotated[str | None, typer.Option(metavar="NAME", help="And the column of its predictions.")]
+EarlierOption = Annotated[str | None, typer.Option(metavar="RELEASE", help="Also show what changed since this one.")]
+
+
+def _is_file(name: str) -> bool:
+    from gaia_core.files.source import split_part
+
+    return name not in BUILT_IN and split_part(Path(name).expanduser())[0].is_file()
+
+
+def beside(
+    first: "Release", name: str, verbose: bool, id_column: str | None, prediction_column: str | None
+) -> "Release":
+    """A release, or a file of predictions for the rows of `first`, by its path or address."""
+    from gaia_core.claims.compare.predictions import open_predictions, read_predictions
+    from gaia_core.sources.web import is_address
+
+    columns = {"id_column": id_column, "prediction_column": prediction_column}
+    if is_address(name):
+        from gaia_core.sources.address import file_at
+
+        found = file_at(name)
+        second = found.recorded_in(read_predictions(found.source, first, **columns))
+    elif _is_file(name):
+        second = open_predictions(Path(name).expanduser(), first, **columns)
+    elif id_column or prediction_column:
+        raise InputError(
+            f"{name} is not a file of predictions, so it has no column of ids or of predictions to choose."
+        )
+    else:
+        return opened(name, verbose)
+    say_read(second.receipts if verbose else (), verbose, second.notices)
+    return second
+
+
+def _holds_no_table(name: str) -> bool:
+    from gaia_core.files.source import Source
+    from gaia_core.files.tree import is_zip
+    from gaia_core.release.identify import find_tables
+    from gaia_core.release.manifest import FILE, Manifest
+
+    if not _is_file(name) or is_zip(name) or Path(name).name == FILE:
+        return False
+    return not any(found.table for found in find_tables(Source.from_path(Path(name).expanduser()), Manifest()))
+
+
+def audited(
+    name: str, against: str | None, verbose: bool, id_column: str | None, prediction_column: str | None
+) -> "Release":
+    """The release of that name or, for a file of predictions, those with another's observed values and baselines."""
+    from gaia_core.claims.compare import pairing
+    from gaia_core.claims.compare.baselines import with_baselines
+
+    if not (against or id_column or prediction_column or _holds_no_table(name)):
+        return opened(name, verbose)
+    first = opened(against or USUAL)
+    say(f"{name} is read as predictions, against the observed values of {first.label}.", error=True)
+    second = beside(first, name, verbose, id_column, prediction_column)
+    pairing.require_alike(first, second)
+    return with_baselines(pairing.with_observed(first, pairing.under_ids_of(first, second)), first)

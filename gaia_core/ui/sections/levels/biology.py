@@ -1,0 +1,24 @@
+"""A BiologyBench row, on the pages that serve every level."""
+
+from gaia_core.claims.ledger import Claim
+from gaia_core.levels.biology.browse import Statements
+from gaia_core.ui import page
+from gaia_core.ui.sections.levels import Section
+from gaia_core.ui.sections.statement import statement_detail
+from gaia_core.ui.state.releases import View
+from gaia_core.ui.widgets import show
+
+
+def _link(id: str) -> None:
+    page.link("biology", "Open in BiologyBench", "biotech", row=id)
+
+
+def _detail(view: View, claim: Claim, id: str) -> None:
+    if id in view.get(Statements).ids:
+        _link(id)
+        statement_detail(view, id)
+    else:
+        show.say("The release has gene counts for this row, but not its statement.")
+
+
+SECTION = Section(_detail, lambda subject: _link(subject.id))
