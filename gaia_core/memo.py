@@ -14,6 +14,14 @@ class _Itself:
     value: object = field(compare=False)  # held, so that no other object can take its identity
 
 
+def _key(argument: object) -> Hashable:
+    try:
+        hash(argument)  # a tuple or a frozen record claims to be hashable, whatever it holds
+    except TypeError:
+        return _Itself(id(argument), argument)
+    return argument
+
+
 def _call(function: Callable[..., T], *keys: Hashable) -> T:
     return function(*(key.value if isinstance(key, _Itself) else key for key in keys))
 
@@ -30,8 +38,7 @@ class Memo:
         self._results = lru_cache(size)(_call)
 
     def __call__(self, function: Callable[..., T], *args: object) -> T:
-        keys = (arg if isinstance(arg, Hashable) else _Itself(id(arg), arg) for arg in args)
-        return self._results(function, *keys)  # type: ignore[return-value]
+        return self._results(function, *map(_key, args))
 
     def __reduce__(self) -> tuple[type["Memo"], tuple[int | None]]:
         """A copy, in this process or another, starts empty."""

@@ -117,7 +117,7 @@ class Stress:
         earlier = None if is_subset else earlier_of(release)
         if isinstance(earlier, InputError):
             return None, f"The earlier release could not be had. {earlier}"
-        return earlier and changes(self.claim, earlier), ""
+        return changes(self.claim, earlier) if earlier else None, ""
 
     @property
     def changes(self) -> Changes | None:
