@@ -15,11 +15,12 @@ from playwright.sync_api import Browser, Page, sync_playwright
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
 SERVE = (sys.executable, "-m", "gaia_core.cli", "serve", "--no-browser")
+LOOPBACK_NAME = "explorer.test"  # the one name that this Chromium resolves, to 127.0.0.1
 _NO_NETWORK = (
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-quic",
-    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    f"--host-resolver-rules=MAP {LOOPBACK_NAME} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 )
 _IDLE = """() => document.querySelector('[data-test-script-state="notRunning"] h1')
     && !document.querySelector('[data-stale="true"], [data-testid="stSkeleton"], .gx-working')"""

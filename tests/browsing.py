@@ -97,6 +97,17 @@ def click_row(page, name, row):
     settle(page)
 
 
+def upload(page, path):
+    page.locator("input[type=file]").set_input_files(path)
+    page.get_by_role("button", name="Load", exact=True).wait_for()
+    settle(page)
+
+
+def load(page):
+    page.get_by_role("button", name="Load", exact=True).click()
+    settle(page)
+
+
 def download(page, name):
     """The text of the table download of that name."""
     with page.expect_download() as started:

@@ -14,7 +14,19 @@ from benchmarks.common import scaled_release
 from gaia_core import evidence_report, open_release
 from gaia_core.charts.theme import CHOSEN
 from gaia_core.release.writer import release_files, write_folder
-from tests.browsing import choose, click_point, download, follow, lasso_around, main, point_position, query, visit
+from tests.browsing import (
+    choose,
+    click_point,
+    download,
+    follow,
+    lasso_around,
+    load,
+    main,
+    point_position,
+    query,
+    upload,
+    visit,
+)
 
 pytestmark = pytest.mark.browser
 
@@ -80,17 +92,6 @@ def test_search_and_the_release_follow_the_reader(dashboard, page):
     expect(main(page).get_by_role("cell", name="SIM-TRIAL-002")).to_be_visible()
     choose(page, "Release", "published-earlier")
     assert query(page) == {"release": "published-earlier"}
-
-
-def upload(page, path):
-    page.locator("input[type=file]").set_input_files(path)
-    page.get_by_role("button", name="Load", exact=True).wait_for()
-    settle(page)
-
-
-def load(page):
-    page.get_by_role("button", name="Load", exact=True).click()
-    settle(page)
 
 
 def test_an_upload_is_mapped_checked_and_seen_by_its_visitor_alone(dashboard, page, browser, published, tmp_path):
