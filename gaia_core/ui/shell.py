@@ -51,7 +51,8 @@ def _choose_release(shown: str, parameter: str) -> None:
     """The rest of the view stays. Ids that the new release lacks are dropped by the widgets that hold them."""
 
     def change() -> None:
-        params.put(**{parameter: None} | {"release": st.session_state["release"]})
+        changes: dict[str, params.Value] = {parameter: None, "release": st.session_state["release"]}
+        params.put(**changes)
 
     choices = params.distinct(releases.choices())
     st.session_state["release"] = shown

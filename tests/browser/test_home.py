@@ -49,7 +49,9 @@ def test_each_interval_is_drawn_against_chance_and_a_qualification_stands_once(m
 
 def test_published_leads_with_its_three_journeys_and_then_to_real_experiments(mirror, dashboard, page):
     visit(page, dashboard)
-    expect(cards(page)).to_have_text(["Open the ORR plot", "Filter BiologyBench", "Trace a patient", "Audit your own study"])
+    expect(cards(page)).to_have_text(
+        ["Open the ORR plot", "Filter BiologyBench", "Trace a patient", "Audit your own study"]
+    )
     follow(page, "Filter BiologyBench")
     expect(page.get_by_text("Release: measured (experiments)")).to_be_in_viewport()
     page.go_back()

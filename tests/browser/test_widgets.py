@@ -77,3 +77,13 @@ def test_the_release_on_screen_is_named_everywhere_when_the_default_cannot_be_ha
             assert not [link for link in links if "release=published" in link]
             follow(page, "Open the ORR plot")
             assert query(page) == {"release": "example"}
+
+
+def test_a_question_leads_to_its_answer_and_leaves_the_address_alone(mirror, dashboard, page):
+    visit(page, f"{dashboard}/claim")
+    before, question = page.url, page.locator("a.gx-jump").nth(2)
+    answer = page.locator(question.get_attribute("href"))
+    expect(answer).not_to_be_in_viewport()
+    question.click()
+    expect(answer).to_be_in_viewport()
+    assert page.url == before
