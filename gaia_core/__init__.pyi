@@ -1,6 +1,7 @@
 from .claims.compare.comparison import compare as compare
 from .claims.compare.predictions import open_predictions as open_predictions
 from .claims.ledger import verify as verify
+from .claims.rank import rank as rank
 from .claims.stress.suite import stress as stress
 from .claims.trace import trace as trace
 from .errors import InputError as InputError
@@ -17,3 +18,4 @@ from .release.model import Release as Release
 from .report import evidence_report as evidence_report
 from .sources.measured.direction import direction as direction
 from .sources.opening import open_release as open_release
+from .sources.study.making import study as study

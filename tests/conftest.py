@@ -67,6 +67,21 @@ def example():
     return open_release("example")
 
 
+@pytest.fixture(scope="session")
+def compass(mirror):
+    from gaia_core import open_release
+
+    return open_release("compass")
+
+
+@pytest.fixture(scope="session")
+def own_study():
+    """A release with one made-up study."""
+    from tests import trial
+
+    return trial.release()
+
+
 @dataclass
 class Ran:
     code: int

@@ -35,9 +35,12 @@ LATER_FUNCTIONS = {  # what later releases added
     "direction": "table pathway expect *gene_column *change_column *weights *name *progress",
     "evidence_report": "release *earlier",
     "open_predictions": "path against *id_column *prediction_column",
+    "rank": "release *study *statistic *against",
     "run_model": "level adapter cases output *folds",
     "score_submission": "submission suite *hvg",
     "stress": "release claim *earlier",
+    "study": "table *scores *outcome *responders *non_responders *id *name *lower_is_better *thresholds "
+    "*probabilities *groups *time *event *events *censored *reported *sheet *simulated *add_to *output",
 }
 FLAGS = {
     "serve": "--port --host --no-browser --suite --tasks --results --max-submissions",
@@ -71,6 +74,10 @@ LATER_FLAGS = {
     "report": f"--earlier --against {_PREDICTIONS}",
     "compare": _PREDICTIONS,
     "direction": "--pathway --expect --gene-column --change-column --weights --output --name --json --verbose",
+    "study": "--output --name --id --group --reported --score --lower-is-better --probability --threshold --outcome "
+    "--responder --non-responder --time --event --event-value --censored-value --sheet --add-to --simulated --json "
+    "--verbose",
+    "rank": "--study --statistic --against --json --verbose",
     "probe": "--check --hvg --verbose",
     "board": "--against --order --hvg --report --new-key",
     "run cohort": "--folds",

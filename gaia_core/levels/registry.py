@@ -3,10 +3,11 @@
 from gaia_core.levels.biology.level import BIOLOGY_LEVEL
 from gaia_core.levels.level import Level
 from gaia_core.levels.patients.level import PATIENTS
+from gaia_core.levels.studies.level import STUDIES
 from gaia_core.levels.trials.level import TRIALS
 from gaia_core.release.model import Release
 
-LEVELS = {level.id: level for level in (TRIALS, PATIENTS, BIOLOGY_LEVEL)}
+LEVELS = {level.id: level for level in (TRIALS, PATIENTS, BIOLOGY_LEVEL, STUDIES)}
 
 
 def levels_of(release: Release) -> list[Level]:

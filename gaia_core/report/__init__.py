@@ -24,7 +24,7 @@ from gaia_core.text.glossary import LATER_PACKAGE
 MOST_LISTED = 1000  # trial records
 
 # By level: a function of this package that takes the ledger and `Canvas.draw`, and gives a part of its own, if any.
-_PARTS = {"cohort": "", "patient": "", "biology": ""}
+_PARTS = {"cohort": "", "patient": "", "biology": "", "study": "study:sections"}
 
 
 def evidence_report(release: Release, *, earlier: Release | None = None) -> str:

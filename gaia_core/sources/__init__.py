@@ -69,6 +69,13 @@ _DECLARED = (
         ("biology_benchmark", "biology_gene_deltas", "biology_pathway_weights"),
         "measured",
     ),
+    BuiltIn(
+        "compass",
+        "A second paper: predictors of response to checkpoint inhibitors.",
+        "compass:compass",
+        ("study_ici",),
+        "compass",
+    ),
     BuiltIn("example", "Made-up rows that fill every table.", "opening:example", _EXAMPLE_TABLES, simulated=True),
 )
 BUILT_IN = {release.name: release for release in _DECLARED}

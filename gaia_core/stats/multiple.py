@@ -1,4 +1,4 @@
-"""Allowing for having made several tests."""
+"""The p of a paired difference, and allowing for having made several tests."""
 
 import numpy as np
 
@@ -18,3 +18,17 @@ def holm(p: Array) -> Array:
     adjusted = np.full(len(p), np.nan)
     adjusted[order] = np.minimum(1, np.maximum.accumulate(p[order] * np.arange(tests, 0, -1)))
     return adjusted
+
+
+def two_sided_p(differences: Array) -> float:
+    """From B bootstrap draws of a difference: 2 (1 + the draws on the rarer side of zero) / (B + 1), at most 1.
+
+    A draw at zero counts on both sides, and a NaN on neither. So p is below 0.05 where the percentile interval leaves
+    out zero.
+
+    >>> two_sided_p(np.r_[np.ones(95), -np.ones(4)])
+    0.1
+    """
+    drawn = differences[~np.isnan(differences)]
+    rarer = min(int(np.sum(drawn <= 1e-12)), int(np.sum(drawn >= -1e-12)))
+    return min(1.0, 2 * (rarer + 1) / (len(drawn) + 1))

@@ -4,10 +4,10 @@ As in `weighted`, each takes a (resamples, rows) matrix of counts and gives one 
 undefined. A higher score stands for a longer time.
 """
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import erfc
 
 from gaia_core.stats.weighted import Array, Codes, ratio
 
@@ -15,6 +15,7 @@ from gaia_core.stats.weighted import Array, Codes, ratio
 class _Split(NamedTuple):
     """The pairs that one halving of the times separates: an event in an earlier half, anybody in its later half."""
 
+    halves: Codes  # which pair of halves each row is in
     earlier: Codes
     later: Codes  # sorted by half, then by score
     first: Codes  # for each earlier row, the places in `later` at which its partners start,
@@ -33,7 +34,7 @@ class Concordance:
     def __init__(self, scores: Array, times: Array, events: Array, groups: Codes | None = None) -> None:
         n = len(scores)
         groups = np.zeros(n, np.intp) if groups is None else groups
-        score_rank = np.unique(scores, return_inverse=True)[1]
+        self._ranks = score_rank = np.unique(scores, return_inverse=True)[1]
         event_times = np.unique(times[events == 1])
         # Events take the odd places. Whoever is censored at an event's time comes after it.
         place = 2 * np.searchsorted(event_times, times, "right") - (events == 1)
@@ -45,7 +46,7 @@ class Concordance:
             later = later[np.argsort((half + score_rank)[later])]
             keys, start, own = (half + score_rank)[later], half[earlier], score_rank[earlier]
             bounds = (np.searchsorted(keys, start + offset) for offset in (0, own, own + 1, n))
-            self._splits.append(_Split(earlier, later, *bounds))
+            self._splits.append(_Split(half // n, earlier, later, *bounds))
 
     def __call__(self, counts: Array) -> Array:
         return ratio(*self.pairs(counts))
@@ -61,6 +62,33 @@ class Concordance:
             twice_won += (own * (2 * end - running[split.tied] - running[split.above])).sum(axis=0)
             comparable += (own * (end - running[split.first])).sum(axis=0)
         return twice_won / 2, comparable.astype(float)
+
+    def shuffled(self, orders: Codes) -> Array:
+        """The C-index with row i given the time and event of row `order[i]`, for each order.
+
+        In each halving, an event's place among the sorted scores tells how many of its partners score lower.
+        """
+        n = len(self._ranks)
+        ranks = _moved(2 * self._ranks.astype(np.int32 if n < 30_000 else np.int64), orders)
+        sides = (0, 1) if self._ranks.max() < n - 1 else (0,)  # an event is sorted before its ties, and then after them
+        twice_lost, comparable = np.zeros(len(orders)), 0
+        for split in self._splits:
+            rows, events = np.r_[split.earlier, split.later], len(split.earlier)
+            start = (2 * n * np.unique(split.halves[rows], return_inverse=True)[1]).astype(ranks.dtype)
+            comparable += int(np.sum(split.end - split.first))
+            for side in sides:
+                keys = ranks.take(rows, axis=1) + (start + ((np.arange(len(rows)) < events) == side))
+                keys.sort(axis=1)
+                places = ((keys & 1) == side) @ np.arange(len(rows), dtype=float)
+                twice_lost += (places - events * (events - 1) / 2 - split.first.sum()) * 2 / len(sides)
+        return 1 - ratio(twice_lost / 2, np.asarray(float(comparable)))
+
+
+def _moved(values: Array | Codes, orders: Codes) -> Array:
+    """For each order, the value that meets each row's outcome."""
+    moved = np.empty(orders.shape, values.dtype)
+    np.put_along_axis(moved, orders, values[None], axis=1)
+    return moved
 
 
 def c_index(scores: Array, times: Array, events: Array, counts: Array) -> Array:
@@ -87,9 +115,7 @@ def logrank_z(calls: Array, times: Array, events: Array, counts: Array) -> Array
         return np.add.reduceat(ordered * values[order], starts, axis=1)
 
     at_risk, died = by_time(np.ones(len(times))).cumsum(axis=1), by_time(events)
-    share = by_time(calls).cumsum(axis=1) / np.maximum(at_risk, 1)
-    variance = died * share * (1 - share) * (at_risk - died) / np.maximum(at_risk - 1, 1)
-    return ratio((died * share).sum(axis=1) - counts @ (calls * events), np.sqrt(variance.sum(axis=1)))
+    return _z(by_time(calls).cumsum(axis=1), at_risk, died, counts @ (calls * events))
 
 
 def logrank_p(calls: Array, times: Array, events: Array, counts: Array) -> Array:
@@ -98,4 +124,30 @@ def logrank_p(calls: Array, times: Array, events: Array, counts: Array) -> Array
     >>> logrank_p(np.array([0.0, 0, 1, 1]), np.arange(4.0), np.ones(4), np.ones((1, 4))).round(4).tolist()
     [0.0896]
     """
-    return erfc(np.abs(logrank_z(calls, times, events, counts)) / np.sqrt(2))
+    return _two_sided(logrank_z(calls, times, events, counts))
+
+
+def shuffled_logrank_p(calls: Array, times: Array, events: Array) -> Callable[[Codes], Array]:
+    """`logrank_p` with row i given the time and event of row `order[i]`, as a function of a matrix of orders."""
+    latest_first = np.argsort(-times, kind="stable")
+    starts = np.unique(-times[latest_first], return_index=True)[1]
+    at_risk, died = np.r_[starts[1:], len(times)], np.add.reduceat(events[latest_first], starts)
+
+    def of_orders(orders: Codes) -> Array:
+        moved = _moved(calls, orders)
+        called_at_risk = moved.take(latest_first, axis=1).cumsum(axis=1).take(at_risk - 1, axis=1)
+        return _two_sided(_z(called_at_risk, at_risk, died, moved @ events))
+
+    return of_orders
+
+
+def _z(called_at_risk: Array, at_risk: Array, died: Array, observed: Array) -> Array:
+    share = called_at_risk / np.maximum(at_risk, 1)
+    variance = died * share * (1 - share) * (at_risk - died) / np.maximum(at_risk - 1, 1)
+    return ratio((died * share).sum(axis=1) - observed, np.sqrt(variance.sum(axis=1)))
+
+
+def _two_sided(z: Array) -> Array:
+    from scipy.special import erfc  # slow to import
+
+    return erfc(np.abs(z) / np.sqrt(2))

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from gaia_core.stats import curves
-from gaia_core.stats.survival import Concordance, c_index, logrank_p, logrank_z
+from gaia_core.stats.survival import Concordance, c_index, logrank_p, logrank_z, shuffled_logrank_p
 
 SMALL = st.integers(0, 5)
 PATIENTS = st.lists(st.tuples(SMALL, st.integers(0, 12), st.booleans(), st.integers(0, 2), SMALL), min_size=1)
@@ -74,3 +74,17 @@ def test_kaplan_meier_is_the_product_over_those_at_risk():
     assert curve["censored"].sum() == (events == 0).sum()
     assert curves.median_survival(curve) == moments[curve["survival"] <= 0.5][0]
     assert curves.median_survival(curves.kaplan_meier(times, 0 * events)) is None
+
+
+@given(PATIENTS, st.booleans())
+def test_shuffles_equal_the_statistics_of_the_shuffled_rows(patients, tied):
+    scores, times, events = np.array(patients, float).T[:3]
+    rng, once = np.random.default_rng(0), np.ones((1, len(times)))
+    scores, calls = scores if tied else rng.random(len(scores)), (scores > 2).astype(float)
+    orders = np.array([rng.permutation(len(times)) for _ in range(3)])
+    for quick, kernel, x in (
+        (Concordance(scores, times, events).shuffled, c_index, scores),
+        (shuffled_logrank_p(calls, times, events), logrank_p, calls),
+    ):
+        expected = [kernel(x, times[order], events[order], once)[0] for order in orders]
+        assert quick(orders) == pytest.approx(expected, nan_ok=True)

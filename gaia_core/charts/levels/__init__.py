@@ -6,7 +6,8 @@ import plotly.graph_objects as go
 
 from gaia_core.claims.ledger import Claim
 
-MODULES = {"cohort": "trials", "patient": "patients", "biology": "biology"}  # by level, and imported when needed
+# By level, and imported when needed.
+MODULES = {"cohort": "trials", "patient": "patients", "biology": "biology", "study": "studies"}
 
 
 def picture(claim: Claim) -> go.Figure | None:

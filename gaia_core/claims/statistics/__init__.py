@@ -1,8 +1,10 @@
 """Every statistic that a claim can be, by the name that a declaration uses. Each kind of rows has a file."""
 
-from gaia_core.claims.statistics import amounts, labels, shares, vectors
+from gaia_core.claims.statistics import amounts, labels, shares, studies, vectors
 from gaia_core.claims.statistics.statistic import Statistic
 
 __all__ = ["STATISTICS", "Statistic"]
 
-STATISTICS: dict[str, Statistic] = amounts.DECLARED | labels.DECLARED | vectors.DECLARED | shares.DECLARED
+STATISTICS: dict[str, Statistic] = (
+    amounts.DECLARED | labels.DECLARED | vectors.DECLARED | shares.DECLARED | studies.DECLARED
+)

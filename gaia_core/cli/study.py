@@ -1,0 +1,112 @@
+"""`study`: make a release from a table of patients."""
+
+import shlex
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from gaia_core.cli.common import JsonOption, SheetOption, VerboseOption, print_json, print_table, say, say_read
+from gaia_core.cli.releases import facts, opened
+from gaia_core.errors import InputError
+
+
+def _column(text: str, panel: str, *flags: str) -> Any:
+    return typer.Option(*flags, metavar="COLUMN", help=text, rich_help_panel=panel, show_default=False)
+
+
+def _value(text: str) -> Any:
+    return typer.Option(metavar="VALUE", help=f"{text} Repeat for each.", rich_help_panel="Outcome")
+
+
+Several = list[str] | None
+
+
+def command(
+    table: Annotated[Path, typer.Argument(help="A row a patient: CSV, TSV, xlsx, Parquet or JSONL.")],
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="A new or empty folder.")],
+    name: Annotated[str, typer.Option(help="Starts the study's claim ids. By default, the file's name.")] = "",
+    id: Annotated[str, _column("The patient's id. Without one, patients are numbered.", "Options", "--id")] = "",
+    group: Annotated[Several, _column("Splits the patients into subgroups. Repeat for each.", "Options")] = None,
+    reported: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="The paper's figures: claim, value and optionally n.")
+    ] = None,
+    score: Annotated[Several, _column("Claims to predict the outcome. Repeat for each.", "Scores")] = None,
+    lower_is_better: Annotated[Several, _column("A score that is lower for responders.", "Scores")] = None,
+    probability: Annotated[Several, _column("A score that is a probability of response.", "Scores")] = None,
+    threshold: Annotated[
+        Several,
+        typer.Option(metavar="COLUMN=X", help="A score at or beyond X calls a responder.", rich_help_panel="Scores"),
+    ] = None,
+    outcome: Annotated[str, _column("Yes or no, classes that you name, or a measurement.", "Outcome")] = "",
+    responder: Annotated[Several, _value("An outcome that is a response.")] = None,
+    non_responder: Annotated[Several, _value("An outcome that is not. Any others are left out.")] = None,
+    time: Annotated[str, _column("The time to an event, or to the end of follow-up.", "Outcome")] = "",
+    event: Annotated[str, _column("Whether the event was seen: 1 or 0, yes or no, dead or alive.", "Outcome")] = "",
+    event_value: Annotated[Several, _value("Another value that means the event.")] = None,
+    censored_value: Annotated[Several, _value("Another value that means it was not seen.")] = None,
+    sheet: SheetOption = None,
+    add_to: Annotated[str, typer.Option(metavar="RELEASE", help="Put this release's tables in the folder too.")] = "",
+    simulated: Annotated[bool, typer.Option("--simulated", help="Mark the rows as made up.")] = False,
+    json: JsonOption = False,
+    verbose: VerboseOption = False,
+) -> None:
+    """Make a release from your own table of patients, to audit the scores that claim to predict their outcome."""
+    from gaia_core.levels.studies import reading
+    from gaia_core.levels.studies.patients import patients_of
+    from gaia_core.sources.study.making import study
+
+    release = study(
+        table,
+        scores=score or (),
+        outcome=outcome,
+        responders=responder or (),
+        non_responders=non_responder or (),
+        id=id,
+        name=name,
+        lower_is_better=lower_is_better or (),
+        thresholds=_thresholds(threshold or [], score or []),
+        probabilities=probability or (),
+        groups=group or (),
+        time=time,
+        event=event,
+        events=event_value or (),
+        censored=censored_value or (),
+        reported=reported,
+        sheet=sheet or "",
+        simulated=simulated,
+        add_to=opened(add_to) if add_to else None,
+        output=output,
+    )
+    made = release.manifest.studies[-1]
+    patients, receipt = patients_of(release, made), release.data[made.table.name].receipt
+    say_read([receipt], verbose, release.notices)
+    roles = reading.roles(patients)
+    if json:
+        columns = [dict(zip(("column", "role", "reading"), role, strict=True)) for role in roles]
+        print_json(
+            facts(release) | {"study": made.name, "n": len(patients), "columns": columns, "read": receipt.as_json()}
+        )
+        return
+    say(f"Wrote the study {made.name} to {output}. {patients.summary()}.\n")
+    say(receipt.headline + "\n")
+    print_table(reading.HEADERS, roles)
+    folder = shlex.quote(str(output))
+    say(f"\nNext: gaia-explorer rank {folder}, then verify, report or serve.")
+
+
+def _thresholds(given: list[str], scores: list[str]) -> dict[str, float]:
+    """With only one score, its name may be left out."""
+    found = {}
+    for text in given:
+        column, _, number = text.rpartition("=")
+        column = column.strip() or (scores[0] if len(scores) == 1 else "")
+        try:
+            value = float(number.replace("−", "-"))
+        except ValueError:
+            column = ""
+        if not column:
+            raise InputError(f"--threshold {text} is not a score and a number with a decimal point, such as TMB=7.5.")
+        if found.setdefault(column, value) != value:
+            raise InputError(f"--threshold gives {column} two values. A score has one; /study lets you move it.")
+    return found

@@ -1,0 +1,30 @@
+"""One patient of a study: the two numbers that place them on the plot, and then all their columns."""
+
+import streamlit as st
+
+from gaia_core.levels.studies.ids import Figure
+from gaia_core.levels.studies.lineage import columns_of, standing
+from gaia_core.levels.studies.patients import Patients
+from gaia_core.levels.studies.reading import number_text
+from gaia_core.ui import page
+from gaia_core.ui.widgets import show
+
+
+def details(patients: Patients, figure: Figure, id: str) -> None:
+    """The patient with this id, under the figure's score and outcome."""
+    study, score, outcome = figure.study, figure.score, figure.measure.outcome
+    if (row := patients.position(id)) is None:
+        return
+    columns, judged = columns_of(patients, row), outcome.headers(study)[0]
+    kind = outcome.classes(patients)[row] if outcome.classes else ""
+    show.figures((score.column, number_text(patients.numbers(score.column)[row]), ""), (judged, columns[judged], kind))
+    show.note(standing(patients, score, row))
+    scores = {own.column: own for own in study.scores}
+    with st.container(height=230, border=False):
+        show.facts(("Column", "Value"), (item for item in columns.items() if item[0] not in (*scores, study.id)))
+        each = (
+            (header, number_text(patients.numbers(header)[row]), standing(patients, own, row))
+            for header, own in scores.items()
+        )
+        show.facts(("Score", "Value", "Among all patients"), each)
+    page.link("trace", "Trace this patient", "account_tree", patient=id, cohort=study.name)

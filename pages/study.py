@@ -1,0 +1,50 @@
+"""Which score predicts the outcome best, in whom, and patient by patient."""
+
+import streamlit as st
+
+from gaia_core.levels.studies import reading
+from gaia_core.levels.studies.ids import Figure
+from gaia_core.levels.studies.measures import measures_of
+from gaia_core.levels.studies.patients import patients_of
+from gaia_core.ui import page
+from gaia_core.ui.sections import study_patients, study_ranking, study_subgroups
+from gaia_core.ui.widgets import params, show
+
+OF_A_STUDY = ("statistic", "against", "score", "by", "subgroup", "threshold", "patient")
+
+view = page.start("Study")
+studies = {study.name: study for study in view.release.manifest.studies}
+if not studies:
+    page.gap("study", "This release has no study: a table of patients with an outcome and scores.", "compass")
+    st.stop()
+
+first = next(iter(studies))
+if len(studies) > 1:
+    titles = {name: study.label for name, study in studies.items()}
+    study = studies[params.select("Study", "study", titles, first, clears=OF_A_STUDY, width=420) or first]
+else:
+    study = studies[params.one("study", studies) or first]
+patients = patients_of(view.release, study)
+answer = st.container(gap="xsmall")
+
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    measures = {name: measure.title for name, measure in measures_of(study).items()}
+    main = next(iter(measures))
+    statistic = params.select("Statistic", "statistic", measures, main, width=240) or main
+    scores = {score.name: score for score in study.scores if statistic in measures_of(study, score)}
+    names, default = {name: score.column for name, score in scores.items()}, next(iter(scores))
+    against = (
+        params.select("Compare with", "against", names, default, noun="score", width=240)
+        if names.keys() - {default}
+        else ""
+    )
+    score = params.select("Look closely at", "score", names, default, clears=["threshold"], width=240) or default
+figure = Figure(study, scores[score], statistic)
+
+study_ranking.ranking(view, figure, against or default, answer)
+figure = study_subgroups.subgroups(view, figure)
+params.part("threshold", "patient")(lambda: study_patients.curves_and_patients(view, figure))
+
+with st.expander("How the table is read"):
+    show.note(view.release.note(study.table))
+    show.facts(reading.HEADERS, view.memo(reading.roles, patients))

@@ -1,0 +1,22 @@
+"""A score's curves, at a threshold that the reader moves."""
+
+import pytest
+from sklearn import metrics
+
+from gaia_core import verify
+from gaia_core.claims.curves import Curves
+from gaia_core.levels.studies.ids import figure_of
+from tests import trial
+
+ROWS = trial.patients()
+
+
+def test_a_moved_threshold_is_the_readers_own(own_study):
+    curves, rows = Curves(verify(own_study), figure_of(own_study, "ici.nlr.auc")), trial.judged(ROWS, "NLR")
+    assert "study's own" in curves.origin(3)
+    assert "NLR ≤ 4 is your own choice" in curves.origin(4)
+    assert curves.calls(4).on_roc[1] == pytest.approx(metrics.recall_score(rows["y"], rows["NLR"] <= 4))
+    called, rest = curves.arms(4).curves
+    followed = ROWS.dropna(subset=["NLR", "os_months"])
+    assert (called.at_risk[0], rest.at_risk[0]) == ((followed["NLR"] <= 4).sum(), (followed["NLR"] > 4).sum())
+    assert "one arm" in curves.arms(99).sentence

@@ -1,0 +1,99 @@
+"""/study and the study's part of the report, without a browser."""
+
+import pandas as pd
+import pytest
+
+from gaia_core import evidence_report, rank, study, verify
+from gaia_core.charts import curves as curve_charts
+from gaia_core.charts import studies as charts
+from gaia_core.charts.study_patients import by_score
+from gaia_core.claims.curves import Curves
+from gaia_core.claims.subgroups import forest_of
+from gaia_core.levels.studies.ids import figure_of
+from gaia_core.levels.studies.patients import patients_of
+from tests import trial
+from tests.apptest import open_page, text
+
+pytestmark = pytest.mark.slow
+NO_RESPONSE = {"responders": (), "non_responders": ()}
+
+
+def shown(release, page="study", **query):
+    return text(open_page(page, {"upload-1": release}, release="upload-1", **query))
+
+
+def test_it_leads_with_the_ranking_in_the_studys_own_words(own_study):
+    page = shown(own_study)
+    assert f"Of three scores, Model has the highest AUC: {verify(own_study)['ici.model.auc'].value_text}" in page
+    assert "Counting only pairs of patients with the same site" in page
+    assert "The study gives no threshold" in page
+    assert not any(word in page for word in ("CRC", "gate", " nan", "None "))
+
+
+def test_the_url_holds_the_whole_view(own_study):
+    view = {"statistic": "f1", "score": "nlr", "by": "cancer type", "subgroup": "ER-", "threshold": "4"}
+    page = shown(own_study, patient="SIM-004", **view)
+    assert f"F1 of NLR, cancer type ER- Recomputed {verify(own_study)['ici.nlr.f1@cancer type:ER-'].value_text}" in page
+    assert "NLR ≤ 4 is your own choice" in page
+    assert "RECIST NE" in page
+
+
+def test_a_subgroup_of_one_class_says_so(own_study):
+    assert "There is no ROC curve. It needs both outcomes, and there is no responder." in shown(
+        own_study, subgroup="Isle"
+    )
+
+
+@pytest.mark.parametrize("name", ["study", "statistic", "against", "score", "by", "subgroup", "threshold", "patient"])
+def test_a_wrong_id_in_a_link_says_so(own_study, name):
+    assert "“nope” here" in shown(own_study, **{name: "nope"})
+
+
+@pytest.mark.parametrize(
+    ("changes", "expected"),
+    [
+        ({"outcome": "", **NO_RESPONSE}, "highest C-index"),
+        ({"outcome": "shrinkage", "time": "", "event": "", "thresholds": {}, **NO_RESPONSE}, "highest Pearson"),
+        ({"scores": "Model", "lower_is_better": (), "thresholds": {}, "groups": (), "id": ""}, "The AUC of Model is"),
+    ],
+)
+def test_every_kind_of_study_has_a_page_and_a_report(changes, expected):
+    release = trial.release(**changes)
+    assert expected in shown(release, patient="1" if "id" in changes else "SIM-001")
+    assert expected in evidence_report(release)
+
+
+def test_a_study_too_small_for_any_interval():
+    rows = pd.DataFrame({"a": [1, 1, 1], "b": [2, 1, 3], "g": ["x", "", "y"], "y": [1.5, 2, 3]})
+    assert "fewer than eight" in shown(study(rows, scores=["a", "b"], outcome="y", groups="g"))
+
+
+def test_a_release_without_a_study_points_to_one():
+    assert "This release has no study" in text(open_page("study", release="example"))
+
+
+def test_a_users_text_stays_text_in_the_report():
+    evil = "<img src=x onerror=alert(1)>"
+    rows = trial.patients().rename(columns={"Model": evil}).replace({"North": evil})
+    assert evil not in evidence_report(trial.release(rows, scores=[evil, "PD-L1 TPS", "NLR"], probabilities=evil))
+
+
+def test_the_report_of_compass_counts_its_figures(compass):
+    report = evidence_report(compass)
+    assert "All 2,080 of its reported figures reproduce." in report
+    assert report.count("<tr") < 400
+
+
+def test_the_figures_are_valid_plotly(own_study):
+    import plotly.graph_objects as go
+
+    ledger, figure = verify(own_study), figure_of(own_study, "ici.model.auc")
+    curves = Curves(ledger, figure)
+    drawn = [
+        charts.ranking(rank(own_study)),
+        charts.forest(forest_of(ledger, figure, "site")),
+        *(picture for _, picture in curve_charts.of_response(curves, 0.5).values()),
+        curve_charts.kaplan_meier(curves.arms(0.5)),
+        by_score(patients_of(own_study, figure.study), figure, threshold=0.5),
+    ]
+    assert all(go.Figure(picture.to_dict()).data for picture in drawn)
