@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from gaia_core.cli.common import ReleaseArgument, say
+from gaia_core.cli.common import ReleaseArgument, VerboseOption, say
 from gaia_core.cli.releases import opened
 from gaia_core.files.destination import check_folder
 from gaia_core.text import phrases
@@ -14,11 +14,12 @@ from gaia_core.text import phrases
 def command(
     output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="A new or empty folder.")],
     release: ReleaseArgument = "published",
+    verbose: VerboseOption = False,
 ) -> None:
     """Write a release as a folder of CSV files that verifies the same."""
     from gaia_core.release.writer import write_release
 
     check_folder(output)
-    loaded = opened(release)
+    loaded = opened(release, verbose)
     write_release(loaded, output)
     say(f"Wrote {phrases.count(len(loaded.tables), 'table')} of {loaded.label} to {output}.")

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from gaia_core.cli.common import JobsOption, SchedulerOption, progress, say
+from gaia_core.cli.common import JobsOption, SchedulerOption, VerboseOption, progress, say, say_read
 from gaia_core.text import phrases
 
 
@@ -18,18 +18,23 @@ def command(
     dose_column: Annotated[str | None, typer.Option(help="An obs column of doses, to keep them apart.")] = None,
     gene_column: Annotated[str | None, typer.Option(help="A var column of gene names, in place of the index.")] = None,
     vehicle: Annotated[str, typer.Option(help="The drug label of control cells.")] = "DMSO_TF",
-    layer: Annotated[str | None, typer.Option(help="A layer to read, in place of X.")] = None,
+    layer: Annotated[str | None, typer.Option(help="A layer to read, or raw/X, in place of X.")] = None,
     target_sum: Annotated[float, typer.Option(help="Counts are taken to log1p of counts per this many.")] = 10_000,
     scale: Annotated[
         str | None, typer.Option(metavar="NAME", help="Use the values as they are, and record this as their scale.")
     ] = None,
     only: Annotated[list[str] | None, typer.Option(metavar="DRUG", help="Build only this drug. Repeatable.")] = None,
+    where: Annotated[
+        list[str] | None,
+        typer.Option(metavar="COLUMN=VALUE", help="Keep only the cells with this value in obs. Repeatable."),
+    ] = None,
     min_cells: Annotated[int, typer.Option(min=1, help="Fewest treated, and vehicle, cells that a group needs.")] = 1,
     groups: Annotated[
         Path | None, typer.Option(metavar="FILE.csv", help="Also list every group, with its cells and status.")
     ] = None,
     jobs: JobsOption = 1,
     scheduler: SchedulerOption = None,
+    verbose: VerboseOption = False,
 ) -> None:
     """Build drug priors: each gene's shift from vehicle to treated cells, matched by line and plate."""
     from gaia_core.files.atomic import write_bytes
@@ -38,6 +43,7 @@ def command(
     from gaia_core.models.outputs import check_output
     from gaia_core.models.priors.build import build_priors
     from gaia_core.models.priors.result import check_priors_path
+    from gaia_core.models.priors.where import parse
 
     check_priors_path(output, files)
     if groups:
@@ -55,6 +61,7 @@ def command(
             target_sum=target_sum,
             scale=scale,
             only=only or (),
+            where=parse(where or ()),
             min_cells=min_cells,
             jobs=jobs,
             scheduler=scheduler,
@@ -63,8 +70,7 @@ def command(
     priors.write(output)
     if groups:
         write_bytes(groups, to_csv(priors.groups.assign(**({"simulated": "yes"} if priors.simulated else {}))))
-    for notice in priors.notices:
-        say(notice, error=True)
+    say_read(priors.receipts, verbose, priors.notices)
     made, genes = priors.deltas.shape
     say(
         f"Wrote {phrases.count(made, 'prior')} of {phrases.count(genes, 'gene')} to {output}, "

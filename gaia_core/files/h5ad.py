@@ -67,6 +67,11 @@ def matrix_at(file: h5py.File, layer: str | None) -> tuple[Any, Any]:
     return file[key], file["raw/var" if key == "raw/X" else "var"]
 
 
+def too_old(version: str) -> str:
+    """What to say of a file whose layout is that of this version of anndata."""
+    return f"has the old layout of anndata {version} or earlier. {_REWRITE.format('read_h5ad')}"
+
+
 def _key(file: h5py.File, layer: str) -> str:
     if layer in list(file.get("layers", ())):
         return f"layers/{layer}"
@@ -81,5 +86,4 @@ def _check_layout(file: h5py.File, name: str) -> None:
     if "obs" not in file or "var" not in file:
         raise InputError(Problem("is an HDF5 file with no obs and var, so it is not an .h5ad file.", name))
     if not isinstance(file["obs"], h5py.Group):
-        message = f"was written by anndata 0.6 or earlier. {_REWRITE.format('read_h5ad')}"
-        raise InputError(Problem(message, name))
+        raise InputError(Problem(too_old("0.6"), name))

@@ -1,6 +1,7 @@
 """Adding a prior to chosen cells of measured tissue."""
 
 import os
+import warnings
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,8 +13,9 @@ from scipy import sparse
 from gaia_core.errors import InputError
 from gaia_core.files.reader import read_frame
 from gaia_core.files.source import Source
+from gaia_core.models.priors import doses, genes
 from gaia_core.models.priors.result import DrugPriors, find_drug
-from gaia_core.models.priors.table import PRIOR, complete, dose_text, read_priors
+from gaia_core.models.priors.table import PRIOR, complete, read_priors
 from gaia_core.release.model import is_marked
 from gaia_core.text import phrases
 
@@ -32,25 +34,25 @@ def add_prior(
 ) -> "AnnData":
     """A copy of `tissue` with X[cell, gene] + delta[gene] for the chosen `cells`: a mask, or names from `obs_names`.
 
-    `scale` is the scale of the tissue's X, and has to be the prior's. Genes are matched by name, and those that the
-    prior lacks stay as they are. Nothing is clipped, so a value can fall below zero. The copy records the chosen
-    cells in `obs["prior_added"]`, the shift in `var["prior_delta"]` and the drug in `uns["prior"]`.
+    `scale` is the scale of the tissue's X, and has to be the prior's. Genes are matched by name, whatever an Ensembl
+    id's version, and those that the prior lacks stay as they are. It warns if the tissue lacks most of the prior's
+    genes. Nothing is clipped, so a value can fall below zero. `dose` is a dose as the prior spells it, or its number.
+    The copy records the chosen cells in `obs["prior_added"]`, the shift in `var["prior_delta"]`, and the drug and the
+    genes matched in `uns["prior"]`.
+
+        add_prior(tissue, "priors.csv", "Erdafitinib", dose=0.05, cells=tissue.obs["tumour"], scale="log1p_cp10k")
     """
     prior = _one_prior(priors, drug, dose)
     if tissue.X is None:
         raise InputError("The tissue has no X to add the prior to.")
     chosen = _mask(tissue.obs_names, cells)
-    shift = prior.set_index("gene")["delta"].reindex(tissue.var_names).to_numpy()
-    if np.isnan(shift).all():
-        raise InputError(
-            f"The tissue and the prior share no gene name. The tissue has {phrases.listing(tissue.var_names, 3)}; "
-            f"the prior has {phrases.listing(prior['gene'], 3)}."
-        )
+    shift, matched = _shift(pd.Index(prior["gene"]), prior["delta"].to_numpy(), tissue.var)
     result = tissue.to_memory(copy=True)
     _check_scale(result.X, scale, prior["scale"].iloc[0])
     result.X = _shifted(result.X, chosen, np.nan_to_num(shift))
     result.obs["prior_added"], result.var["prior_delta"] = chosen, shift
     result.uns["prior"] = prior[["drug", "dose", "scale"]].iloc[0].to_dict()
+    result.uns["prior"] |= {"genes": len(prior), "genes_matched": matched}
     if is_marked(prior, "simulated"):
         result.uns["simulated"] = True
     return result
@@ -68,13 +70,45 @@ def _one_prior(
     else:
         rows = read_priors(Source.from_path(Path(priors)))
         rows = rows.iloc[find_drug(rows["drug"], drug)]
-    doses = list(rows["dose"].unique())
-    if dose is None and len(doses) == 1:
-        return rows
-    if dose is None or dose_text(dose) not in doses:
-        advice = f"Choose a dose of {phrases.listing(doses, 12, 'or')}." if any(doses) else "Its prior has no doses."
-        raise InputError(f"{drug} has {'several doses' if dose is None else f'no dose of {dose}'}. {advice}")
-    return rows[rows["dose"] == dose_text(dose)]
+    offered = list(rows["dose"].unique())
+    found = offered if dose is None else doses.matching(offered, dose)
+    if len(found) == 1:
+        return rows[rows["dose"] == found[0]]
+    if dose is not None and found:
+        raise InputError(f"{drug} has several priors at {dose}. Choose {phrases.listing(found, 12, 'or')}.")
+    choices = phrases.listing(map(doses.in_words, offered), 12, "or")
+    advice = f"Choose a dose of {choices}." if any(offered) else "Its prior has no doses."
+    raise InputError(f"{drug} has {'several doses' if dose is None else f'no dose of {dose}'}. {advice}")
+
+
+def _shift(names: pd.Index, deltas: np.ndarray, var: pd.DataFrame) -> tuple[np.ndarray, int]:
+    """The delta of each of the tissue's genes, or NaN, and how many of the prior's genes found a place."""
+    places = genes.positions(names, var.index)
+    matched = _distinct(places)
+    if 2 * matched < len(names):
+        unmatched = names.delete(places[places >= 0])
+        detail = (
+            f"The tissue has {phrases.listing(var.index[places < 0] if (places < 0).any() else var.index, 3)}; "
+            f"the prior has {phrases.listing(unmatched, 3)}.{_better_names(names, var, matched)}"
+        )
+        if not matched:
+            raise InputError(f"The tissue and the prior share no gene name. {detail}")
+        share = f"{matched:,} of the prior's {len(names):,} genes are among the tissue's {len(var):,}"
+        warnings.warn(f"Only {share}, and the rest are passed over. {detail}", stacklevel=3)
+    return np.where(places >= 0, deltas[places], np.nan), matched
+
+
+def _better_names(names: pd.Index, var: pd.DataFrame, matched: int) -> str:
+    """A sentence on other names of the tissue's genes that more of the prior's would match, if there are any."""
+    others = {f"var[{column!r}]": pd.Index(var[column].astype(str)) for column in var}
+    others["var_names in upper case"] = var.index.astype(str).str.upper()
+    counts = {what: _distinct(genes.positions(names, other)) for what, other in others.items()}
+    best = max(counts, key=counts.__getitem__)
+    return f" Naming the tissue's genes by {best} would match {counts[best]:,}." if counts[best] > matched else ""
+
+
+def _distinct(places: np.ndarray) -> int:
+    return len(np.unique(places[places >= 0]))
 
 
 def _mask(names: pd.Index, cells: ArrayLike) -> np.ndarray:

@@ -2,18 +2,20 @@
 
 import math
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from gaia_core.errors import InputError, Problem
-from gaia_core.models.priors.census import Survey, census, survey
+from gaia_core.models.priors.census import Selection, Survey, census, survey
+from gaia_core.models.priors.genes import positions
 from gaia_core.models.priors.plan import Plan, left_out, make_plan
 from gaia_core.models.priors.result import DrugPriors
 from gaia_core.models.priors.sums import Span, sum_span
 from gaia_core.models.priors.table import log_scale
+from gaia_core.models.priors.where import conditions
 from gaia_core.parallel import run_all
 from gaia_core.text import phrases
 
@@ -33,6 +35,7 @@ def build_priors(
     target_sum: float = 10_000,
     scale: str | None = None,
     only: Sequence[str] = (),
+    where: Mapping[str, object] | None = None,
     min_cells: int = 1,
     jobs: int = 1,
     scheduler: str | None = None,
@@ -41,23 +44,29 @@ def build_priors(
     """For each drug and gene, the mean over lines of the mean over plates of (treated mean − vehicle mean).
 
     The vehicle mean is of the same line and plate; a group without one is left out and reported. Raw counts, in X
-    or in `layer`, become log(1 + counts per `target_sum`). If the values are normalised already, `scale` names
-    their scale and they are used as they are. A drug's prior has the genes that are in every file it draws on,
+    or in `layer` (which can be "raw/X"), become log(1 + counts per `target_sum`). If the values are normalised already,
+    `scale` names their scale and they are used as they are. `where` keeps the cells that have a value, or one of a
+    list of values, in each of some obs columns. A drug's prior has the genes that are in every file it draws on,
     because a gene that was not measured is not a zero. `progress` is called with cells done and cells in all.
+
+        build_priors("plate1.h5ad", dose_column="drugname_drugconc", where={"pass_filter": "full"})
     """
     paths = _paths([files] if isinstance(files, str | os.PathLike) else files)
-    columns = (drug_column, cell_line_column, plate_column, *([dose_column] if dose_column else []))
+    roles = {"drug": drug_column, "cell_line": cell_line_column, "plate": plate_column}
+    if dose_column:
+        roles["dose"] = dose_column
+    selection = Selection(roles, vehicle, conditions(where))
     scale = " ".join((scale or "").split())
     if not 0 < target_sum < math.inf:
         raise InputError(f"The target sum must be a number above zero, not {target_sum:g}.")
-    surveys = [survey(path, layer, columns, gene_column) for path in paths]
+    surveys = [survey(path, layer, selection, gene_column) for path in paths]
     simulated = _simulated(surveys)
-    counts = census(surveys, vehicle)
+    counts, filtered = census(surveys, selection)
     plan = make_plan(counts, vehicle, [only] if isinstance(only, str) else only, min_cells)
     genes, places = _gene_places(surveys, plan)
 
     work = [
-        (file, Span(found.path, layer, columns, start, stop, routes, None if scale else target_sum))
+        (file, Span(found.path, layer, selection.columns, start, stop, routes, None if scale else target_sum))
         for file, found in enumerate(surveys)
         if (routes := plan.routes_in(file))
         for start, stop in found.spans
@@ -73,8 +82,9 @@ def build_priors(
         report(done, total)
 
     deltas = pd.DataFrame(_differences(sums, plan, places), plan.priors, genes, copy=False)
-    notices = (*left_out(plan.groups), *_doubts(counts, empty), *_gene_doubts(genes, places))
-    return DrugPriors(deltas, plan.groups, scale or log_scale(target_sum), simulated, notices)
+    notices = (*filtered, *left_out(plan.groups), *_doubts(counts, empty), *_gene_doubts(genes, places))
+    receipts = tuple(found.receipt for found in surveys)
+    return DrugPriors(deltas, plan.groups, scale or log_scale(target_sum), simulated, notices, receipts)
 
 
 def _paths(files: Sequence[str | os.PathLike[str]]) -> list[Path]:
@@ -95,18 +105,25 @@ def _simulated(surveys: Sequence[Survey]) -> bool:
 
 
 def _gene_places(surveys: Sequence[Survey], plan: Plan) -> tuple[pd.Index, list[np.ndarray]]:
-    """Every file's genes in one list, and where in it each file's columns belong."""
-    genes = pd.Index(dict.fromkeys(gene for found in surveys for gene in found.genes), name="gene")
+    """Every file's genes in one list, and where in it each file's columns belong. A gene keeps its first spelling."""
+    genes, places = pd.Index([], dtype=object), []
+    for found in surveys:
+        own = pd.Index(found.genes)
+        place = positions(genes, own)
+        is_new = place < 0
+        place[is_new] = np.arange(is_new.sum()) + len(genes)
+        genes = genes.append(own[is_new])
+        places.append(place)
     if plan.sums * len(genes) > MAX_SUMS:
         raise InputError(
             f"{plan.sums:,} priors and vehicle groups of {len(genes):,} genes are over the limit of "
             f"{MAX_SUMS:,} sums. Build some of the drugs at a time, with --only."
         )
     for files in {tuple(files) for _, _, files in plan.terms()}:
-        if not set.intersection(*(set(surveys[file].genes) for file in files)):
+        if not set.intersection(*(set(places[file].tolist()) for file in files)):
             samples = phrases.listing(f"{surveys[file].path.name} has {surveys[file].genes[0]}" for file in files)
             raise InputError(f"The files share no gene name: {samples}. --gene-column chooses the names.")
-    return genes, [genes.get_indexer(found.genes) for found in surveys]
+    return genes.rename("gene"), places
 
 
 def _differences(sums: np.ndarray, plan: Plan, places: list[np.ndarray]) -> np.ndarray:

@@ -19,6 +19,7 @@ from anndata.io import read_elem, sparse_dataset
 from scipy import sparse
 
 from gaia_core.errors import InputError, Problem
+from gaia_core.files import h5ad
 from gaia_core.files.cells import clean
 from gaia_core.text import phrases
 
@@ -35,6 +36,8 @@ class CellFile:
     name: str
     root: h5py.File
     matrix: Any
+    place: str  # of the matrix: X, raw/X or layers/NAME
+    var: h5py.Group  # its genes
 
     def error(self, message: str, column: str = "") -> InputError:
         return InputError(Problem(message, self.name, column=column))
@@ -50,6 +53,15 @@ class CellFile:
         return getattr(self.matrix, "format", "") == "csc"
 
     @property
+    def obs_columns(self) -> list[str]:
+        return list(self.root["obs"].attrs["column-order"])
+
+    @property
+    def other_matrices(self) -> list[str]:
+        """As `--layer` names them."""
+        return [name for name in h5ad.places(self.root) if self.place not in (name, f"layers/{name}")]
+
+    @property
     def simulated(self) -> bool:
         return "uns/simulated" in self.root and bool(read_elem(self.root["uns/simulated"]))
 
@@ -57,7 +69,7 @@ class CellFile:
         """The gene names, from the index of `var` or from one of its columns."""
         if self.shape[1] > MAX_GENES:
             raise self.error(f"has more than the limit of {MAX_GENES:,} genes. Are its cells and genes swapped?")
-        codes, names = self._column("var", column or self.root["var"].attrs["_index"], 0, self.shape[1])
+        codes, names = self._column(self.var, column or self.var.attrs["_index"], 0, self.shape[1])
         genes = [names[code] for code in codes]
         if faulty := [gene or "an empty name" for gene, times in Counter(genes).items() if times > 1 or not gene]:
             advice = "Make the names unique, or choose another var column with --gene-column."
@@ -66,7 +78,8 @@ class CellFile:
 
     def groups(self, columns: Sequence[str], start: int, stop: int) -> tuple[np.ndarray, list[Labels]]:
         """The label combinations in a range of cells, and the index of each cell's combination."""
-        codes, names = zip(*(self._column("obs", column, start, stop) for column in columns), strict=True)
+        obs = self.root["obs"]
+        codes, names = zip(*(self._column(obs, column, start, stop) for column in columns), strict=True)
         sizes = [len(labels) for labels in names]
         index, combined = pd.factorize(np.ravel_multi_index(codes, sizes))
         picked = (
@@ -94,12 +107,13 @@ class CellFile:
         block.check_format(full_check=True)
         return block
 
-    def _column(self, frame: str, name: str, start: int, stop: int) -> tuple[np.ndarray, list[str]]:
+    def _column(self, frame: h5py.Group, name: str, start: int, stop: int) -> tuple[np.ndarray, list[str]]:
         """Part of a column as codes into a list of text."""
-        if name not in list(self.root[frame]):
-            present = phrases.listing(self.root[frame].attrs["column-order"], 12) or "none"
-            raise self.error(f"{frame} has no such column. Its columns are: {present}.", name)
-        node = self.root[frame][name]
+        where = frame.name.lstrip("/")
+        if name not in list(frame):
+            present = phrases.listing(frame.attrs["column-order"], 20) or "none"
+            raise self.error(f"{where} has no such column. Its columns are: {present}.", name)
+        node = frame[name]
         if isinstance(node, h5py.Dataset):
             codes, values = pd.factorize(node[start:stop])
         elif "codes" in node:
@@ -108,7 +122,7 @@ class CellFile:
             codes, values = pd.factorize(node["values"][start:stop])
             codes[node["mask"][start:stop]] = -1
         if len(codes) != stop - start or codes.max(initial=-1) >= len(values):
-            raise self.error(f"does not match the matrix, so {frame} is damaged.", name)
+            raise self.error(f"does not match the matrix, so {where} is damaged.", name)
         return codes.astype(np.intp) + 1, ["", *map(_text, values)]
 
 
@@ -121,25 +135,9 @@ def _text(value: Any) -> str:
 @contextmanager
 def open_cells(path: Path, layer: str | None) -> Iterator[CellFile]:
     """Open a file. Damage that shows only while it is read is reported as bad input too."""
-    if not path.is_file():
-        raise InputError(Problem("is not a file on this machine.", str(path)))
-    try:
-        with h5py.File(path, "r") as root:
-            yield CellFile(path.name, root, _matrix(root, path.name, layer))
-    except InputError:
-        raise
-    except (OSError, KeyError, ValueError, IndexError, RuntimeError) as error:
-        message = "is not a whole .h5ad file. It is in another format, or has been cut short."
-        raise InputError(Problem(message, path.name)) from error
-
-
-def _matrix(root: h5py.File, name: str, layer: str | None) -> Any:
-    if not all(part in root and root[part].attrs.get("encoding-version") == "0.2.0" for part in ("obs", "var")):
-        message = "has no obs and var as anndata 0.8 and later write them. Read it with anndata and write it again."
-        raise InputError(Problem(message, name))
-    key = f"layers/{layer}" if layer else "X"
-    if key not in root:
-        layers = phrases.listing(root.get("layers", ())) or "none"
-        raise InputError(Problem(f"has no {key}. The layers that --layer can choose are: {layers}.", name))
-    node = root[key]
-    return node if isinstance(node, h5py.Dataset) else sparse_dataset(node, should_cache_indptr=False)
+    with h5ad.opened(path) as root:
+        node, var = h5ad.matrix_at(root, layer)
+        if any(frame.attrs.get("encoding-version") != "0.2.0" for frame in (root["obs"], var)):
+            raise InputError(Problem(h5ad.too_old("0.7"), path.name))
+        matrix = node if isinstance(node, h5py.Dataset) else sparse_dataset(node, should_cache_indptr=False)
+        yield CellFile(path.name, root, matrix, node.name.lstrip("/"), var)

@@ -8,6 +8,7 @@ import pandas as pd
 
 from gaia_core.errors import InputError
 from gaia_core.models.priors import shares
+from gaia_core.models.priors.doses import in_words
 from gaia_core.models.priors.h5ad import Labels
 from gaia_core.models.priors.result import find_drug
 from gaia_core.models.priors.shares import CONTROL, LABELS, TREATMENT, USED
@@ -65,7 +66,7 @@ def make_plan(counts: pd.DataFrame, vehicle: str, only: Sequence[str], min_cells
 
 def left_out(groups: pd.DataFrame) -> Iterator[str]:
     """Sentences on the groups that are not used, and on the drugs that are left with none."""
-    names = groups["drug"] + groups["dose"].map(lambda dose: f" at {dose}" if dose else "")
+    names = groups["drug"] + groups["dose"].map(lambda dose: f" at {in_words(dose)}" if dose else "")
     places = names + " (" + groups["cell_line"] + ", " + groups["plate"] + ")"
     for status, reason in (
         (shares.NO_VEHICLE, "with no vehicle cells on the same line and plate"),

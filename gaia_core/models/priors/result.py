@@ -15,6 +15,7 @@ import pandas as pd
 from gaia_core.errors import InputError
 from gaia_core.files.atomic import atomic_path
 from gaia_core.files.destination import PARQUET, Kind, table_with
+from gaia_core.files.receipt import Receipt
 from gaia_core.files.spreadsheet import to_csv
 from gaia_core.models.outputs import check_output
 from gaia_core.models.priors.shares import TREATMENT, USED
@@ -30,7 +31,8 @@ class DrugPriors:
 
     `deltas` has a row for each (drug, dose) and a column for each gene, with NaN where the gene was not measured.
     The dose is "" unless doses were kept apart. `groups` lists every treated drug, dose, line and plate with its
-    cells, matched vehicle cells, status and share of the prior. `notices` says what was left out.
+    cells, matched vehicle cells, status and share of the prior. `notices` says what was left out, and
+    `receipts` what was read from each file.
     """
 
     deltas: pd.DataFrame
@@ -38,6 +40,7 @@ class DrugPriors:
     scale: str
     simulated: bool = False
     notices: tuple[str, ...] = ()
+    receipts: tuple[Receipt, ...] = ()
 
     def __repr__(self) -> str:
         mark = "simulated " if self.simulated else ""

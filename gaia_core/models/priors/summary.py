@@ -1,12 +1,14 @@
 """A prior file as a reader looks at it: by drug and dose, by size of shift, and by gene module."""
 
 import math
+from collections.abc import Container
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
+from gaia_core.models.priors import doses
 from gaia_core.models.priors.table import log_scale
 from gaia_core.release.model import Release, is_marked
 from gaia_core.release.tables.patients import MODULES
@@ -65,13 +67,17 @@ def arrange(rows: pd.DataFrame, name: str) -> PriorFile:
     ranked = ranked.set_axis(pd.Index(ranked["gene"].str.upper(), name=None))
     priors: dict[str, dict[str, Prior]] = {}
     for (drug, dose), own in sorted(ranked.groupby(["drug", "dose"]), key=lambda item: _order(*item[0])):
-        priors.setdefault(drug, {})[dose] = Prior(own)
+        priors.setdefault(drug, {})[_label(dose, priors.get(drug, {}))] = Prior(own)
     return PriorFile(name, is_marked(rows, "simulated"), priors)
 
 
+def _label(dose: str, taken: Container[str]) -> str:
+    return dose if doses.in_words(dose) in taken else doses.in_words(dose)
+
+
 def _order(drug: str, dose: str) -> tuple[str, float, str]:
-    amount = pd.to_numeric(dose.partition(" ")[0], errors="coerce")
-    return drug.casefold(), math.inf if math.isnan(amount) else amount, dose
+    amount = doses.amount(dose)
+    return drug.casefold(), amount.number if amount else math.inf, dose
 
 
 def top_genes(rows: pd.DataFrame) -> pd.DataFrame:

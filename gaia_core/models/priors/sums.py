@@ -8,6 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from gaia_core.models.priors.h5ad import CellFile, Labels, open_cells
+from gaia_core.text import phrases
 
 
 @dataclass(frozen=True)
@@ -83,13 +84,15 @@ def _factors(totals: np.ndarray, target_sum: float) -> np.ndarray:
 
 def _checked(file: CellFile, block: sparse.csr_matrix, span: Span) -> np.ndarray:
     """The block's values in double precision. Taking logs of logs would give a prior that only looks right."""
-    data, matrix = block.data, f"layer {span.layer}" if span.layer else "X"
+    data = block.data
     if not np.isfinite(data).all():
-        raise file.error("holds a value that is missing or infinite.", matrix)
+        raise file.error("holds a value that is missing or infinite.", file.place)
     if span.target_sum and (wrong := (data < 0) | (data != np.floor(data))).any():
+        others = phrases.listing((f"--layer {name}" for name in file.other_matrices), 8, "or")
+        advice = f"Choose the counts with {others}, or name" if others else "The file has no other matrix, so name"
         raise file.error(
-            f"holds {data[wrong][0]:g}, which is not a raw count. Choose the counts with --layer, "
-            "or name the scale that these values are already on with --scale.",
-            matrix,
+            f"holds {data[wrong][0]:g}, which is not a raw count. "
+            f"{advice} the scale that these values are already on with --scale.",
+            file.place,
         )
     return data.astype(float)

@@ -1,13 +1,12 @@
 """The prior file: its columns, and reading it back."""
 
-import re
-
 import pandas as pd
 
 from gaia_core.errors import InputError, Problem
 from gaia_core.files.reader import TableData, read_table
 from gaia_core.files.schema import Column, Table
 from gaia_core.files.source import Source
+from gaia_core.models.priors.doses import dose_text
 from gaia_core.release.tables.declaring import MARKS
 
 PRIOR = Table(
@@ -31,13 +30,6 @@ PRIOR = Table(
 def log_scale(target_sum: float) -> str:
     """The name under which log(1 + counts per `target_sum`) is recorded: `log1p_cp10k` for 10,000."""
     return f"log1p_cp{target_sum / 1000:.12g}k"
-
-
-def dose_text(dose: object) -> str:
-    """A dose as text, with one spelling for 5, 5.0 and "5,0". Anything that is not a bare number stays as it is."""
-    text = str(dose).strip()
-    is_number = re.fullmatch(r"\d+([.,]\d+)?([eE][+-]?\d+)?", text) and not re.fullmatch(r"[1-9]\d*,\d{3}", text)
-    return f"{float(text.replace(',', '.')):.12g}" if is_number else text
 
 
 def read_priors(source: Source) -> pd.DataFrame:

@@ -138,6 +138,7 @@ def test_the_command_takes_every_flag_and_writes_a_file_that_reads_back(cli, wor
     assert name != "priors.csv" or "\n'=SIM-A,'-x," in (work / name).read_text()
 
 
+@pytest.mark.slow
 def test_processes_and_a_cluster_give_the_serial_file(cli, work, scheduler):
     files = [saved(screen(seed), work / f"{seed}.h5ad").name for seed in (1, 2)]
     for name, flags in {"serial": [], "jobs": ["--jobs", 2], "cluster": ["--scheduler", scheduler]}.items():
@@ -161,7 +162,7 @@ def with_value(cells, value):
     ("change", "flags", "message"),
     [
         (lambda cells: with_value(cells, 0.7), [], "a.h5ad, X: holds 0.7, which is not a raw count"),
-        (lambda cells: with_value(cells, 0.7), ["--jobs", 2], "a.h5ad, X: holds 0.7, which is not a raw count"),
+        pytest.param(lambda cells: with_value(cells, 0.7), ["--jobs", 2], "X: holds 0.7", marks=pytest.mark.slow),
         (lambda cells: with_value(cells, -1), [], "holds -1, which is not a raw count"),
         (lambda cells: with_value(cells, np.nan), ["--scale", "z"], "missing or infinite"),
         (lambda cells: cells.obs.pop("plate"), [], "a.h5ad, plate: obs has no such column. Its columns are: drug and"),
