@@ -76,7 +76,7 @@ def _has_number(cells: Sequence[str]) -> bool:
 
 def find_layout(source: Source, text: str, known: Collection[str] = ()) -> Layout:
     """The separator under which the header has the known names, and the rows below are as long as it is."""
-    found = []
+    found: list[tuple[tuple[int, bool, int, int], Layout]] = []
     for separator in SEPARATORS:
         if separator not in text and separator != ",":
             continue

@@ -127,7 +127,8 @@ def cohort_table(id: str) -> Table:
 
 def cohort_named(table_name: str) -> Table | None:
     """The cohort's table that has this name, if it is such a name."""
-    return cohort_table(id) if (id := cohort_id(table_name)) else None
+    cohort = cohort_id(table_name)
+    return cohort_table(cohort) if cohort else None
 
 
 def spelled_cohort(text: str) -> str:
