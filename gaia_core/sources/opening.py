@@ -5,6 +5,7 @@ from os import PathLike
 from pathlib import Path
 
 from gaia_core.errors import InputError, Problem
+from gaia_core.files.source import split_part
 from gaia_core.paths import DATA
 from gaia_core.release.folder import read_path
 from gaia_core.release.model import Release
@@ -14,7 +15,9 @@ from gaia_core.text import phrases
 
 
 def open_release(release: str | PathLike[str] = "published", *, progress: Progress | None = None) -> Release:
-    """Open a built-in release such as "published" or "example", a folder, a zip or one table file.
+    """Open a built-in release such as "published" or "example", a folder, a zip, a workbook or one table file.
+
+    `book.xlsx#Final` is one sheet of a workbook, and `repo.zip#results` one folder of a zip.
 
     A built-in release's files are downloaded on first use, calling `progress(done, total)` for each. If only some can
     be had, it opens without the others and warns. A zip or a table may be given by its http(s) address, which can end
@@ -28,7 +31,8 @@ def open_release(release: str | PathLike[str] = "published", *, progress: Progre
         from gaia_core.sources.address import release_at
 
         return release_at(str(release))
-    if not (path := Path(release).expanduser()).exists() or release == "":
+    path = Path(release).expanduser()
+    if not split_part(path)[0].exists() or release == "":
         raise InputError(Problem(f"is not a file, a folder, {phrases.listing(BUILT_IN, joiner='or')}.", str(release)))
     return read_path(path)
 

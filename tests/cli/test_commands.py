@@ -37,7 +37,7 @@ def test_json_keys(mirror, cli):
         < stressed["value"]
         < stressed["leave_one_out"]["max"]
     )
-    assert [set(null) for null in stressed["nulls"]] == [{"name", "p"}] * 2
+    assert [set(null) for null in stressed["nulls"]] == [{"name", "p", "by", "mean"}] * 4
     compared = json.loads(cli("compare", "published", "published-earlier", "--json").out)
     assert set(compared["claims"][0]) == {"id", "a", "b", "difference", "interval", "n"}
     assert "P2_Pre" in [step["label"] for step in json.loads(cli("trace", "P2", "--json").out)["lineages"][0]["steps"]]

@@ -10,7 +10,8 @@ from tests.models.runs import cohort_cases, command, written
 
 SPY = "open('seen', 'a').write(json.dumps(case) + '\\n'); raise ValueError"
 BIOLOGY_INPUTS = (
-    "row_id kind tissue sender_program receiver_readout sender_cell_types receiver_cell_types ligands receptors"
+    "row_id kind tissue sender_program receiver_readout sender_cell_types receiver_cell_types ligands receptors "
+    "training_status corr_above_null"
 )
 
 
