@@ -23,7 +23,7 @@ def closer(rows: pd.DataFrame, names: tuple[str, str], mark: str = "") -> go.Fig
                 theme.points(own["error_a"], own["error_b"], customdata=list(own["target_id"]), marker=marker, **style)
             )
     top = 1.05 * max(1, rows[["error_a", "error_b"]].max().max())
-    span = {"range": [-0.03 * top, top], "constrain": "domain"}
+    span = {"range": [-0.03 * top, top], "constrain": "domain", "fixedrange": False}
     x_axis, y_axis = (theme.axis(f"Error of {name[:30]} (points)", showgrid=True, **span) for name in names)
     layout = {"xaxis": x_axis, "yaxis": y_axis | {"scaleanchor": "x"}, "shapes": [theme.guide(0, 0, top, top)]}
     return theme.figure(traces, mark, height=440, showlegend=True, **layout)

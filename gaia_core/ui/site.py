@@ -38,7 +38,7 @@ def _has_patients(release: Release) -> bool:
 
 
 def _has_lineages(release: Release) -> bool:
-    return _has_patients(release) or release.has(SAMPLE_SHEET) or release.has(VECTORS)
+    return _has_patients(release) or bool(release.manifest.studies) or _any_of(SAMPLE_SHEET, VECTORS)(release)
 
 
 PAGES = {

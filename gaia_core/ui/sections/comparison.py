@@ -1,42 +1,25 @@
 """The parts of the comparison page."""
 
-import streamlit as st
+from markupsafe import Markup
 
 from gaia_core.charts.compare import closer
 from gaia_core.claims.compare.comparison import Comparison
-from gaia_core.claims.compare.predictions import read_predictions
 from gaia_core.claims.stress.alternatives import ZERO_NOTE, Difference
-from gaia_core.errors import InputError
-from gaia_core.files.source import MAX_BYTES, MB, Source
 from gaia_core.text import phrases
 from gaia_core.ui import page
-from gaia_core.ui.state import background, releases
+from gaia_core.ui.sections import spots
+from gaia_core.ui.state import background
 from gaia_core.ui.state.releases import View
-from gaia_core.ui.widgets import params, plots, show, tables
+from gaia_core.ui.widgets import intervals, params, plots, show, tables
 
-
-def upload(against: View) -> None:
-    """A file of ids and predictions becomes one of the visitor's releases, and side B."""
-
-    def uploaded() -> None:
-        st.session_state["predictions_error"] = ""
-        try:
-            if file := st.session_state["predictions"]:
-                release = read_predictions(Source(file.name, file.getvalue()), against.release)
-                params.put(a=against.key, b=releases.add_upload(release), target=None)
-        except InputError as error:
-            st.session_state["predictions_error"] = str(error)
-
-    label = "Or upload your own as B: a column of ids and a column of predictions"
-    st.file_uploader(label, key="predictions", on_change=uploaded, max_upload_size=MAX_BYTES // MB)
-    if st.session_state["predictions"]:
-        show.alert(st.session_state.get("predictions_error", ""), "error")
+MOST_METRICS = 30
 
 
 def targets(memory: View, release: str, result: Comparison) -> None:
     if "cohort.pearson" not in result.holding("amounts"):
         return
     rows = memory.memo(result.errors, "cohort.pearson")
+    figure = memory.memo(closer, rows, result.names, result.mark)
     show.heading("Who is closer, target by target")
 
     @params.part("target")
@@ -55,19 +38,21 @@ def targets(memory: View, release: str, result: Comparison) -> None:
                     (result.names[1], f"{row.b:.1f}%", f"{row.error_b:.1f} points off"),
                 )
                 page.link("cohort", "Open its trials", "scatter_plot", release=release, target=row.target_id)
+            if target:
+                spots.others_at(memory, figure, target, "target")
             show.note("Each point is a target. Above the diagonal, A is closer to the observed ORR; below it, B is.")
         with picture:
-            figure = memory.memo(closer, rows, result.names, result.mark)
             plots.plot(
                 figure,
                 "closer",
                 "One model's error against the other's",
                 lambda id: params.put(target=id),
                 chosen=[target],
+                zoom=True,
             )
         with listing:
-            titles = {"name": "Target", "a": "A (%)", "b": "B (%)"}
-            columns = ["name", "observed_orr_pct", "a", "b"]
+            titles = {"name": "Target", "a": "A (%)", "b": "B (%)", "closer": "Closer"}
+            columns = ["name", "observed_orr_pct", "a", "b", "closer"]
             tables.table(
                 rows,
                 "closer",
@@ -82,15 +67,31 @@ def _claims(result: Comparison) -> dict[str, Difference]:
     return result.shown
 
 
+def _interval(item: Difference) -> Markup:
+    """The interval of a difference, drawn with zero in the middle."""
+    text = item.texts[3]
+    if not item.interval:
+        return Markup("{}").format(text)
+    reach = max(map(abs, (*item.interval, item.difference)))
+    drawing = intervals.drawing(item.difference, item.interval, 0, intervals.scale([-reach, reach]))
+    return Markup('<span class="gx-beside">{}{}</span>').format(drawing, text)
+
+
 def metrics(memory: View, result: Comparison) -> None:
+    """Who is ahead, whether the contest is fair, and each metric."""
     if (claims := background.result(memory, _claims, result)) is None:
         return
     show.lead(next(iter(result.verdicts), "The shared rows are too few for any metric."))
     show.bullets(result.verdicts[1:])
-    show.say(*result.remarks)
-    cells = ((result.title(id), *item.texts) for id, item in claims.items())
-    show.facts(("Metric", "A", "B", "A − B", "95% interval", "n"), cells)
+    show.alert("\n".join(result.above_ceiling), "warning")
+    show.say(*(remark for remark in result.remarks if remark not in result.above_ceiling))
+    listed = list(claims.items())[:MOST_METRICS]
+    cells = ((result.title(id), *item.texts[:3], _interval(item), item.texts[4]) for id, item in listed)
+    show.facts(("Metric", f"A: {result.names[0]}", f"B: {result.names[1]}", "A − B", "95% interval", "n"), cells)
     show.note(
+        f"The first {len(listed)} of {len(claims):,} are shown; the download has all."
+        if len(claims) > len(listed)
+        else "",
         "These are on the shared rows, and so are not the reported figures. For an error or a p, lower is better.",
         ZERO_NOTE,
         *result.cautions,

@@ -1,61 +1,91 @@
-"""The parts of the overview page."""
+"""The parts of the overview page. Each follows the release, which may hold nothing of Gaia's."""
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from gaia_core.claims.ledger import Ledger
+from gaia_core.claims.ledger import MEANINGS, Claim, Ledger, as_frame, summary, tally
 from gaia_core.claims.search import Index
-from gaia_core.claims.stress.highlights import highlights, spans
-from gaia_core.levels.patients.lineage import known_patients
-from gaia_core.release.tables.biology import BIOLOGY
-from gaia_core.release.tables.trials import COHORT
+from gaia_core.claims.stress.highlights import Span, highlights, spans
 from gaia_core.text import phrases
+from gaia_core.text.glossary import LATER_PACKAGE
+from gaia_core.text.markup import badge
 from gaia_core.ui import page
 from gaia_core.ui.sections import ledger
 from gaia_core.ui.state import background
 from gaia_core.ui.state.releases import View
-from gaia_core.ui.widgets import params, show
+from gaia_core.ui.widgets import params, show, tables
 
 MOST_HITS = 12
 
+_ABOUT_GAIA = (
+    "Gaia is Aluna's model of tumour tissue. Its makers report how well it predicts the objective response rate (ORR) "
+    "of trials, the response of single patients, and the direction of known biology. This independent tool recomputes "
+    "each figure from its rows, and shows how much it can bear."
+)
+
+
+def introduction(view: View) -> None:
+    release = view.release
+    if release.manifest.reported_from and not release.simulated:
+        show.lead(_ABOUT_GAIA)
+        return
+    does = "recomputes each reported figure" if release.manifest.reported else "works out each figure"
+    show.lead(f"This independent tool {does} of “{release.name}” from its rows, and shows how much it can bear.")
+
 
 def search(view: View) -> None:
-    placeholder = "Search for a drug, trial, patient, sample, GSM, gene or row"
-    text = params.text("Search", "q", placeholder=placeholder, icon=":material/search:", label_visibility="collapsed")
+    hint = "Search for a drug, trial, patient, sample, GSM, gene or row"
+    if view.release.manifest.studies:
+        hint = "Search for a score, subgroup, patient or sample"
+    text = params.text("Search", "q", placeholder=hint, icon=":material/search:", label_visibility="collapsed")
     if not text:
         return
     hits = view.get(Index).search(text)
-    with st.container(border=True, gap=None, key="hits"):
+    with st.container(border=True, gap="xxsmall", key="hits"):
         more = f", of which the first {MOST_HITS} are shown. Add a word to narrow them" if len(hits) > MOST_HITS else ""
         show.note(f"{phrases.count(len(hits), 'match', 'matches')} for “{text}” in this release{more}.")
         for hit in hits[:MOST_HITS]:
             page.link(hit.page, f"{hit.kind}: {hit.label}", None, **hit.query)
 
 
-def journeys(view: View) -> None:
-    """Each card starts on the release on screen if that has the rows, and otherwise on the example."""
-    release, passes = view.release, view.ledger.get("biology.ko_pass_rate")
-    has_results = passes is not None and passes.value is not None
-    cards = (
-        ("cohort", release.has(COHORT), "Open the ORR plot", "Click any drug and disease to reach its trials."),
-        ("biology", has_results, "Filter BiologyBench", "See where edits to the tissue move the wrong way."),
-        ("trace", bool(view.get(known_patients)), "Trace a patient", "Follow a score back to its specimen and study."),
+def _tested(claims: Ledger, shown: tuple[Claim, ...]) -> tuple[list[tuple[str, str]], dict[str, Span]]:
+    return highlights(claims), spans(shown)
+
+
+def figures(view: View) -> DeltaGenerator:
+    """The ledger and its key. Returns where to draw it again, once its intervals are known."""
+    shown = view.memo(ledger.chosen, view.ledger)
+    place = st.html(ledger.tables(view.ledger, shown, {}))
+    counts = view.memo(tally, view.ledger)
+    if len(shown) < len(view.ledger):
+        show.say(f"These are {len(shown):,} of {len(view.ledger):,} figures. The download has them all.")
+        if view.release.manifest.studies:
+            page.link("study", "Browse all of them, by score and subgroup", "grid_on")
+    show.note(
+        "A dot is the figure, its bar the 95% interval, and the upright line chance or the baseline that is named. "
+        "Figures of one statistic share a scale."
     )
-    for column, (name, has_rows, label, text) in zip(st.columns(3, border=True), cards, strict=True):
-        with column.container(gap="xxsmall"):
-            page.link(name, label, page.PAGES[name].icon, **({} if has_rows else {"release": "example"}))
-            show.note(text, "" if has_rows else "This release lacks the rows, so it opens the simulated example.")
-            if name == "biology" and not has_rows and release.has(BIOLOGY):
-                page.link(name, f"Or browse its {phrases.count(len(release.rows(BIOLOGY)), 'statement')}")
+    if set(counts) != {"computed"}:
+        show.facts(("Status", "Meaning"), ((badge(status), MEANINGS[status]) for status in counts))
+    if view.release.manifest.reported_from and not view.release.simulated:
+        show.note(LATER_PACKAGE if "unavailable" in counts else "")
+        show.note("The explorer has Gaia's exported results, never its weights.")
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+        tables.download(view.memo(as_frame, view.ledger), "ledger", view.mark, "Download the ledger")
+        page.link("data", "Which files is this, and does it pass its checks?", "folder_open")
+    show.note("Nothing here estimates clinical utility.")
+    return place
 
 
-def _tested(claims: Ledger) -> tuple[list[tuple[str, str]], dict[str, str]]:
-    return highlights(claims), {id: span.text for id, span in spans(claims.headlines()).items()}
+def tallied(view: View) -> None:
+    show.heading(f"{phrases.count(len(view.ledger), 'figure')}: {view.memo(summary, view.ledger)}", 3)
+    show.note("What our own stress tests find. These are not reported figures.")
 
 
-def stress_tests(view: View, places: dict[str, DeltaGenerator]) -> None:
-    """The most telling findings here, and each interval in its place in the ledger."""
-    if not (tested := background.result(view, _tested, view.ledger)):
+def stress_tests(view: View, place: DeltaGenerator) -> None:
+    """The most telling findings here, and the ledger with its intervals in its `place`."""
+    shown = view.memo(ledger.chosen, view.ledger)
+    if not (tested := background.result(view, _tested, view.ledger, shown)):
         return
     found, intervals = tested
     for claim in dict(found):
@@ -64,5 +94,4 @@ def stress_tests(view: View, places: dict[str, DeltaGenerator]) -> None:
             show.bullets(sentence for id, sentence in found if id == claim)
     if not found:
         show.say("No figure of this release has enough rows to be tested.")
-    for claim, interval in intervals.items():
-        places[claim].html(ledger.entry(view.ledger[claim], interval))
+    place.html(ledger.tables(view.ledger, shown, intervals))

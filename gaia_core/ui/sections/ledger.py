@@ -1,58 +1,88 @@
-"""The ledger and the checks on a page."""
+"""The ledger on a page: a table for each level, with each figure's interval drawn in its row."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 
-import streamlit as st
 from markupsafe import Markup
-from streamlit.delta_generator import DeltaGenerator
 
-from gaia_core.claims.checks import TITLES
-from gaia_core.claims.ledger import MEANINGS, Claim, Ledger
-from gaia_core.levels.check import Check
+from gaia_core.claims.ledger import MEANINGS, Claim, Ledger, listed
+from gaia_core.claims.stress.highlights import Span
 from gaia_core.text.markup import badge, prose
 from gaia_core.ui import page
-from gaia_core.ui.widgets import show
+from gaia_core.ui.widgets import intervals
 
-_HEADERS = ("Reported", "Recomputed", "95% interval (ours)", "n", "Status")
-_ENTRY = Markup(
-    '<div class="gx-entry"><span><i>Reported </i>{}</span><b><i>Recomputed </i>{}</b><span>{}</span><span>{}</span>'
-    '<span>{}</span><span class="gx-note">{}</span></div>'
-)
+MOST_WHOLE = 30  # figures of a level that are all shown
+MOST_OF_MANY = 12  # and how many are shown of more
 
-
-def entry(claim: Claim, interval: str = "") -> Markup:
-    reported = claim.reported_text if claim.figure else "–"
-    value, n = (claim.value_text, claim.n_text) if claim.value is not None else ("–", "")
-    remark = (
-        claim.qualification
-        if claim.status not in ("unavailable", "differs")
-        else f"{claim.detail} {claim.qualification}"
-    )
-    span = Markup("<i>95% </i>{}").format(interval) if interval else ""
-    return _ENTRY.format(reported, value, span, n, badge(claim.status, MEANINGS[claim.status]), prose(remark))
+_HEADERS = ("Figure", "Reported", "Recomputed", "95% interval (ours)", "n", "Status")
+_HEADERS_UNREPORTED = ("Figure", "Value", "95% interval (ours)", "n")
+_LEVEL = Markup('<h2>{}</h2><p class="gx-text">{}</p><table class="gx-table"><thead><tr>{}</tr></thead>{}</table>')
 
 
-def ledger(claims: Ledger) -> dict[str, DeltaGenerator]:
-    """Draw each claim. Returns where to draw its entry again, once its interval is known."""
-    places = {}
-    for level in claims.levels:
-        with st.container(gap=None):
-            st.html(Markup('<h2>{}</h2><p class="gx-text">{}</p>').format(level.title, prose(level.question)))
-            with st.container(horizontal=True, key=f"ledger_head_{level.id}"):
-                st.html("<span>Figure</span>")
-                st.html(
-                    Markup('<div class="gx-entry">{}</div>').format(
-                        Markup("").join(Markup("<span>{}</span>").format(h) for h in _HEADERS)
-                    )
-                )
-            for claim in claims.of_level(level.id):
-                with st.container(horizontal=True, key=f"ledger_{claim.id}"):
-                    page.link("claim", claim.title, claim=claim.id)
-                    places[claim.id] = st.html(entry(claim))
-    return places
+def chosen(ledger: Ledger) -> tuple[Claim, ...]:
+    """The claims to show. Of a level that has many: those that are featured, those that differ, and then the first."""
+    claims, kept = listed(ledger)[0], set()
+    for level in ledger.levels:
+        own = [claim for claim in claims if claim.declared.level == level.id]
+        own.sort(
+            key=lambda claim: (not (claim.declared.featured and claim.declared.headline), claim.status != "differs")
+        )
+        kept |= set(own if len(own) <= MOST_WHOLE else own[:MOST_OF_MANY])
+    return tuple(claim for claim in claims if claim in kept)
 
 
-def checks(found: Iterable[Check]) -> None:
-    show.facts(
-        ("Check", "Status", "Detail"), ((TITLES[check.id], badge(check.status), check.detail) for check in found)
-    )
+def tables(ledger: Ledger, claims: Sequence[Claim], spans: Mapping[str, Span]) -> Markup:
+    """These claims, with the intervals that are known so far."""
+    is_reported = any(claim.figure for claim in claims)
+    headers = _HEADERS if is_reported else _HEADERS_UNREPORTED
+    head = Markup().join(Markup('<th scope="col">{}</th>').format(header) for header in headers)
+    drawn, parts = _intervals(claims, spans), []
+    for level in ledger.levels:
+        alike = defaultdict(list)
+        for claim in claims:
+            if claim.declared.level == level.id:
+                alike[claim.qualification].append(claim)
+        bodies = Markup().join(_body(group, drawn, headers) for group in alike.values())
+        parts.append(_LEVEL.format(level.title, prose(level.question), head, bodies))
+    style = "gx-ledger" if is_reported else "gx-ledger gx-unreported"
+    return Markup('<div class="{}">{}</div>').format(style, Markup().join(parts))
+
+
+def _intervals(claims: Sequence[Claim], spans: Mapping[str, Span]) -> dict[str, Markup]:
+    """The cell of each interval, by claim. Figures of one statistic share an axis, so that their bars compare."""
+    known = [(claim, claim.value, spans[claim.id]) for claim in claims if claim.id in spans and claim.value is not None]
+    numbers: dict[str, list[float]] = defaultdict(list)
+    for claim, value, span in known:
+        numbers[claim.statistic.label] += [value, *span.ends, *(span.reference or ())[:1]]
+    cells = {}
+    for claim, value, span in known:
+        mark, name = span.reference or (None, "")
+        drawing = intervals.drawing(value, span.ends, mark, intervals.scale(numbers[claim.statistic.label]))
+        against = f"{name} {claim.statistic.text(mark)}" if name else ""
+        cells[claim.id] = Markup("{}<span>{}</span> <small>{}</small>").format(drawing, span.text, against)
+    return cells
+
+
+def _body(claims: Sequence[Claim], drawn: Mapping[str, Markup], headers: Sequence[str]) -> Markup:
+    """Claims that share a qualification, and under them that and why any is not reproduced, each said once."""
+    reasons = [claim.detail for claim in claims if claim.status in ("unavailable", "differs")]
+    note = " ".join(dict.fromkeys([*reasons, claims[0].qualification])).strip()
+    rows = [_row(claim, drawn.get(claim.id, Markup()), headers) for claim in claims]
+    if note:
+        rows.append(Markup('<tr><td class="gx-note" colspan="{}">{}</td></tr>').format(len(headers), prose(note)))
+    return Markup("<tbody>{}</tbody>").format(Markup().join(rows))
+
+
+def _row(claim: Claim, interval: Markup, headers: Sequence[str]) -> Markup:
+    value = Markup("<b>{}</b>").format("–" if claim.value is None else claim.value_text)
+    cells = {
+        "Figure": page.anchor("claim", claim.title, claim=claim.id),
+        "Reported": claim.reported_text if claim.figure else "–",
+        "Recomputed": value,
+        "Value": value,
+        "95% interval (ours)": interval,
+        "n": "" if claim.value is None else claim.n_text,
+        "Status": badge(claim.status, MEANINGS[claim.status]),
+    }
+    cell = Markup('<td data-label="{}">{}</td>')
+    return Markup("<tr>{}</tr>").format(Markup().join(cell.format(header, cells[header]) for header in headers))

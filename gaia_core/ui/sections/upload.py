@@ -1,10 +1,11 @@
 """Loading a visitor's own files, as a release or on top of the one on screen."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from secrets import token_hex
 
 import streamlit as st
 
-from gaia_core.errors import InputError
+from gaia_core.errors import Ambiguous, InputError
 from gaia_core.files.source import MAX_BYTES, MB, Source
 from gaia_core.release.folder import read_sources
 from gaia_core.release.merge import COMPLETING, renamed_after_adding
@@ -27,6 +28,7 @@ class _Waiting:
     matchings: list[Matching] = field(default_factory=list)
     error: InputError | None = None
     can_be_read: bool = True
+    key: str = field(default_factory=token_hex)  # of its widgets
 
 
 def _box() -> str:
@@ -35,14 +37,27 @@ def _box() -> str:
 
 
 def _look() -> None:
-    """Preview the files once, when they arrive."""
-    given = st.session_state[_box()]
-    waiting = st.session_state["upload_waiting"] = _Waiting([Source(file.name, file.getvalue()) for file in given])
+    _preview([Source(file.name, file.getvalue()) for file in st.session_state[_box()]])
+
+
+def _preview(sources: list[Source]) -> None:
+    """Look into the files once, when they arrive."""
+    waiting = st.session_state["upload_waiting"] = _Waiting(sources)
     try:
-        found = previews(waiting.sources)
-        waiting.matchings = [Matching(item, f"{given[-1].file_id}_{at}") for at, item in enumerate(found)]
+        waiting.matchings = [Matching(item, f"{waiting.key}_{at}") for at, item in enumerate(previews(sources))]
     except InputError as error:
         waiting.error, waiting.can_be_read = error.with_traceback(None), False
+
+
+def _ask_sheet(waiting: _Waiting, error: Ambiguous) -> None:
+    """Where one table is on two sheets of a workbook, or in two folders of a zip."""
+    key, file = f"sheet_{waiting.key}", error.problems[0].file
+
+    def settle() -> None:
+        sheet = st.session_state[key]
+        _preview([replace(source, sheet=sheet) if source.name == file else source for source in waiting.sources])
+
+    st.selectbox("Read", error.options, None, key=key, placeholder="Choose which is meant", on_change=settle)
 
 
 def uploader(view: View) -> None:
@@ -55,6 +70,8 @@ def uploader(view: View) -> None:
             _form(view, waiting)
         if waiting.error:
             reading.refusal(waiting.error, "upload_errors")
+        if isinstance(waiting.error, Ambiguous) and waiting.error.setting == "sheet":
+            _ask_sheet(waiting, waiting.error)
 
 
 def _form(view: View, waiting: _Waiting) -> None:

@@ -87,11 +87,16 @@ def distinct(options: Options) -> dict[str, str]:
 
 
 def _bound(
-    name: str, value: Any, clears: Sequence[str], to_url: Callable[[Any], Value] = lambda v: v
+    name: str,
+    value: Any,
+    clears: Sequence[str],
+    to_url: Callable[[Any], Value] = lambda v: v,
+    keeps: Mapping[str, str] | None = None,
 ) -> dict[str, Any]:
     key = f"url_{name}"
     st.session_state[key] = value
-    return {"key": key, "on_change": lambda: put(**dict.fromkeys(clears) | {name: to_url(st.session_state[key])})}
+    others: dict[str, Value] = {**dict.fromkeys(clears), **(keeps or {})}
+    return {"key": key, "on_change": lambda: put(**others | {name: to_url(st.session_state[key])})}
 
 
 def select(
@@ -101,12 +106,16 @@ def select(
     default: str | None = None,
     *,
     clears: Sequence[str] = (),
+    keeps: Mapping[str, str] | None = None,
     noun: str = "",
     **rest: Any,
 ) -> str | None:
-    """A drop-down list. `clears` names the parameters that a change makes meaningless, and `noun` an id."""
+    """A drop-down list. `clears` names the parameters that a change makes meaningless, and `noun` an id.
+
+    `keeps` holds defaults that would follow this choice, and so are written to the URL with it.
+    """
     labels = distinct(options)
-    bound = _bound(name, one(name, labels, default, noun), clears)
+    bound = _bound(name, one(name, labels, default, noun), clears, keeps=keeps)
     return st.selectbox(label, list(labels), None if default is None else 0, labels.__getitem__, **bound, **rest)
 
 

@@ -35,7 +35,8 @@ def refusal(error: InputError, name: str = "errors") -> None:
 def one_file(label: str, key: str, take: Callable[..., None]) -> None:
     """An upload box whose file goes to `take(source)`, and is emptied once that succeeds.
 
-    An `InputError` is shown. Where two readings fit, the visitor picks one, and `take` gets it as a keyword argument.
+    An `InputError` is shown. Where two readings fit, the visitor picks one: `take` gets a sheet in the source, and
+    any other choice as a keyword argument.
     """
     turn, state = st.session_state.get(f"{key}_turn", 0), st.session_state
     box = f"{key}_{turn}" if turn else key
@@ -44,7 +45,8 @@ def one_file(label: str, key: str, take: Callable[..., None]) -> None:
         state[f"{key}_error"], state[f"{key}_settled"] = None, settled
         try:
             if file := state[box]:
-                take(Source(file.name, file.getvalue()), **settled)
+                choices = {name: choice for name, choice in settled.items() if name != "sheet"}
+                take(Source(file.name, file.getvalue(), settled.get("sheet", "")), **choices)
                 state[f"{key}_turn"] = turn + 1
         except InputError as error:
             state[f"{key}_error"] = error.with_traceback(None)
@@ -53,7 +55,7 @@ def one_file(label: str, key: str, take: Callable[..., None]) -> None:
     if not (file and (error := state.get(f"{key}_error"))):
         return
     refusal(error, f"{key}_errors")
-    if isinstance(error, Ambiguous) and error.options and error.setting in signature(take).parameters:
+    if isinstance(error, Ambiguous) and error.options and error.setting in ("sheet", *signature(take).parameters):
         choice = f"{box}_{error.setting}"
         st.selectbox(
             phrases.label(error.setting),
