@@ -4,20 +4,18 @@ import streamlit as st
 
 from gaia_core.ui import page
 from gaia_core.ui.sections import home, journeys, pictures
-from gaia_core.ui.widgets import downloads, params
+from gaia_core.ui.widgets import params
 
 view = page.start("Gaia Explorer")
 home.introduction(view)
 home.search(view)
 journeys.cards(view)
 
-picture, findings = st.columns(2, gap="medium")
+picture, findings = st.columns([59, 41], gap="medium")
 with picture:
     params.part("row")(lambda: pictures.overview(view))
 with findings, st.container(gap="small"):
-    home.tallied(view)
-    found = st.container(gap="small")
-    downloads.report(view)
+    found = home.tallied(view)
 
 place = home.figures(view)
 

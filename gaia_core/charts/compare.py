@@ -6,6 +6,8 @@ import plotly.graph_objects as go
 from gaia_core.charts import theme
 from gaia_core.claims.compare.comparison import TIE
 
+SIDE = 440  # pixels
+
 
 def closer(rows: pd.DataFrame, names: tuple[str, str], mark: str = "") -> go.Figure:
     """One side's absolute error against the other's. Above the diagonal, the first is closer."""
@@ -25,5 +27,6 @@ def closer(rows: pd.DataFrame, names: tuple[str, str], mark: str = "") -> go.Fig
     top = 1.05 * max(1, rows[["error_a", "error_b"]].max().max())
     span = {"range": [-0.03 * top, top], "constrain": "domain", "fixedrange": False}
     x_axis, y_axis = (theme.axis(f"Error of {name[:30]} (points)", showgrid=True, **span) for name in names)
-    layout = {"xaxis": x_axis, "yaxis": y_axis | {"scaleanchor": "x"}, "shapes": [theme.guide(0, 0, top, top)]}
-    return theme.figure(traces, mark, height=440, showlegend=True, **layout)
+    y_axis |= {"scaleanchor": "x", "constraintoward": "top"}
+    layout = {"xaxis": x_axis, "yaxis": y_axis, "shapes": [theme.guide(0, 0, top, top)]}
+    return theme.figure(traces, mark, height=theme.height_around(SIDE, len(traces)), showlegend=True, **layout)

@@ -1,5 +1,6 @@
 """The parts of the comparison page."""
 
+import pandas as pd
 from markupsafe import Markup
 
 from gaia_core.charts.compare import closer
@@ -13,6 +14,7 @@ from gaia_core.ui.state.releases import View
 from gaia_core.ui.widgets import intervals, params, plots, show, tables
 
 MOST_METRICS = 30
+MOST_GAPS = 6
 
 
 def targets(memory: View, release: str, result: Comparison) -> None:
@@ -40,6 +42,8 @@ def targets(memory: View, release: str, result: Comparison) -> None:
                 page.link("cohort", "Open its trials", "scatter_plot", release=release, target=row.target_id)
             if target:
                 spots.others_at(memory, figure, target, "target")
+            else:
+                _widest_gaps(rows)
             show.note("Each point is a target. Above the diagonal, A is closer to the observed ORR; below it, B is.")
         with picture:
             plots.plot(
@@ -51,8 +55,8 @@ def targets(memory: View, release: str, result: Comparison) -> None:
                 zoom=True,
             )
         with listing:
-            titles = {"name": "Target", "a": "A (%)", "b": "B (%)", "closer": "Closer"}
-            columns = ["name", "observed_orr_pct", "a", "b", "closer"]
+            titles = {"name": "Target", "a": "A (%)", "b": "B (%)"}
+            columns = ["name", "observed_orr_pct", "a", "b"]
             tables.table(
                 rows,
                 "closer",
@@ -61,6 +65,15 @@ def targets(memory: View, release: str, result: Comparison) -> None:
                 titles=titles,
                 on_click=lambda row: params.put(target=row["target_id"]),
             )
+
+
+def _widest_gaps(rows: pd.DataFrame) -> None:
+    show.heading("Where they part most", 3)
+    cells = (
+        (page.here(row.name, target=row.target_id), f"{row.observed_orr_pct:.1f}%", f"{row.a:.1f}%", f"{row.b:.1f}%")
+        for row in rows.head(MOST_GAPS).itertuples()
+    )
+    show.facts(("Target", "Observed", "A", "B"), cells)
 
 
 def _claims(result: Comparison) -> dict[str, Difference]:
@@ -89,10 +102,8 @@ def metrics(memory: View, result: Comparison) -> None:
     cells = ((result.title(id), *item.texts[:3], _interval(item), item.texts[4]) for id, item in listed)
     show.facts(("Metric", f"A: {result.names[0]}", f"B: {result.names[1]}", "A − B", "95% interval", "n"), cells)
     show.note(
-        f"The first {len(listed)} of {len(claims):,} are shown; the download has all."
-        if len(claims) > len(listed)
-        else "",
-        "These are on the shared rows, and so are not the reported figures. For an error or a p, lower is better.",
+        f"These are the first {len(listed)} of {len(claims):,}." if len(claims) > len(listed) else "",
+        "Each is on the shared rows, and so is not one of the reported figures. For an error or a p, lower is better.",
         ZERO_NOTE,
         *result.cautions,
     )

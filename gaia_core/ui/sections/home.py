@@ -13,7 +13,7 @@ from gaia_core.ui import page
 from gaia_core.ui.sections import ledger
 from gaia_core.ui.state import background
 from gaia_core.ui.state.releases import View
-from gaia_core.ui.widgets import params, show, tables
+from gaia_core.ui.widgets import downloads, params, show, tables
 
 MOST_HITS = 12
 
@@ -22,11 +22,19 @@ _ABOUT_GAIA = (
     "of trials, the response of single patients, and the direction of known biology. This independent tool recomputes "
     "each figure from its rows, and shows how much it can bear."
 )
+_KEY = (
+    "A dot is the figure, its bar the 95% interval, and the upright line chance or the baseline that is named. "
+    "Figures of one statistic share a scale."
+)
+
+
+def _is_gaias(view: View) -> bool:
+    return bool(view.release.manifest.reported_from) and not view.release.simulated
 
 
 def introduction(view: View) -> None:
     release = view.release
-    if release.manifest.reported_from and not release.simulated:
+    if _is_gaias(view):
         show.lead(_ABOUT_GAIA)
         return
     does = "recomputes each reported figure" if release.manifest.reported else "works out each figure"
@@ -52,34 +60,44 @@ def _tested(claims: Ledger, shown: tuple[Claim, ...]) -> tuple[list[tuple[str, s
     return highlights(claims), spans(shown)
 
 
+def tallied(view: View) -> DeltaGenerator:
+    """How the figures came out. Returns the place for the findings."""
+    show.heading(f"{phrases.count(len(view.ledger), 'figure')}: {view.memo(summary, view.ledger)}", 3)
+    show.note("What our own stress tests find. These are not reported figures.")
+    found = st.container(gap="small")
+    downloads.report(view)
+    return found
+
+
 def figures(view: View) -> DeltaGenerator:
     """The ledger and its key. Returns where to draw it again, once its intervals are known."""
-    shown = view.memo(ledger.chosen, view.ledger)
-    place = st.html(ledger.tables(view.ledger, shown, {}))
-    counts = view.memo(tally, view.ledger)
-    if len(shown) < len(view.ledger):
-        show.say(f"These are {len(shown):,} of {len(view.ledger):,} figures. The download has them all.")
-        if view.release.manifest.studies:
-            page.link("study", "Browse all of them, by score and subgroup", "grid_on")
-    show.note(
-        "A dot is the figure, its bar the 95% interval, and the upright line chance or the baseline that is named. "
-        "Figures of one statistic share a scale."
-    )
-    if set(counts) != {"computed"}:
-        show.facts(("Status", "Meaning"), ((badge(status), MEANINGS[status]) for status in counts))
-    if view.release.manifest.reported_from and not view.release.simulated:
-        show.note(LATER_PACKAGE if "unavailable" in counts else "")
-        show.note("The explorer has Gaia's exported results, never its weights.")
+    shown, counts = view.memo(ledger.chosen, view.ledger), view.memo(tally, view.ledger)
+    with st.container(gap="xsmall"):
+        place = st.html(ledger.tables(view.ledger, shown, {}))
+        if any(claim.value is not None for claim in shown):
+            show.note(_KEY)
+        if len(shown) < len(view.ledger):
+            _others(view, shown)
+        if any(claim.figure for claim in shown):
+            show.facts(("Status", "Meaning"), ((badge(status), MEANINGS[status]) for status in counts))
+        show.note(LATER_PACKAGE if _is_gaias(view) and "unavailable" in counts else "")
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         tables.download(view.memo(as_frame, view.ledger), "ledger", view.mark, "Download the ledger")
         page.link("data", "Which files is this, and does it pass its checks?", "folder_open")
-    show.note("Nothing here estimates clinical utility.")
+    weights = "The explorer has Gaia's exported results, never its weights." if _is_gaias(view) else ""
+    show.note(weights, "Nothing here estimates clinical utility.")
     return place
 
 
-def tallied(view: View) -> None:
-    show.heading(f"{phrases.count(len(view.ledger), 'figure')}: {view.memo(summary, view.ledger)}", 3)
-    show.note("What our own stress tests find. These are not reported figures.")
+def _unshown(claims: Ledger, shown: tuple[Claim, ...]) -> str:
+    rest = {id: claim for id, claim in claims.items() if claim not in shown}
+    return f"Not listed: {phrases.count(len(rest), 'more figure')}, {summary(rest)}. The download has them all."
+
+
+def _others(view: View, shown: tuple[Claim, ...]) -> None:
+    show.say(view.memo(_unshown, view.ledger, shown))
+    if view.release.manifest.studies:
+        page.link("study", "Browse all figures by score and subgroup", "grid_on")
 
 
 def stress_tests(view: View, place: DeltaGenerator) -> None:

@@ -18,7 +18,7 @@ MOST_JOURNEYS = 3
 
 
 def _statements(release: Release) -> str:
-    return f"Or browse its {phrases.count(len(release.rows(BIOLOGY)), 'statement')}" if release.has(BIOLOGY) else ""
+    return f"Or browse the {phrases.count(len(release.rows(BIOLOGY)), 'statement')}" if release.has(BIOLOGY) else ""
 
 
 @dataclass(frozen=True)
@@ -67,10 +67,10 @@ def _card(view: View, journey: _Journey) -> None:
     is_out = releases.has_failed(journey.instead) or journey.instead == view.key
     other = BUILT_IN[releases.LAST_RESORT if is_out else journey.instead]
     page.link(journey.page, journey.label, target.icon, release=other.name)
-    rows = "the simulated example" if other.simulated else f"the real rows of “{other.name}”"
-    download = "" if other.at_hand() else ", which are downloaded first"
+    rows = "the simulated example" if other.simulated else f"the real release “{other.name}”"
+    download = "" if other.at_hand() else ", after a download"
     label = journey.anyway(view.release)
     show.note(
-        f"This release has no results for it, so it opens {rows}{download}.",
+        f"No results here, so it opens {rows}{download}.",
         page.anchor(journey.page, f"{label}.") if label else "",
     )

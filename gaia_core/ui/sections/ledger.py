@@ -20,15 +20,17 @@ _LEVEL = Markup('<h2>{}</h2><p class="gx-text">{}</p><table class="gx-table"><th
 
 
 def chosen(ledger: Ledger) -> tuple[Claim, ...]:
-    """The claims to show. Of a level that has many: those that are featured, those that differ, and then the first."""
-    claims, kept = listed(ledger)[0], set()
+    """The claims to show: none that has neither a value nor a reported figure, and few of a level that has many."""
+    claims, kept = [claim for claim in listed(ledger)[0] if claim.value is not None or claim.figure], set()
     for level in ledger.levels:
-        own = [claim for claim in claims if claim.declared.level == level.id]
-        own.sort(
-            key=lambda claim: (not (claim.declared.featured and claim.declared.headline), claim.status != "differs")
-        )
+        own = sorted((claim for claim in claims if claim.declared.level == level.id), key=_precedence)
         kept |= set(own if len(own) <= MOST_WHOLE else own[:MOST_OF_MANY])
     return tuple(claim for claim in claims if claim in kept)
+
+
+def _precedence(claim: Claim) -> tuple[bool, bool]:
+    is_featured = claim.declared.featured and claim.declared.headline
+    return not is_featured, claim.status != "differs"
 
 
 def tables(ledger: Ledger, claims: Sequence[Claim], spans: Mapping[str, Span]) -> Markup:
@@ -42,8 +44,8 @@ def tables(ledger: Ledger, claims: Sequence[Claim], spans: Mapping[str, Span]) -
         for claim in claims:
             if claim.declared.level == level.id:
                 alike[claim.qualification].append(claim)
-        bodies = Markup().join(_body(group, drawn, headers) for group in alike.values())
-        parts.append(_LEVEL.format(level.title, prose(level.question), head, bodies))
+        if bodies := Markup().join(_body(group, drawn, headers) for group in alike.values()):
+            parts.append(_LEVEL.format(level.title, prose(level.question), head, bodies))
     style = "gx-ledger" if is_reported else "gx-ledger gx-unreported"
     return Markup('<div class="{}">{}</div>').format(style, Markup().join(parts))
 

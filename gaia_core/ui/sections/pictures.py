@@ -42,7 +42,7 @@ def overview(view: View) -> None:
     if chosen:
         page.link("claim", f"Open {names[chosen]}", "arrow_forward", claim=claim.id, row=chosen)
     else:
-        label = f"{claim.statistic.label} {claim.value_text} on {claim.n_text}: open its rows"
+        label = f"{claim.title}, {claim.value_text} on {claim.n_text}"
         page.link("claim", label, claim=claim.id)
 
 
