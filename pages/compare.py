@@ -3,8 +3,10 @@
 import streamlit as st
 
 from gaia_core.claims.compare.comparison import compare
+from gaia_core.errors import InputError
 from gaia_core.ui import page
 from gaia_core.ui.sections import comparison, contestants
+from gaia_core.ui.widgets import show
 
 view = page.start("Compare models", "a")
 a, b, own = contestants.choose(view)
@@ -14,7 +16,11 @@ if b is None:
 
 memory = own or a  # a visitor's rows are never kept in a shared release
 contestants.about(view, a, b, own)
-result = memory.memo(compare, a.release, b)
+try:
+    result = memory.memo(compare, a.release, b)
+except InputError as error:
+    show.alert(str(error), "error")
+    st.stop()
 headline = st.container(gap="xsmall")
 if own:
     contestants.onward(own)

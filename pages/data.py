@@ -3,8 +3,10 @@
 import streamlit as st
 
 from gaia_core.ui import page
-from gaia_core.ui.sections import contents, shelf, sources, upload
-from gaia_core.ui.widgets import show
+from gaia_core.ui.sections import contents, shelf, sources, study_form, upload
+from gaia_core.ui.widgets import params, show
+
+KINDS = {"tables": "A release, or tables of one", "study": "A study of patients"}
 
 view = page.start("Data and uploads")
 with page.pane("release"):
@@ -12,7 +14,14 @@ with page.pane("release"):
 
 with page.pane("load"):
     show.heading("Load your own")
-    upload.uploader(view)
+    kind = params.segments("What to load", "load", KINDS, label_visibility="collapsed")
+    if params.get("load"):
+        page.sought()
+    if kind == "study":
+        show.say("Audit your own study from one table: a row a patient, with an outcome and one or more scores.")
+        study_form.form()
+    else:
+        upload.uploader(view)
 
 with st.container(gap="xsmall"):
     show.heading("Your uploads")

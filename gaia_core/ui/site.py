@@ -37,14 +37,18 @@ def _has_patients(release: Release) -> bool:
     return bool(release.cohorts) or release.has(PANEL)
 
 
+def _has_studies(release: Release) -> bool:
+    return bool(release.manifest.studies)
+
+
 def _has_lineages(release: Release) -> bool:
-    return _has_patients(release) or bool(release.manifest.studies) or _any_of(SAMPLE_SHEET, VECTORS)(release)
+    return _has_patients(release) or _has_studies(release) or _any_of(SAMPLE_SHEET, VECTORS)(release)
 
 
 PAGES = {
     "home": Page("Overview", "fact_check", ""),
     "claim": Page("Claims and stress tests", "balance", ""),
-    "study": Page("Study", "monitoring", "Evidence", lambda release: bool(release.manifest.studies), is_gaias=False),
+    "study": Page("Study", "monitoring", "Evidence", _has_studies, ("patient",), is_gaias=False),
     "cohort": Page("Trial response rates", "scatter_plot", "Evidence", _any_of(COHORT), ("predictor",)),
     "patients": Page("Patients", "groups", "Evidence", _has_patients, ("patient",)),
     "trace": Page("Trace a patient", "account_tree", "Evidence", _has_lineages, ("patient",)),
@@ -56,8 +60,6 @@ PAGES = {
     "boards": Page("Embedding boards", "leaderboard", "Your model"),
     "data": Page("Data and uploads", "folder_open", "Your model"),
 }
-
-PAGES = {name: page for name, page in PAGES.items() if (APP_ROOT / "pages" / f"{name}.py").exists()}
 
 
 def script(name: str) -> str:

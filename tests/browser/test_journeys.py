@@ -118,7 +118,7 @@ def test_predictions_from_a_european_spreadsheet(dashboard, page, published, tmp
     rows.to_csv(tmp_path / "mine.csv", sep=";", decimal=",", index=False, encoding="cp1252", lineterminator="\r\n")
     visit(page, f"{dashboard}/compare")
     page.locator("input[type=file]").set_input_files(tmp_path / "mine.csv")
-    expect(main(page)).to_contain_text("On 44 targets, Pearson is 0.650 for published and 0.465 for mine")
+    expect(main(page)).to_contain_text("On 44 shared targets, published is ahead: Pearson is 0.650 against 0.465")
     settle(page)
 
 

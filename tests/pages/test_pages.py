@@ -56,7 +56,7 @@ def test_every_page_opens_on_every_built_in_release(mirror, name, release):
 @pytest.mark.parametrize("table", TABLES)
 def test_every_page_opens_on_one_table_with_its_required_columns(example, table, size):
     needed = [column.name for column in TABLES[table].columns if column.required]
-    rows = example.tables[table].filter([*needed, "panel_score"]).drop_duplicates().iloc[:size]
+    rows = example.tables[table].filter([*needed, "panel_score", "cohort"]).drop_duplicates().iloc[:size]
     uploads = {"upload-1": release_of(**{table: rows})}
     for name in ON_RELEASES:
         assert_readable(open_page(name, uploads, release="upload-1", b="upload-1" if table == "cohort_orr" else ""))
@@ -98,15 +98,15 @@ VIEWS = [
     ("cohort", {"release": "example", "target": "SIM-T01"}, ["(13.43 × 67) / 67 = 13.43%"]),
     ("patients", {"patient": "P2"}, ["29/462", "P2_Pre", "Coverage limits this score"]),
     ("patients", {"patient": "SU011"}, ["61/924", "0.944", "0.778"]),
-    ("patients", {"cohort": "panel", "patient": "P2"}, ["Only a stored panel score", "Not a prediction"]),
+    ("patients", {"cohort": "panel", "patient": "P2"}, ["Only the stored score is known: 0.618", "Not a prediction"]),
     (
         "patients",
         {"release": "example", "cohort": "panel", "score": "signed_score", "patient": "SIM-CRC-01"},
-        ["Risk: growth", "^(1/4)"],
+        ["−(0.036) = −0.036", "SIM-CRC-01-on"],
     ),
     ("trace", {"patient": "SU011"}, ["The trail stops at the study", "inferred"]),
     ("trace", {"find": "breast::docetaxel"}, ["Observed ORR 47.8%"]),
-    ("modules", {"gene": "dusp6"}, ["KRAS–MAPK output", "whose lists are not public", "uses treated tissue"]),
+    ("modules", {"gene": "dusp6"}, ["KRAS–MAPK output", "not in the files that we can pin", "uses treated tissue"]),
     ("modules", {}, ["0.304 at step 4; 11 patients Baseline's mean cosine 0.400"]),
     ("biology", {"row": "colon::egfr_ligands"}, ["630", "as reported only", "not the 289-row set", "In colon tissue"]),
     ("biology", {"release": "example", "view": "deltas", "kind": "ligand"}, ["subset of 289", "would pass 183 of 183"]),
@@ -120,9 +120,9 @@ VIEWS = [
     ("ko_audit", {"release": "example", "row": "SIM-B289"}, ["Not audited. Regional row"]),
     ("cohort", {"disease": "Breast cancer", "target": "crc::oxaliplatin"}, ["outside the filters"]),
     ("compare", {"b": "upload-0"}, ["seen only by the browser that sent it"]),
-    ("compare", {}, ["0.668", "0.594", "1 observed value differs"]),
-    ("compare", {"b": "historical_prior"}, ["0.650 for published and 0.465 for the historical prior"]),
-    ("compare", {"release": "example"}, ["for the historical prior", "Who is closer"]),
+    ("compare", {}, ["On 43 shared targets", "0.656 against 0.585", "1 observed value differs"]),
+    ("compare", {"b": "historical_prior"}, ["published is ahead: Pearson is 0.650 against 0.465", "not settled"]),
+    ("compare", {"release": "example"}, ["B: the historical prior", "Who is closer"]),
     ("compare", {"a": "published", "b": "example"}, ["never meet real ones"]),
     ("data", {"check": "crc.paired_lineage", "table": "cohort_orr"}, ["MIT", "absent", "required"]),
 ]

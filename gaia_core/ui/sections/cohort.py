@@ -66,7 +66,7 @@ def subset_notice(shown: Selection, lasso: Sequence[str]) -> None:
 
 
 def subset_list(names: Mapping[str, str]) -> None:
-    params.multi("Score only these targets, or draw round them with the lasso", "subset", names)
+    params.multi("Score only these targets, or draw round them with the lasso", "subset", names, checked=True)
 
 
 def stress_link(shown: Selection, claim: Claim) -> None:

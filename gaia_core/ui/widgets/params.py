@@ -129,10 +129,12 @@ def segments(
     return str(st.segmented_control(label, list(labels), format_func=labels.__getitem__, **bound, **rest))
 
 
-def multi(label: str, name: str, options: Options, *, clears: Sequence[str] = (), **rest: Any) -> list[str]:
-    """A list from which any number are chosen. None chosen means all."""
+def multi(
+    label: str, name: str, options: Options, *, clears: Sequence[str] = (), checked: bool = False, **rest: Any
+) -> list[str]:
+    """A list from which any number are chosen. None chosen means all. `checked` ids have been through `known`."""
     labels = distinct(options)
-    bound = _bound(name, known(name, labels), clears)
+    bound = _bound(name, [id for id in get_all(name) if id in labels] if checked else known(name, labels), clears)
     rest = {"placeholder": "All", "select_all": False, **rest}
     return st.multiselect(label, list(labels), format_func=labels.__getitem__, **bound, **rest)
 
