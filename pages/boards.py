@@ -10,11 +10,7 @@ VIEWS = {"ranking": "Ranking", "tasks": "Tasks", "upload": "Add a model", "metho
 
 @params.part("suite", "board", "task", "family", "model", "against", "order", "hvg", "view")
 def explore() -> None:
-    offer, now = boards_choices.start("Embedding boards")
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        boards_choices.suite(offer)
-        if now and now.boards:
-            board, task = boards_choices.board_and_task(now)
+    now, choices = boards_choices.start("Embedding boards")
     if not now:
         return
     if not now.boards:
@@ -22,6 +18,8 @@ def explore() -> None:
         show.bullets(f"{task.id}, {task.title}. {task.reason}" for task in now.suite.tasks.values())
         return
 
+    with choices:
+        board, task = boards_choices.board_and_task(now)
     with st.container(horizontal=True, horizontal_alignment="distribute", vertical_alignment="center"):
         if task:
             back = {"task": None, "board": board.id}

@@ -9,6 +9,7 @@ from importlib.resources import files
 
 from markupsafe import Markup, escape
 
+from gaia_core.charts.boards import own_markers
 from gaia_core.probe.boards import sentences
 from gaia_core.probe.boards.catalog import OVERALL, metric
 from gaia_core.probe.boards.ranking import Entry
@@ -41,9 +42,16 @@ def legend(view: BoardView) -> str:
     )
 
 
+def key(view: BoardView, chosen: str = "") -> Markup:
+    """Whose each marker is in the pictures of tasks. Plotly's own legend would take their room on a phone."""
+    item = Markup('<li><i style="color: {}">{}</i> {}</li>')
+    items = (item.format(marker.colour, marker.glyph, marker.name) for marker in own_markers(view, chosen).values())
+    return Markup('<ul class="gx-key">{}</ul>').format(Markup("").join(items))
+
+
 def ranking(view: BoardView, chosen: str = "", link: Link = unlinked) -> Markup:
     """One row a ranked model. Each column has the score, its letters, and its difference from the reference."""
-    headings = ["Rank", "Model", *view.board.columns.values(), "Elo", "Mean rank"]
+    headings = ["Rank", "Model", *map(_unbroken, view.board.columns.values()), "Elo", "Mean rank"]
     rows = []
     for entry in view.entries:
         cells = [escape(entry.rank), _name(entry, link)]
@@ -103,6 +111,12 @@ def head_to_head(view: BoardView, entry: Entry, column: str, link: Link) -> Mark
         gap = Markup("{}<small>{}</small>").format(_gap(own - theirs), sentences.verdict(own - theirs))
         rows.append((False, [heading + scores, gap]))
     return _table(["Score", "Difference (95%)"], rows, name_at=0)
+
+
+def _unbroken(heading: str) -> Markup:
+    """A column's heading, which wraps before the metric and not within it."""
+    name, _, unit = heading.rpartition(" (")
+    return Markup("{} <span>({}</span>").format(name, prose(unit))
 
 
 def _name(entry: Entry, link: Link) -> Markup:

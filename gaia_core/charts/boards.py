@@ -2,8 +2,8 @@
 
 import math
 import textwrap
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from itertools import accumulate
 from typing import Any, TypeVar
 
@@ -15,7 +15,8 @@ from gaia_core.probe.boards import sentences
 from gaia_core.probe.boards.catalog import OVERALL, metric
 from gaia_core.probe.boards.ranking import Row
 from gaia_core.probe.boards.view import BoardView
-from gaia_core.probe.submissions.names import GENES
+from gaia_core.probe.fit.task_types import Metric
+from gaia_core.probe.submissions.names import GENES, PCA, RANDOM
 from gaia_core.probe.suite.folder import Task
 from gaia_core.text import phrases
 
@@ -23,13 +24,23 @@ R = TypeVar("R", bound=Row)
 
 MOST_MODELS = 12  # in a figure, besides the baselines, the reference and the chosen one; its table has all
 PHONE_LINE = 48  # characters of a label that fit across a phone
-_ROW, _LINE = 24, 16  # pixels for a row of points, and for each line of the label above it
-_KINDS = {  # colour and symbol, so that neither has to be seen alone; a baseline is hollow, and hides no model
-    "Model": (theme.MODEL, "circle", 11),
-    "Model + HVG": (theme.MEASURED, "triangle-up", 12),
-    "Gene baseline": (theme.BASELINE, "diamond-open", 13),
-    "Other baseline": (theme.BASELINE, "square-open", 13),
-}
+_ROW, _LINE = 26, 16  # pixels for a row of points, and for each line of the label above it
+_SHAPES = {"circle": "●○", "square": "■□", "diamond": "◆◇", "triangle-up": "▲△", "triangle-down": "▼▽", "star": "★☆"}
+_BASELINE_SHAPES = {GENES: "diamond", PCA: "triangle-down", RANDOM: "square"}
+
+
+@dataclass(frozen=True)
+class Marker:
+    """A colour and a shape, so that neither has to be seen alone. A hollow one hides no point under it."""
+
+    name: str
+    colour: str
+    shape: str
+    hollow: bool = False
+
+    @property
+    def glyph(self) -> str:
+        return _SHAPES[self.shape][self.hollow]
 
 
 @dataclass(frozen=True)
@@ -69,22 +80,23 @@ def differences(view: BoardView, column: str, look: Look) -> go.Figure:
     line = {"color": theme.BASELINE, "width": 2}
     xs, ys = zip(*bars, strict=True) if bars else ((), ())
     intervals = theme.points(xs, ys, mode="lines", line=line, name="95% interval", hoverinfo="skip")
-    title = f"{heading}, less that of {sentences.called(view.reference)}"
+    title = f"{heading}, less {sentences.called(view.reference)}"
     return _figure([intervals, *traces], labels, title, 0, look)
 
 
 def by_task(view: BoardView, tasks: tuple[Task, ...], look: Look) -> go.Figure:
-    """One row a task, with a point for each model. The tasks share one metric, and so one axis."""
+    """One row a task, with a point for each model. The tasks share one metric. Its legend is `board_tables.key`."""
     unit = metric(tasks[0])
-    rows = shown(view, view.rows, look.chosen)
+    markers = own_markers(view, look.chosen)
     points = [
         _Point(row, score.score, place, task.id, f"{unit.name} {phrases.number(score.score)}")
         for place, task in enumerate(tasks)
-        for row in rows
+        for row in markers
         if (score := row.tasks.get(task.id))
     ]
     labels = [f"{sentences.task_name(task)} · {sentences.task_card(task)['Patients']} patients" for task in tasks]
-    return _figure(_markers(points, look.chosen), labels, f"{unit.name} (dashed: chance)", unit.chance, look)
+    traces = _markers(points, look.chosen, markers.__getitem__)
+    return _figure(traces, labels, _with_chance(unit), unit.chance, look, legend=False)
 
 
 def repeats(view: BoardView, look: Look) -> go.Figure:
@@ -98,10 +110,10 @@ def repeats(view: BoardView, look: Look) -> go.Figure:
     traces = _markers(points, look.chosen)
     ticks = [(value, place) for place, entry in enumerate(entries) for value in entry.tasks[task.id].repeats]
     if len(ticks) > len(entries):
-        marker = {"symbol": "line-ns-open", "size": 12, "color": theme.BASELINE, "line": {"width": 2}}
+        marker = {"symbol": "line-ns-open", "size": 9, "color": theme.MODEL, "opacity": 0.5, "line": {"width": 2}}
         traces.insert(0, theme.points(*zip(*ticks, strict=True), marker=marker, name="One repeat", hoverinfo="skip"))
     labels = [f"{entry.rank}. {entry.label} · {phrases.number(entry.score)}" for entry in entries]
-    return _figure(traces, labels, f"{unit.name} (dashed: chance)", unit.chance, look)
+    return _figure(traces, labels, _with_chance(unit), unit.chance, look)
 
 
 def shown(view: BoardView, rows: Sequence[R], chosen: str) -> list[R]:
@@ -119,36 +131,56 @@ def subset_note(view: BoardView, rows: Sequence[Row], chosen: str = "") -> str:
     return f"The picture has {drawn} of the {len(rows):,} rows, and the table has all." if drawn < len(rows) else ""
 
 
-def _kind(row: Row) -> str:
+def own_markers(view: BoardView, chosen: str = "") -> dict[Row, Marker]:
+    """A marker for each row of `by_task`, where no label names it. A "+ HVG" row has its model's, but hollow."""
+    rows = shown(view, view.rows, chosen)
+    models = list(dict.fromkeys(row.submitter for row in rows if not row.baseline))
+
+    def marker(row: Row) -> Marker:
+        if row.baseline:
+            return replace(_kind(row), name=row.label, shape=_BASELINE_SHAPES.get(row.model, "square"))
+        place = models.index(row.submitter)
+        colour, shape = theme.CATEGORIES[place % len(theme.CATEGORIES)], list(_SHAPES)[place % len(_SHAPES)]
+        return Marker(row.label, colour, shape, hollow=row.with_genes)
+
+    return {row: marker(row) for row in rows}
+
+
+def _kind(row: Row) -> Marker:
     if row.baseline:
-        return "Gene baseline" if row.model == GENES else "Other baseline"
-    return "Model + HVG" if row.with_genes else "Model"
+        return Marker("Baseline", theme.BASELINE, "square", hollow=True)
+    if row.with_genes:
+        return Marker("Model + HVG", theme.MEASURED, "triangle-up")
+    return Marker("Model", theme.MODEL, "circle")
 
 
-def _markers(points: Sequence[_Point], chosen: str) -> list[Trace]:
+def _markers(points: Sequence[_Point], chosen: str, marker_of: Callable[[Row], Marker] = _kind) -> list[Trace]:
+    by_marker: dict[Marker, list[_Point]] = {}
+    for point in points:
+        by_marker.setdefault(marker_of(point.row), []).append(point)
     traces = []
-    for kind, (color, symbol, size) in _KINDS.items():
-        if own := [point for point in points if _kind(point.row) == kind]:
-            traces.append(
-                theme.points(
-                    [point.x for point in own],
-                    [point.place for point in own],
-                    name=kind,
-                    customdata=[point.id for point in own],
-                    text=[f"{plain(point.row.model)}<br>{point.hover}" for point in own],
-                    marker={"color": color, "symbol": symbol, "size": size, "opacity": 1, "line": _outline(symbol)},
-                    selected={"marker": {"opacity": 1}},
-                    unselected={"marker": {"opacity": 1}},
-                )
+    for marker, own in by_marker.items():
+        symbol, outline = (f"{marker.shape}-open", 2) if marker.hollow else (marker.shape, 0)
+        traces.append(
+            theme.points(
+                [point.x for point in own],
+                [point.place for point in own],
+                name=plain(marker.name),
+                customdata=[point.id for point in own],
+                text=[f"{plain(point.row.model)}<br>{point.hover}" for point in own],
+                marker={"color": marker.colour, "symbol": symbol, "size": 11, "opacity": 1, "line": {"width": outline}},
+                selected={"marker": {"opacity": 1}},
+                unselected={"marker": {"opacity": 1}},
             )
+        )
     if picked := [(point.x, point.place) for point in points if point.row.model == chosen]:
         ring = {"symbol": "circle-open", "size": 22, "color": theme.CHOSEN, "line": {"width": 2.5}}
         traces.append(theme.points(*zip(*picked, strict=True), marker=ring, hoverinfo="skip", showlegend=False))
     return traces
 
 
-def _outline(symbol: str) -> dict[str, int]:
-    return {"width": 2 if symbol.endswith("open") else 0}
+def _with_chance(unit: Metric) -> str:
+    return f"{unit.name} (chance is {unit.chance:g})"
 
 
 def _span(traces: Sequence[Trace], guide: float | None) -> list[float]:
@@ -163,22 +195,29 @@ def _wrapped(text: str, line: int) -> list[str]:
     return [plain(part) for part in textwrap.wrap(text, round(line / (1 + max(wide - 0.2, 0))))]
 
 
-def _figure(traces: list[Trace], labels: Sequence[str], title: str, guide: float | None, look: Look) -> go.Figure:
-    """A label sits above its row, where it takes no width from the points on a phone. The y axis is in pixels."""
+def _figure(
+    traces: list[Trace], labels: Sequence[str], title: str, guide: float | None, look: Look, *, legend: bool = True
+) -> go.Figure:
+    """A label sits above its row, where it takes no width from the points on a phone. The y axis is in pixels.
+
+    The guide is drawn row by row, so that it crosses no label.
+    """
     lines = [_wrapped(label, look.line) for label in labels]
     depths = list(accumulate(_ROW + _LINE * len(own) for own in lines))
     placed = [trace | {"y": [None if place is None else depths[place] for place in trace["y"]]} for trace in traces]
-    above: dict[str, Any] = {"xref": "paper", "x": 0, "xanchor": "left", "yanchor": "bottom", "yshift": 6}
+    above: dict[str, Any] = {"xref": "paper", "x": 0, "xanchor": "left", "yanchor": "bottom", "yshift": 9}
     above |= {"align": "left", "showarrow": False, "font": {"size": 13}, "borderpad": 0}
-    title_lines = _wrapped(title, look.line - 6)
+    title_lines = _wrapped(title, look.line)
     across = theme.axis(showgrid=False, range=_span(traces, guide)) | {"title": {"text": "<br>".join(title_lines)}}
+    stroke = {"color": theme.BASELINE, "width": 1.5}
+    guides = [] if guide is None else [theme.guide(guide, y - 9, guide, y + 14, line=stroke) for y in depths]
     return theme.figure(
         placed,
         look.mark,
-        height=135 + depths[-1] + _LINE * len(title_lines),
-        showlegend=True,
+        height=(125 if legend else 90) + depths[-1] + _LINE * len(title_lines),
+        showlegend=legend,
         xaxis=across,
-        yaxis=theme.axis(range=[depths[-1] + 16, 10], tickvals=depths, showticklabels=False),
+        yaxis=theme.axis(range=[depths[-1] + 16, 8], tickvals=depths, showticklabels=False, automargin=False),
         annotations=[above | {"y": depth, "text": "<br>".join(own)} for own, depth in zip(lines, depths, strict=True)],
-        shapes=[] if guide is None else [theme.guide(guide, 0, guide, 1, yref="paper")],
+        shapes=guides,
     )

@@ -49,7 +49,8 @@ def _checked_suite(
         benchmark = open_benchmark(Path(suite) if Path(suite).is_dir() else suite, tasks, results, progress=update)
     if share_expression:
         export.sample_table(benchmark.suite)  # refuses ids that would name a cohort
-        if faults := checks.expression_faults(benchmark.suite):
+        of_tasks = {fault for task in benchmark.suite.tasks.values() for fault in task.faults}  # these spoil no bundle
+        if faults := [fault for fault in checks.check_suite(benchmark.suite).faults if fault not in of_tasks]:
             raise InputError(faults)
     scores = store.read_scores(benchmark.results)
     say_stale(benchmark, scores, suite, tasks, results)

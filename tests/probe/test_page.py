@@ -4,18 +4,21 @@ import io
 import json
 import re
 
+import numpy as np
 import pandas as pd
 import pytest
 
 from gaia_core import settings
+from gaia_core.errors import InputError
 from gaia_core.probe.submissions import store
 from gaia_core.probe.submissions.names import GENES
 from gaia_core.probe.suite.folder import read_suite
+from gaia_core.probe.suite.h5ad import Expression, write_h5ad
 from gaia_core.ui.state import suites
 from tests.apptest import open_page, text
 from tests.probe.boards.scores import enter, fill
 from tests.probe.boards.visiting import board_rows, figures, offered, send
-from tests.probe.suites import labels_file, vectors
+from tests.probe.suites import SAMPLES, hidden, labels_file, vectors
 
 
 @pytest.fixture
@@ -122,6 +125,17 @@ def test_a_hosts_expression_is_offered_only_when_switched_on(host, monkeypatch):
     host(share_expression=True)
     assert "Ask the host for it" not in text(open_page("boards", view="upload"))
     assert [name for name, _ in downloads] == ["template.csv", "template.csv", "expression.zip"]
+
+
+def test_expression_that_holds_a_label_is_never_given_out(host, suite, monkeypatch):
+    values = vectors(datasets=["d1"]).iloc[:, 2:].assign(outcome=hidden()[0])
+    write_h5ad(suite / "d1" / "expression.h5ad", Expression(values.to_numpy(), np.array(SAMPLES), values.T[[]]))
+    host(share_expression=True)
+    downloads = offered(monkeypatch)
+    open_page("boards", view="upload")
+    with pytest.raises(InputError, match="has a label among its genes"):
+        dict(downloads)["expression.zip"]()
+    assert "Ask the host for it" in text(open_page("boards", view="upload"))
 
 
 def test_a_check_scores_nothing_and_uses_no_submission(host, results, monkeypatch):

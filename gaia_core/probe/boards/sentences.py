@@ -42,7 +42,8 @@ def headline(view: BoardView, column: str = OVERALL) -> str:
     first, *others = sorted(view.standings.ranked, key=lambda entry: -entry.columns[column].value)
     text = f"{quoted(first)} ranks first" + (f" in {view.board.heading(column)}" if column != OVERALL else "")
     if level := [entry for entry in others if set(entry.groups[column]) & set(first.groups[column])]:
-        text += f", but cannot be told apart from {phrases.listing(map(quoted, level), 2)}."
+        named = phrases.listing(map(quoted, level)) if len(level) < 3 else f"{len(level):,} other rows"
+        text += f", but cannot be told apart from {named}."
     else:
         text += ", clear of all the others." if others else "."
     models = [entry for entry in view.standings.ranked if not (entry.baseline or entry.with_genes)]
@@ -108,6 +109,8 @@ def left_out(view: BoardView) -> list[str]:
     unranked = {row.model for row in view.standings.unranked}
     rows = [row for row in view.standings.unranked if not (row.with_genes and row.submitter in unranked)]
     models = [f"Not ranked: {row.label}. {row.reason}" for row in rows]
+    if any(row.outdated for row in view.standings.unranked):
+        models.append("The host can see what to score again with gaia-explorer board.")
     return models + [f"Not counted: {task_name(task)}. {task.reason}" for task in view.board.unsupported]
 
 

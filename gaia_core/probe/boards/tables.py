@@ -9,10 +9,8 @@ from gaia_core.probe.boards import sentences
 from gaia_core.probe.boards.catalog import OVERALL, metric
 from gaia_core.probe.boards.view import BoardView, difference
 from gaia_core.probe.submissions.names import GENES
-from gaia_core.probe.suite.labels import Labels
 from gaia_core.text import phrases
 
-SIMULATED_NOTE = "Simulated suite: its patients, labels and encoders are made up, and say nothing about any real model."
 _PARTS = {"": "value", " low": "low", " high": "high"}
 _DIGITS = {"Elo": 0, "Mean rank": 2}
 
@@ -95,9 +93,3 @@ def _cell(heading: str, value: object) -> str:
     if not isinstance(value, float):
         return str(value)
     return "–" if math.isnan(value) else phrases.number(value, _DIGITS.get(heading, 3)).replace(",", "")
-
-
-def design(labels: Labels) -> str:
-    if labels.transfer:
-        return "Transfer: fitted once, scored on held-out patients"
-    return f"{len(labels.repeats[0])} folds by patient, {phrases.count(len(labels.repeats), 'repeat')}"

@@ -39,7 +39,9 @@ def ranking(now: Snapshot, board: Board, downloads: DeltaGenerator) -> None:
             _head_to_head(view, column, chosen)
         with below:
             st.html(board_tables.ranking(view, chosen, page.here))
-            show.note(board_tables.legend(view), "Click a score for its tasks.", *sentences.table_notes(view))
+            mean_note = sentences.MEAN_NOTE if len(board.families) > 1 else ""
+            more = page.here("How intervals, Elo and mean rank are worked out", view="method")
+            show.note(board_tables.legend(view), sentences.GROUP_NOTE, mean_note, more)
             tables.download(now.get(frames.whole_table, view), "board", now.mark)
     _left_out(now, view)
 
@@ -55,6 +57,7 @@ def tasks(now: Snapshot, board: Board) -> None:
         boards_choices.hvg(now, board)
     with page.pane("tasks"):
         if view.standings.models:
+            st.html(board_tables.key(view, chosen))
             for place, alike in enumerate(board.by_metric):
                 figure = now.get(charts.by_task, view, alike, Look(chosen, now.mark))
                 key = f"tasks_plot_{place}" if place else "tasks_plot"
@@ -148,4 +151,4 @@ def _report(now: Snapshot, view: BoardView) -> None:
 
 def _left_out(now: Snapshot, view: BoardView) -> None:
     show.bullets(sentences.left_out(view))
-    show.note(sentences.baseline_note(now.benchmark, view))
+    show.note(sentences.baseline_note(now.benchmark, view), sentences.origin(now.benchmark))

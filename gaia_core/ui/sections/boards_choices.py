@@ -1,6 +1,7 @@
 """What a reader of the boards can choose: the suite, the board, the task, and how rows are compared."""
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from gaia_core.charts import board_tables
 from gaia_core.errors import InputError
@@ -19,15 +20,21 @@ _OF_ONE_SUITE = ("board", "task", "family", "model", "against")
 _HVG = {"show": "Show", "hide": "Hide"}
 
 
-def start(heading: str) -> tuple[Offer, Snapshot | None]:
-    """Show the heading, and open the suite that the URL names. One that cannot be had gives way to the usual one."""
+def start(heading: str) -> tuple[Snapshot | None, DeltaGenerator]:
+    """Show the heading, and open the suite that the URL names. One that cannot be had gives way to the usual one.
+
+    Also returns the row that has the list of suites. That comes first, so that nobody is held while a suite is made.
+    """
     offers = suites.offers()
     usual = next(iter(offers.values()))
     asked = offers.get(params.get("suite"), usual)
     offer = usual if asked.key in suites.failures else asked
-    with st.container(gap="xsmall"):  # one place for whatever passes, so that nothing below it moves
-        top = st.empty()
-        with top:
+    top = st.container(gap="xsmall")  # one place for whatever passes, so that nothing below it moves
+    with (row := st.container(horizontal=True, vertical_alignment="bottom")):
+        _choose_suite(offer)
+    with top:
+        title = st.empty()
+        with title:
             page.title(heading, f"Suite: {offer.title}")
         st.html(f"<style>{board_tables.style()}</style>")
         params.known("suite", offers)
@@ -40,15 +47,15 @@ def start(heading: str) -> tuple[Offer, Snapshot | None]:
             if offer is not usual and offer.key in suites.failures:
                 st.rerun()
             show.alert(str(error), "error")
-            return offer, None
+            return None, row
         if now.mark:
-            with top:
+            with title:
                 page.title(heading, f"Suite: {offer.title}", marked=True)
         show.alert(sentences.caveat(now.benchmark), "warning" if now.mark else "info")
-    return offer, now
+    return now, row
 
 
-def suite(shown: Offer) -> None:
+def _choose_suite(shown: Offer) -> None:
     """The list of suites. It shows the one on screen, which is not the URL's if that could not be had."""
 
     def change() -> None:

@@ -4,6 +4,7 @@ import logging
 import threading
 from collections.abc import Callable
 from functools import lru_cache, partial
+from weakref import WeakSet
 
 import streamlit as st
 
@@ -16,9 +17,10 @@ from gaia_core.text import markup, phrases
 from gaia_core.ui.state.snapshots import Snapshot
 from gaia_core.ui.widgets import show
 
-_TITLES = {"dataset_id": "Dataset", "rows": "A row of expression is", "scale": "Its values"}
+_TITLES = {"dataset_id": "Dataset", "rows": "Rows of expression", "scale": "Values"}
 
 _bundling = threading.Lock()
+_unfit: WeakSet[Suite] = WeakSet()  # suites whose expression turned out not to be fit to give out
 
 
 def datasets(now: Snapshot) -> None:
@@ -33,7 +35,8 @@ def datasets(now: Snapshot) -> None:
     told = listed.loc[:, (listed != "").any()].replace("", phrases.MISSING)
     show.facts([_TITLES.get(name, phrases.label(name)) for name in told], told.itertuples(index=False))
     built_in = now.benchmark.built_in
-    is_shared = now.suite.has_expression and bool(built_in or settings.current().share_expression)
+    may_share = bool(built_in or settings.current().share_expression)
+    is_shared = may_share and now.suite.has_expression and now.suite not in _unfit
     with st.container(horizontal=True):
         _button(now, "Template of sample ids", partial(to_csv, template), "template.csv")
         if is_shared:
@@ -41,7 +44,7 @@ def datasets(now: Snapshot) -> None:
         if built_in and built_in.trial_submission:
             trial = now.suite.folder / built_in.trial_submission
             _button(now, "A submission to try", trial.read_bytes, "submission.csv")
-    if built_in and not is_shared:
+    if built_in and not now.suite.has_expression:
         show.note("This suite comes without expression. Its source is", markup.link(built_in.url, built_in.url))
     elif not is_shared:
         show.note("The expression is not offered here. Ask the host for it.")
@@ -55,8 +58,12 @@ def _button(now: Snapshot, label: str, make: Callable[[], bytes], file: str) -> 
 
 def _bundle(suite: Suite) -> bytes:
     """One bundle is made at a time, and the last is kept, however many visitors ask."""
-    with _bundling:
-        return _last_bundle(suite)
+    try:
+        with _bundling:
+            return _last_bundle(suite)
+    except InputError:  # Streamlit logs why for the host, and tells the visitor only that it failed
+        _unfit.add(suite)
+        raise
 
 
 _last_bundle = lru_cache(maxsize=1)(export.bundle)

@@ -21,7 +21,6 @@ from gaia_core.ui.state import snapshots
 from gaia_core.ui.state.snapshots import Snapshot
 from gaia_core.ui.widgets import params, reading, show
 
-_TYPES = ["csv", "tsv", "txt", "gz", "parquet", "npz"]
 _WEAR = (
     "For the host: uploads are unlimited. Every score tells a little about the hidden labels, so a model that is "
     "tuned over many submissions wears down a blind test set. Cap them with serve --max-submissions; 0 allows none."
@@ -39,6 +38,15 @@ class _Visit:
     keys: dict[str, str] = field(default_factory=dict)
 
 
+@dataclass(frozen=True)
+class _Request:
+    source: Source
+    model: str
+    key: str = field(repr=False)
+    modality: str | None
+    only_check: bool
+
+
 def upload(now: Snapshot) -> None:
     most = settings.current().max_submissions
     visits: dict[Path, _Visit] = st.session_state.setdefault("board_visits", {})
@@ -53,9 +61,13 @@ def upload(now: Snapshot) -> None:
             "Send one row a sample: dataset_id, sample_id, then the numbers of its vector. A check is free, and needs "
             "no name. Scores are public, and replace that name's earlier scores on the same tasks. No file is kept."
         )
-        _form(now, visit, most, can_score=not closed)
-    with st.container(key="outcome", gap="small"):
-        _show_outcome(now, visit)
+        left, right = st.columns([9, 11], gap="medium")  # so that the outcome is in sight of the buttons
+        with left:
+            request = _form(now, can_score=not closed)
+        with right:
+            if request:
+                _send(now, visit, request, most)
+            _show_outcome(now, visit)
     if most is None:
         show.note(_WEAR if now.suite.blind and not now.benchmark.built_in else "")
     elif not closed:
@@ -70,33 +82,42 @@ def _why_closed(now: Snapshot, most: int | None) -> str:
     return ""
 
 
-def _form(now: Snapshot, visit: _Visit, most: int | None, *, can_score: bool) -> None:
+def _form(now: Snapshot, *, can_score: bool) -> _Request | None:
     with st.form("embeddings", enter_to_submit=False):
-        file = st.file_uploader("Embeddings", _TYPES)
-        with st.container(horizontal=True):
-            model = st.text_input("Model name", max_chars=names.LONGEST_NAME, placeholder="By default the file's name")
-            key = st.text_input("Its key", type="password", placeholder="None for a new name", autocomplete="off")
-            modality = None
-            if len(now.suite.modalities) > 1:
-                modality = st.selectbox("Modality", now.suite.modalities, None, placeholder="All that the file has")
+        file = st.file_uploader("Embeddings, as CSV, TSV, Parquet or npz")
+        model = st.text_input("Model name", max_chars=names.LONGEST_NAME, placeholder="By default the file's name")
+        key = st.text_input("Its key", type="password", placeholder="None for a new name", autocomplete="off")
+        modality = None
+        if len(now.suite.modalities) > 1:
+            modality = st.selectbox("Modality", now.suite.modalities, None, placeholder="All that the file has")
         with st.container(horizontal=True):
             to_check = st.form_submit_button("Check only")
             to_score = st.form_submit_button("Score", type="primary", disabled=not can_score)
     if not (to_check or to_score):
-        return
+        return None
     if file is None:
-        visit.outcome = InputError("Choose a file first.")
-        return
+        show.alert("Choose a file first.", "warning")
+        return None
     source = Source(file.name, file.getvalue())
+    return _Request(source, model.strip() or source.stem, key, modality, only_check=to_check)
+
+
+def _send(now: Snapshot, visit: _Visit, asked: _Request, most: int | None) -> None:
     visit.outcome = None
     try:
-        with snapshots.scoring("Reading the file" if to_check else "Fitting the probe") as progress:
-            if to_check:
-                visit.outcome = uploads.check(now.suite, source, modality)
+        with snapshots.scoring("Reading the file" if asked.only_check else "Fitting the probe") as progress:
+            if asked.only_check:
+                visit.outcome = uploads.check(now.suite, asked.source, asked.modality)
                 return
-            name = model.strip() or source.stem
-            sent = uploads.upload(now.benchmark, source, name, key=key, modality=modality, most=most, progress=progress)
-            visit.outcome = sent
+            visit.outcome = sent = uploads.upload(
+                now.benchmark,
+                asked.source,
+                asked.model,
+                key=asked.key,
+                modality=asked.modality,
+                most=most,
+                progress=progress,
+            )
             if isinstance(sent, Scored) and sent.key:
                 visit.keys[sent.model] = sent.key
     except InputError as error:
@@ -112,9 +133,8 @@ def _show_outcome(now: Snapshot, visit: _Visit) -> None:
     elif isinstance(outcome, Checked):
         _show_check(outcome)
     elif outcome:
-        card = outcome.card
-        show.lead(f"“{outcome.model}” was scored on {len(card.scored)} of {phrases.count(outcome.tasks, 'task')}.")
-        _show_reading(card.problems, card.receipt)
+        scored = f"{len(outcome.card.scored)} of {phrases.count(outcome.tasks, 'task')}"
+        show.lead(f"“{outcome.model}” was scored on {scored}.")
     for model, key in reversed(visit.keys.items()):
         show.alert(
             f"Save the key of “{model}” now. Later uploads under that name need it, and it is gone from here once "
@@ -123,6 +143,7 @@ def _show_outcome(now: Snapshot, visit: _Visit) -> None:
         )
         st.code(key, None, width="content")
     if isinstance(outcome, Scored):
+        _show_reading(outcome.card.problems, outcome.card.receipt)
         _show_scores(now, outcome)
 
 
