@@ -89,6 +89,10 @@ def submission_frame(dataset, matrix):
     return ids.join(pd.DataFrame(matrix).round(6).add_prefix("e"))
 
 
+def logs_of(dataset):
+    return dataset.logs(dataset.expression())
+
+
 def saved(frame, path):
     frame.to_csv(path, index=False)
     return path

@@ -32,7 +32,7 @@ def baseline_submissions(suite: Suite) -> tuple[dict[str, Submission], list[Prob
             vectors[names.RANDOM][name] = random_vectors(name, pd.Index(suite.labelled(name)))
             continue
         try:
-            genes = _genes_without_labels(suite, suite.datasets[name])
+            genes = gene_baseline(suite, suite.datasets[name])
         except InputError as error:
             problems += [replace(problem, file=f"the expression file of {name}") for problem in error.problems]
             continue
@@ -46,26 +46,17 @@ def baseline_submissions(suite: Suite) -> tuple[dict[str, Submission], list[Prob
     return submissions, problems
 
 
-def gene_baseline(dataset: Dataset) -> pd.DataFrame:
-    """A dataset's 1,200 most variable genes as unscaled logs, one row a sample. Raises InputError if unreadable."""
-    return top_genes(log_expression(dataset))
+def gene_baseline(suite: Suite, dataset: Dataset) -> pd.DataFrame:
+    """A dataset's 1,200 most variable genes as unscaled logs, one row a sample.
 
-
-def _genes_without_labels(suite: Suite, dataset: Dataset) -> pd.DataFrame:
-    """As `gene_baseline`, but a matrix that holds a label is refused: its score would mean nothing."""
-    from gaia_core.probe.suite import checks, logs
+    Raises InputError if its matrix cannot be read, or holds a label: a score made with that would mean nothing.
+    """
+    from gaia_core.probe.suite import checks
 
     expression = dataset.expression()
     if faults := checks.leaked_labels(suite, dataset.id, expression).faults:
         raise InputError(faults)
-    return top_genes(logs.sample_logs(expression, dataset.normalization, cells=dataset.cells))
-
-
-def log_expression(dataset: Dataset) -> pd.DataFrame:
-    """All of a dataset's genes on a log scale, one row a sample. `logs.sample_logs` has the formulas."""
-    from gaia_core.probe.suite import logs
-
-    return logs.sample_logs(dataset.expression(), dataset.normalization, cells=dataset.cells)
+    return top_genes(dataset.logs(expression))
 
 
 def top_genes(values: pd.DataFrame) -> pd.DataFrame:

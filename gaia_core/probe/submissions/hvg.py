@@ -1,6 +1,7 @@
 """The "+ HVG" rows, which ask whether an embedding adds anything to the most variable genes."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass, field
 from functools import lru_cache
 
 import numpy as np
@@ -10,7 +11,7 @@ from gaia_core.errors import InputError
 from gaia_core.probe.fit.features import unit_length
 from gaia_core.probe.submissions import baselines
 from gaia_core.probe.suite.datasets import Dataset
-from gaia_core.probe.suite.folder import Task
+from gaia_core.probe.suite.folder import Suite, Task
 
 _REMEMBERED = 32  # datasets, so that a server reads no expression file for each upload
 
@@ -24,27 +25,38 @@ def joined(vectors: np.ndarray, genes: np.ndarray) -> np.ndarray:
     return unit_length(np.hstack([unit_length(vectors), genes]))
 
 
-def genes_by_task(tasks: Iterable[Task]) -> dict[str, pd.DataFrame]:
+def genes_by_task(suite: Suite, tasks: Iterable[Task]) -> dict[str, pd.DataFrame]:
     """The gene baseline's vectors, for each task whose samples all have one. `suite check` says why another has not."""
     found = {}
     for task in tasks:
         assert task.dataset and task.labels
-        genes = _genes(task.dataset)
+        genes = _genes(suite, task.dataset)
         if genes is not None and set(task.labels.samples) <= set(genes.index):
             found[task.id] = genes
     return found
 
 
-def _genes(dataset: Dataset) -> pd.DataFrame | None:
+@dataclass(frozen=True)
+class _Version:
+    """Equal for as long as a dataset's file and its tasks' labels are, since the genes may hold none of those."""
+
+    suite: Suite = field(compare=False)
+    dataset: Dataset
+    file: tuple[int, ...]
+    labels: tuple[str, ...]
+
+
+def _genes(suite: Suite, dataset: Dataset) -> pd.DataFrame | None:
     if not dataset.has_expression:
         return None
+    labels = tuple(task.labels.sha256 for task in suite.tasks.values() if task.labels and task.dataset_id == dataset.id)
     try:
         stat = dataset.path.stat()
-        return _remembered(dataset, (stat.st_ino, stat.st_mtime_ns, stat.st_size))
+        return _remembered(_Version(suite, dataset, (stat.st_ino, stat.st_mtime_ns, stat.st_size), labels))
     except (InputError, OSError):
         return None
 
 
 @lru_cache(_REMEMBERED)
-def _remembered(dataset: Dataset, _version: tuple[int, ...]) -> pd.DataFrame:
-    return baselines.gene_baseline(dataset).copy()  # a view would keep all the other genes in memory
+def _remembered(version: _Version) -> pd.DataFrame:
+    return baselines.gene_baseline(version.suite, version.dataset).copy()  # a view would hold all the other genes

@@ -91,7 +91,7 @@ def score(
     tasks = [suite.tasks[result.task_id] for result in card.ready]
     hvg = hvg and suite.has_expression
     alone = {task.id: _Entry(task, submission) for task in tasks}
-    genes = joining.genes_by_task(tasks) if hvg else {}
+    genes = joining.genes_by_task(suite, tasks) if hvg else {}
     joined = {name: replace(alone[name], genes=own) for name, own in genes.items()}
     results = _probe([*alone.values(), *joined.values()], jobs, scheduler, progress)
 

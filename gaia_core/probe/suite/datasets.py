@@ -11,6 +11,8 @@ from gaia_core.probe.suite import entries, scales, yaml_file
 from gaia_core.probe.suite.entries import DatasetEntry
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from gaia_core.probe.suite.h5ad import Expression
 
 _CELL_LEVELS = ("cell", "cells", "single_cell")
@@ -41,6 +43,12 @@ class Dataset:
         expression = h5ad.read_h5ad(self.path, self.sample_column)
         h5ad.check_finite(expression, self.path.name)
         return expression
+
+    def logs(self, expression: "Expression") -> "pd.DataFrame":
+        """Its matrix on a log scale, one row a sample. `logs.sample_logs` has the formulas."""
+        from gaia_core.probe.suite.logs import sample_logs
+
+        return sample_logs(expression, self.normalization, cells=self.cells)
 
     @cached_property
     def _row_samples(self) -> list[str]:

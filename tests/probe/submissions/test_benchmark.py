@@ -21,6 +21,7 @@ from tests.probe.suites import (
     SAMPLES,
     hidden,
     label_frame,
+    labels_file,
     saved,
     scores,
     statuses,
@@ -109,13 +110,22 @@ def test_hvg_follows_a_changed_expression_file(suite, submit):
     assert before < 0.4 < 0.7 < submit(frame, hvg=True).with_genes["t3"].score
 
 
+def test_genes_that_were_used_before_are_refused_once_one_becomes_a_label(suite, submit):
+    frame, genes = vectors(0, datasets=["d2"]), np.random.default_rng(0).normal(size=(48, 5))
+    put_expression(suite, "d2", genes)
+    assert submit(frame, hvg=True).with_genes["t3"].status == "scored"
+    label_frame(genes[:, 0]).to_csv(labels_file(suite, "t3"), index=False)
+    assert submit(frame, hvg=True).with_genes["t3"].status == "unsupported"
+
+
 @pytest.mark.parametrize(
     "spoil",
     [
         lambda suite: (suite / "d2/expression.h5ad").write_text("not HDF5"),
         lambda suite: put_expression(suite, "d2", np.eye(47, 5), SAMPLES[1:]),
+        lambda suite: put_expression(suite, "d2", np.column_stack([np.eye(48, 4), hidden()[1]])),
     ],
-    ids=["unreadable", "lacks a sample"],
+    ids=["unreadable", "lacks a sample", "holds the label"],
 )
 def test_expression_that_cannot_be_used_costs_only_the_hvg_score(cli, suite, results, tmp_path, spoil):
     spoil(suite)

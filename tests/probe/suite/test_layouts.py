@@ -14,7 +14,7 @@ from scipy import sparse
 from gaia_core.probe.submissions import baselines
 from gaia_core.probe.suite import export
 from gaia_core.probe.suite.folder import read_suite
-from tests.probe.suites import SAMPLES, N, label_frame, labels_file, task_entry, write_suite
+from tests.probe.suites import SAMPLES, N, label_frame, labels_file, logs_of, task_entry, write_suite
 from tests.support import ROOT
 
 DELTA = np.random.default_rng(0).normal(size=(N, 7))
@@ -89,7 +89,7 @@ def test_a_download_of_one_modality_has_no_fault(download, cli):
 def test_declared_cells_are_logged_one_by_one(download):
     suite = read_suite(*download)
     logs = np.log2(1 + 1e4 * CELLS / CELLS.sum(axis=1, keepdims=True))
-    np.testing.assert_allclose(baselines.log_expression(suite.datasets["d3"]), logs.reshape(3, N, -1).mean(axis=0))
+    np.testing.assert_allclose(logs_of(suite.datasets["d3"]), logs.reshape(3, N, -1).mean(axis=0))
     assert suite.tasks["t4"].single_cell
 
 
@@ -98,7 +98,7 @@ def test_cells_that_are_logs_already_are_only_averaged(download):
     data.X = np.log1p(CELLS)
     data.write_h5ad(path)
     suite = read_suite(*download)
-    np.testing.assert_allclose(baselines.log_expression(suite.datasets["d3"]), data.X.reshape(3, N, -1).mean(axis=0))
+    np.testing.assert_allclose(logs_of(suite.datasets["d3"]), data.X.reshape(3, N, -1).mean(axis=0))
     assert not suite.tasks["t4"].single_cell
 
 

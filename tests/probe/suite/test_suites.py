@@ -15,7 +15,7 @@ from gaia_core.probe.suite.built_in import EXAMPLE
 from gaia_core.probe.suite.datasets import Dataset
 from gaia_core.probe.suite.folder import read_suite
 from tests.probe.cohort import clinical, counts
-from tests.probe.suites import labels_file
+from tests.probe.suites import labels_file, logs_of
 
 
 def test_a_task_has_opaque_ids_that_lead_back_only_by_the_key(add, tmp_path):
@@ -133,13 +133,13 @@ def test_counts_are_log_normalised_and_logs_left_alone(tmp_path, declared):
     expected = {"TPM": np.log2(1 + raw), "log2 CPM": raw}.get(
         declared, np.log2(1 + 1e6 * raw.div(raw.sum(axis=1), axis=0))
     )
-    np.testing.assert_allclose(baselines.log_expression(Dataset("d", "RNA", tmp_path / "x.h5ad", declared)), expected)
+    np.testing.assert_allclose(logs_of(Dataset("d", "RNA", tmp_path / "x.h5ad", declared)), expected)
 
 
 def test_a_sample_is_the_mean_of_its_cells_logs(tmp_path):
     obs = pd.DataFrame({"sample_id": ["b", "a", "b"]}, ["x", "y", "z"])
     anndata.AnnData(sparse.csr_matrix([[1.0, 0], [2, 2], [0, 3]]), obs).write_h5ad(tmp_path / "x.h5ad")
-    found = baselines.log_expression(Dataset("d", "cells", tmp_path / "x.h5ad"))
+    found = logs_of(Dataset("d", "cells", tmp_path / "x.h5ad"))
     np.testing.assert_allclose(found.loc[["a", "b"]], [[np.log2(5001)] * 2, [np.log2(10001) / 2] * 2])
 
 
