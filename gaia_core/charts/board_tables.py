@@ -63,15 +63,16 @@ def ranking(view: BoardView, chosen: str = "", link: Link = unlinked) -> Markup:
 
 
 def one_task(view: BoardView, chosen: str, link: Link) -> Markup:
-    """`ranking` for a board of one task, with the range of the repeats in place of the ratings."""
+    """`ranking` for a board of one task, with each score's own interval and its repeats in place of the ratings."""
     (task,) = view.board.tasks
     is_repeated = any(len(entry.tasks[task.id].repeats) > 1 for entry in view.entries)
-    headings = ["Rank", "Model", metric(task).name] + (["Repeats"] if is_repeated else [])
+    headings = ["Rank", "Model", metric(task).name, "Its 95% interval"] + (["Repeats"] if is_repeated else [])
     rows = []
     for entry in view.entries:
         cells = [escape(entry.rank), _name(entry, link), _score(view, entry, OVERALL, unlinked)]
         own = entry.tasks[task.id].repeats
-        cells += [escape(f"{phrases.number(min(own))} to {phrases.number(max(own))}")] if is_repeated else []
+        cells.append(_range(*entry.estimates[task.id].bounds(metric(task).lowest)))
+        cells += [_range(min(own), max(own))] if is_repeated else []
         rows.append((entry.model == chosen, cells))
     return _table(headings, rows, name_at=1)
 
@@ -111,6 +112,10 @@ def head_to_head(view: BoardView, entry: Entry, column: str, link: Link) -> Mark
         gap = Markup("{}<small>{}</small>").format(_gap(own - theirs), sentences.verdict(own - theirs))
         rows.append((False, [heading + scores, gap]))
     return _table(["Score", "Difference (95%)"], rows, name_at=0)
+
+
+def _range(low: float, high: float) -> Markup:
+    return Markup("<span>{} to {}</span>").format(phrases.number(low), phrases.number(high))
 
 
 def _unbroken(heading: str) -> Markup:

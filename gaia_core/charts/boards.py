@@ -94,7 +94,8 @@ def by_task(view: BoardView, tasks: tuple[Task, ...], look: Look) -> go.Figure:
         for row in markers
         if (score := row.tasks.get(task.id))
     ]
-    labels = [f"{sentences.task_name(task)} · {sentences.task_card(task)['Patients']} patients" for task in tasks]
+    sizes = (f"({sentences.task_card(task)['Patients']}\N{NO-BREAK SPACE}patients)" for task in tasks)
+    labels = [f"{sentences.task_name(task)} {size}" for task, size in zip(tasks, sizes, strict=True)]
     traces = _markers(points, look.chosen, markers.__getitem__)
     return _figure(traces, labels, _with_chance(unit), unit.chance, look, legend=False)
 

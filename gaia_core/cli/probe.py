@@ -113,7 +113,7 @@ def _print_check(card: "Scorecard") -> None:
 
 
 def _print_scores(card: "Scorecard") -> None:
-    from gaia_core.probe.fit.task_types import METRICS
+    from gaia_core.probe.fit.task_types import metric_name
     from gaia_core.probe.suite.built_in import EXAMPLE
 
     joined = {task.task_id: task for task in card.with_genes.scored} if card.with_genes else {}
@@ -121,8 +121,7 @@ def _print_scores(card: "Scorecard") -> None:
     headers += ["+ HVG"] if joined else []
     rows = []
     for task in card.tasks:
-        metric = METRICS[task.metric].name if task.metric in METRICS else task.metric
-        row = [task.task_id, task.status, metric, _score(task), _interval(task)]
+        row = [task.task_id, task.status, metric_name(task.metric), _score(task), _interval(task)]
         row += [_score(joined.get(task.task_id))] if joined else []
         rows.append([*row, _why_not(task) or " ".join(map(phrases.number, task.repeats))])
     print_table([*headers, "Repeats, or why not"], rows)

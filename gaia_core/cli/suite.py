@@ -118,6 +118,7 @@ def baselines(
     """Score the baselines, and a built-in suite's own entries, and put them on the boards."""
     from gaia_core.probe.benchmark import open_benchmark, score_baselines
     from gaia_core.probe.boards.sentences import caveat
+    from gaia_core.probe.fit.task_types import metric_name
 
     with progress("Downloading") as update:
         opened = open_benchmark(suite, tasks, results, update)
@@ -127,7 +128,7 @@ def baselines(
     rows = [
         (
             own[0].task_id,
-            own[0].metric,
+            metric_name(own[0].metric),
             *(one.status if one.score is None else phrases.number(one.score) for one in own),
         )
         for own in zip(*(card.tasks for card in cards.values()), strict=True)

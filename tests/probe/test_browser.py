@@ -62,7 +62,7 @@ def test_a_submitter_goes_from_the_template_to_a_board_and_keeps_the_name(page, 
         assert key not in page.url
 
         press(page, "See it on the board")
-        expect(main(page)).to_contain_text("Above the gene baseline by a 95% interval: 1 of 1 model.")
+        expect(main(page)).to_contain_text("1 of 1 model is ahead of the gene baseline.")
         expect(page.locator(".st-key-board_plot")).to_contain_text(f". {name} ·")
         board = pd.read_csv(io.StringIO(download(page, "board"))).set_index("Model")
         assert board["Difference"].min() < 0 < board["Difference low"][f"'{name}"]
@@ -117,7 +117,7 @@ def test_the_navigation_opens_the_real_suite_and_the_list_changes_it(page, dashb
     expect(main(page)).to_contain_text("ranks first", timeout=600_000)
     assert query(page)["suite"] == "compass"
     expect(main(page)).to_contain_text("not blind")
-    expect(main(page)).to_contain_text("Above random vectors")
+    expect(main(page)).to_contain_text("ahead of random vectors")
     expect(main(page)).not_to_contain_text("Simulated suite")
     choose(page, "Suite", "Simulated example")
     expect(main(page)).to_contain_text("Simulated suite")

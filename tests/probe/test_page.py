@@ -75,7 +75,8 @@ def test_the_url_sets_the_order_the_reference_and_the_hvg_rows(filled):
     assert (first[:2], first[2][:17], first[3][:17]) == (["2", "Steady"], "0.905 A ▲ +0.210 ", "0.340 B ▼ −0.570 ")
     assert "“Steady” ranks first in Treatment outcome (AUROC), clear of all" in text(app)
     assert "Steady against “Lopsided”" in text(app)
-    assert "t2: Title of t2 0.900 against 0.680 ▲ +0.220" in text(app)
+    assert "t1: Title of t1 0.910 against 0.710 ▲ +0.200" in text(app)
+    assert "0.900 against 0.680 +0.220 (−0.016 to +0.456) not told apart" in text(app)  # t2 scores only 18 patients
     assert figures(app)[0].data[1].x == pytest.approx((0.21, 0))
     app.button_group(key="url_hvg").set_value("hide").run()
     assert ("Steady + HVG" in models(app), board_rows(app)[1][5] != first[5]) == (False, True)
@@ -100,6 +101,15 @@ def test_a_family_leads_to_its_tasks_and_a_task_to_its_card(filled, suite, resul
     assert "Disease Made-up rash Tissue not reported" in text(app)
     assert "Classes better, worse Patients 48" in text(app)
     assert figures(app)[0].data[0].x == (0.7, 0.9)
+    assert "fitted once on 30 patients, scored on 18 others" in text(open_page("boards", task="t2"))
+
+
+def test_a_task_gives_each_score_the_interval_that_its_submitter_got(host, submit, monkeypatch):
+    scored = submit(vectors(1), "Mine")["t1"]
+    downloads = offered(monkeypatch)
+    assert board_rows(open_page("boards", task="t1"))[1][3] == f"{scored.low:.3f} to {scored.high:.3f}"
+    table = pd.read_csv(io.BytesIO(dict(downloads)["task_t1.csv"]()))
+    assert table.loc[0, ["95% low", "95% high"]].tolist() == pytest.approx([scored.low, scored.high], abs=1e-5)
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from gaia_core.probe.boards.ranking import Entry, Standings
 from gaia_core.probe.boards.view import BoardView
 from gaia_core.probe.fit import intervals
 from gaia_core.probe.fit.intervals import Estimate
-from gaia_core.probe.fit.task_types import METRICS, TASK_TYPES
+from gaia_core.probe.fit.task_types import TASK_TYPES, metric_name
 from gaia_core.probe.submissions import scoring
 from gaia_core.probe.submissions.names import GENES, RANDOM
 from gaia_core.probe.suite.built_in import EXAMPLE
@@ -46,12 +46,29 @@ def headline(view: BoardView, column: str = OVERALL) -> str:
         text += f", but cannot be told apart from {named}."
     else:
         text += ", clear of all the others." if others else "."
+    upsets = _upsets(view, first) if column == OVERALL else []
+    return " ".join(filter(None, (text, *upsets, _above_reference(view, column))))
+
+
+def _upsets(view: BoardView, first: Entry) -> list[str]:
+    """The families in which the leader by the Mean is clearly behind, which the Mean alone would hide."""
+    found = []
+    for family in view.board.families:
+        gaps = {entry: entry.columns[family] - first.columns[family] for entry in view.standings.ranked}
+        if ahead := {entry: gap.value for entry, gap in gaps.items() if verdict(gap) == "ahead"}:
+            best = max(ahead, key=ahead.__getitem__)
+            found.append(f"In {view.board.heading(family)} it is behind {called(best)}.")
+    return found
+
+
+def _above_reference(view: BoardView, column: str) -> str:
     models = [entry for entry in view.standings.ranked if not (entry.baseline or entry.with_genes)]
     gaps = [gap for entry in models if (gap := view.difference(entry, column))]
     if view.reference is None or not gaps:
-        return text
-    above = sum(gap.excludes_zero and gap.value > 0 for gap in gaps)
-    return f"{text} Above {called(view.reference)} by a 95% interval: {above} of {phrases.count(len(gaps), 'model')}."
+        return ""
+    above = sum(verdict(gap) == "ahead" for gap in gaps)
+    share = f"{above} of {phrases.count(len(gaps), 'model')} {'is' if 1 in (above, len(gaps)) else 'are'}"
+    return f"By the 95% intervals, {share} ahead of {called(view.reference)}."
 
 
 def caveat(benchmark: Benchmark) -> str:
@@ -149,14 +166,13 @@ def task_name(task: Task) -> str:
 
 def task_card(task: Task) -> dict[str, str]:
     """All that may be told about a task. Its dataset is not part of that."""
-    metric = METRICS.get(task.metric)
     card = {
         "Predicts": task.target,
         "Disease": task.disease,
         "Tissue": task.tissue,
         "Therapeutic area": task.area,
         "Family": phrases.label(task.family),
-        "Metric": metric.name if metric else task.metric,
+        "Metric": metric_name(task.metric),
     }
     if labels := task.labels:
         card |= {"Classes": ", ".join(task.class_names)} if labels.classes else {}

@@ -64,13 +64,16 @@ def whole_table(view: BoardView) -> pd.DataFrame:
 
 
 def task_table(view: BoardView) -> pd.DataFrame:
-    """`whole_table` for a board of one task, with the range of its repeats."""
+    """`whole_table` for a board of one task, with each score's own interval and the range of its repeats."""
     (task,) = view.board.tasks
     table = whole_table(view).rename(columns={view.board.heading(OVERALL): metric(task).name})
     repeats = [entry.tasks[task.id].repeats for entry in view.entries]
     if any(len(own) > 1 for own in repeats):
         table.insert(3, "Lowest repeat", list(map(min, repeats)))
         table.insert(4, "Highest repeat", list(map(max, repeats)))
+    bounds = [entry.estimates[task.id].bounds(metric(task).lowest) for entry in view.entries]
+    table.insert(3, "95% low", [low for low, _ in bounds])
+    table.insert(4, "95% high", [high for _, high in bounds])
     return table.drop(columns=["Elo", "Mean rank"])
 
 

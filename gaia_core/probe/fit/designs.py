@@ -122,7 +122,7 @@ class Transfer(Design):
 
     @property
     def words(self) -> str:
-        return "Transfer: fitted once, scored on held-out patients"
+        return f"Transfer: fitted once on {self.trained:,.0f} patients, scored on {self.tested:,} others"
 
     @property
     def refitting(self) -> float:

@@ -74,6 +74,11 @@ class Estimate:
     def high(self) -> float:
         return self.value + self.margin
 
+    def bounds(self, lowest: float) -> tuple[float, float]:
+        """The interval of a score, cut to what its metric can be: from `lowest` to 1."""
+        low, high = np.clip([self.low, self.high], lowest, 1).tolist()
+        return low, high
+
     @property
     def excludes_zero(self) -> bool:
         return self.low > _ROUNDING or self.high < -_ROUNDING

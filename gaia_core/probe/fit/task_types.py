@@ -184,6 +184,11 @@ TASK_TYPES = {kind.name: kind for kind in (CLASSIFICATION, REGRESSION, PERTURBAT
 METRICS = {kind.metric.id: kind.metric for kind in TASK_TYPES.values()}
 
 
+def metric_name(id: str) -> str:
+    """A metric in words. One that the probe lacks keeps the task list's spelling."""
+    return METRICS[id].name if id in METRICS else id
+
+
 def find_task_type(name: str, metric: str = "", settings: Settings | None = None) -> TaskType:
     """The type that a task list means. An empty `metric` is the type's own. Raises Unsupported for any other.
 

@@ -129,8 +129,7 @@ class _Entry:
         assert task.kind and task.labels
         counts = resamples.patient_counts(task.dataset_id, task.labels.subjects)
         mean, repeats, resampled = held_out.scores(task.kind.metric.score, predictions, counts)
-        estimate = Estimate.of(mean, resampled, held_out)
-        low, high = np.clip([estimate.low, estimate.high], task.kind.metric.lowest, 1).tolist()
+        low, high = Estimate.of(mean, resampled, held_out).bounds(task.kind.metric.lowest)
         return TaskResult(task.id, "scored", task.metric, mean, repeats, resampled=resampled, low=low, high=high)
 
 

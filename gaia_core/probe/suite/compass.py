@@ -85,7 +85,7 @@ def _labels_csv(labels: pd.Series, kind: TaskType, random: np.random.Generator) 
 
 
 def _dataset_entry(cohort: str) -> dict[str, object]:
-    description = f"The cohort {cohort} of COMPASS, under the ids of its column {_ID}."
+    description = f"The cohort {cohort}. Sample ids are those of the column {_ID} in COMPASS's files."
     return {"id": _COHORTS[cohort][0], "modality": _MODALITY, "expression": False, "description": description}
 
 

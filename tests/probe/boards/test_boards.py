@@ -141,10 +141,12 @@ def test_any_model_can_be_set_against_any_other(filled, board, cli, suite, resul
 def test_the_terminal_has_the_answer_the_ratings_and_the_intervals(filled, cli, suite, results):
     printed = cli("board", "--suite", suite, "--results", results).out
     assert "“Lopsided” ranks first, clear of all the others." in printed
-    assert "Above the gene baseline by a 95% interval: 2 of 2 models." in printed
+    assert "In Treatment outcome (AUROC) it is behind “Steady”. By the 95% intervals, 2 of 2 models are" in printed
+    assert "In Clinical scores" not in printed
     assert all(part in printed for part in ("Elo", "Mean rank", "+0.600 (+0.", "Not counted: t5"))
 
 
+@pytest.mark.slow
 def test_models_are_compared_with_the_genes_in_pairs(submit, board, cli, suite, results):
     assert cli("suite", "baselines", suite, "--results", results).code == 0
     for name, signal in (("sharp", 8), ("twin", 8), ("noise", 0)):

@@ -72,6 +72,7 @@ benchmark.score_submission(sys.argv[1], sys.argv[2], model="m", results=sys.argv
 """
 
 
+@pytest.mark.slow
 def test_a_kill_midway_leaves_the_earlier_scores(submit, suite, results, tmp_path):
     submit(vectors(3), "m")
     before = stored(results)
