@@ -15,24 +15,49 @@ from gaia_core.sources.example import example_files
 
 _IDS = ("target_id", "target_ids", "arm_id", "patient_id", "sample_id", "slide_id", "gsm", "row_id")
 _JITTERED = ("predicted_orr_pct", "cell_line_sensitivity_rank", "predicted_delta", "coverage_support", "signed_risk")
+_ONE_ROW_EACH = (
+    "cohort_orr",
+    "patient_crc_response",
+    "patient_crc_observed_ontreatment_panel",
+    "patient_cscc_response",
+    "biology_benchmark",
+)
 _PEAK = "\nprint([line.split()[1] for line in open('/proc/self/status') if line.startswith('VmHWM')][0])"
 
 
+def _repeated(rows: pd.DataFrame, times: int, rng: np.random.Generator) -> pd.DataFrame:
+    """Each row repeated under new ids, with predictions jittered so that they differ, and no stored score."""
+    copy = pd.Series(np.arange(times).repeat(len(rows))).astype(str)
+    rows = pd.concat([rows] * times, ignore_index=True)
+    rows = rows.assign(**{id: rows[id] + "-" + copy for id in rows.filter(_IDS)})
+    for column in rows.filter(_JITTERED):
+        rows[column] = (rows[column].astype(float) * rng.uniform(0.9, 1, len(rows))).round(6)
+    return rows.drop(columns=rows.filter(regex="_score$|_calibrated$|_probability$").columns)
+
+
+def _written(files: dict[str, bytes], folder: Path) -> Path:
+    manifest = f'name = "{folder.name.replace("-", " ")}"\nsimulated = true'
+    write_folder(files | {"release.toml": manifest.encode()}, folder)
+    return folder
+
+
 def scaled_release(folder: Path, times: int) -> Path:
-    """Write the example release with each row repeated under new ids, and predictions jittered so that they differ."""
+    """Write the example release with each row that many times."""
     files, rng = example_files(), np.random.default_rng(0)
     for name, data in files.items():
         if name.endswith(".csv") and (rows := pd.read_csv(io.BytesIO(data), dtype=str)).filter(_IDS).size:
-            copy = pd.Series(np.arange(times).repeat(len(rows))).astype(str)
-            rows = pd.concat([rows] * times, ignore_index=True)
-            rows = rows.assign(**{id: rows[id] + "-" + copy for id in rows.filter(_IDS)})
-            for column in rows.filter(_JITTERED):
-                rows[column] = (rows[column].astype(float) * rng.uniform(0.9, 1, len(rows))).round(6)
-            stored = "_score$|_calibrated$|_probability$"
-            files[name] = rows.drop(columns=rows.filter(regex=stored).columns).to_csv(index=False).encode()
-    files["release.toml"] = f'name = "times {times}"\nsimulated = true'.encode()
-    write_folder(files, folder / f"times-{times}")
-    return folder / f"times-{times}"
+            files[name] = _repeated(rows, times, rng).to_csv(index=False).encode()
+    return _written(files, folder / f"times-{times}")
+
+
+def even_release(folder: Path, size: int, seed: int) -> Path:
+    """Write the example's tables of one row a target, patient or statement, each with `size` rows."""
+    files, rng = {}, np.random.default_rng(seed)
+    for name, data in example_files().items():
+        if name.removesuffix(".csv") in _ONE_ROW_EACH:
+            rows = pd.read_csv(io.BytesIO(data), dtype=str)
+            files[name] = _repeated(rows, size // len(rows) + 1, rng).head(size).to_csv(index=False).encode()
+    return _written(files, folder / f"model-{seed}")
 
 
 def best_time(work: Callable[[], object], repeats: int = 5) -> float:
