@@ -19,6 +19,7 @@ from gaia_core.text import phrases
 
 MOST_BARS = 60
 MOST_INFLUENTIAL = 12
+_LONGEST_NAME = 52  # characters that fit a phone on one line
 
 
 def distribution(
@@ -36,7 +37,7 @@ def distribution(
     drawn = alt.Chart().mark_rect(color=theme.BASELINE, opacity=0.7).encode(x=x, x2="high:Q", y=y, y2=alt.datum(0))
     at = alt.Chart().transform_filter("isValid(datum.real)").encode(x="real:Q")
     side: Literal["left", "right"] = "right" if real > (bars["low"].min() + bars["high"].max()) / 2 else "left"
-    text = at.mark_text(align=side, dx=-5 if side == "right" else 5, baseline="top", y=0, color=theme.CHOSEN)
+    text = at.mark_text(align=side, baseline="bottom", y=-3, color=theme.CHOSEN)
     layers = alt.layer(drawn, at.mark_rule(color=theme.CHOSEN, size=2), text.encode(text=alt.value(titles[2])))
     return vega.spec(layers.properties(height=230), bars.assign(real=pd.Series([real])), mark)
 
@@ -54,13 +55,17 @@ def influence(rows: pd.DataFrame, statistic: Statistic, value: float, mark: str 
     hover = [f"Without {theme.plain(row.name)}: {statistic.text(row.value)}" for row in rows.itertuples()]
     marker = {"color": theme.MODEL, "size": 11}
     dots = theme.points(scale * rows["value"], places, customdata=rows["id"].tolist(), text=hover, marker=marker)
+    names = [theme.wrapped(name, _LONGEST_NAME) for name in rows["name"]]
+    row_height = 22 + 15 * max(name.count("<br>") + 1 for name in names)
+    above = {"xref": "paper", "x": 0, "xanchor": "left", "yanchor": "bottom", "align": "left", "yshift": 3}
     return theme.figure(
         [theme.stems(scale * value, scale * rows["value"]), dots],
         mark,
-        height=110 + 24 * len(rows),
+        height=110 + row_height * len(rows),
         showlegend=False,
         xaxis=theme.axis(f"{statistic.label} without it"),
-        yaxis=theme.named_axis(rows["name"]),
+        yaxis=theme.axis(tickvals=places, showticklabels=False, showgrid=True, range=[len(rows) - 0.6, -1]),
+        annotations=[{"text": name, "y": place, "showarrow": False, **above} for place, name in enumerate(names)],
         shapes=[theme.guide(scale * value, 0, scale * value, 1, yref="paper")],
     )
 
@@ -76,7 +81,9 @@ def against_others(found: Sequence[Difference], mark: str = "") -> vega.Spec:
         title += f" ({unit})"
     base = alt.Chart().encode(y=_names("name"))
     layers = alt.layer(
-        base.mark_rule(color=theme.MODEL, size=2).encode(x=alt.X("low:Q", title=title), x2="high:Q"),
+        base.mark_rule(color=theme.MODEL, size=2).encode(
+            x=alt.X("low:Q", title=title, axis=alt.Axis(tickCount=6)), x2="high:Q"
+        ),
         base.mark_point(color=theme.MODEL, filled=True, size=90, opacity=1).encode(x="at:Q"),
         alt.Chart().mark_rule(color=theme.BASELINE, strokeDash=[4, 4]).encode(x=alt.datum(0)),
     )

@@ -8,6 +8,11 @@ from gaia_core.charts.vega import Spec
 from gaia_core.report.offline import Picture, on_white
 
 
+def _room_for_a_wider_font(width: int) -> dict[str, int]:
+    """Labels are laid out here in one font, and drawn in whichever the reader has."""
+    return {"left": width // 16, "right": width // 30, "top": 5, "bottom": 5}
+
+
 class Canvas:
     """Draws a Vega-Lite chart as SVG at once. A Plotly one is drawn by the browser, from `pictures`."""
 
@@ -20,7 +25,7 @@ class Canvas:
             self.pictures[name] = picture = on_white(chart)
             picture["layout"]["width"] = width
             return Markup('<div class="plot" data-picture="{}"></div>').format(name)
-        svg = to_svg(chart | {"width": width, "autosize": "fit"})
+        svg = to_svg(chart | {"width": width, "autosize": "fit", "padding": _room_for_a_wider_font(width)})
         drawn = Markup(svg) if svg else Markup('<p class="gx-note">{}</p>').format(NOT_DRAWN)
         under = Markup('<figcaption style="max-width: {}px">{}</figcaption>').format(width, caption) if caption else ""
         return Markup("<figure>{}{}</figure>").format(drawn, under)

@@ -1,6 +1,6 @@
 """The report's section on each claim that it stress-tests."""
 
-from collections.abc import Iterator
+from collections import defaultdict
 from dataclasses import dataclass
 
 from markupsafe import Markup
@@ -17,14 +17,23 @@ WIDE, NARROW = 640, 300  # pixels
 
 
 @dataclass(frozen=True)
+class Part:
+    """One question, with the sentences that answer it and the charts that go with them."""
+
+    question: str
+    sentences: list[str]
+    drawings: list[Markup]
+
+
+@dataclass(frozen=True)
 class Section:
     """Claims on the same rows share a picture and many findings. Those go with the first, which the others name."""
 
     claim: Claim
     first: Claim
     picture: Markup | None
-    answers: dict[str, list[str]]  # sentences by question
-    drawings: list[Markup]
+    parts: list[Part]
+    briefs: dict[str, str]  # by question. A baseline's own claim has these in place of parts
 
 
 def sections(ledger: Ledger, canvas: Canvas, earlier: Release | None) -> dict[str, Section]:
@@ -38,30 +47,31 @@ def sections(ledger: Ledger, canvas: Canvas, earlier: Release | None) -> dict[st
         claim, data = tests.claim, tests.data
         first = firsts.setdefault(data, claim)
         old = said.setdefault(data, {note.sentence for note in data.source_notes})  # those have a section to themselves
-        answers = {
-            item.question: [text for text in item.sentences if text not in old] for item in tests.answers.values()
-        }
+        new = {answer: [text for text in answer.sentences if text not in old] for answer in tests.answers.values()}
+        new = {answer: sentences for answer, sentences in new.items() if sentences}
         old.update(tests.sentences)
+        parts, briefs = [], {}
+        if claim.declared.baseline:
+            briefs = {answer.question: answer.brief for answer in new}
+        else:
+            drawings = _drawings(tests, canvas, is_first=claim is first)
+            parts = [Part(answer.question, texts, drawings.get(answer.id, [])) for answer, texts in new.items()]
         figure = picture(claim) if claim is first else None
-        found[claim.id] = Section(
-            claim,
-            first,
-            canvas.draw(figure, WIDE) if figure else None,
-            {question: sentences for question, sentences in answers.items() if sentences},
-            list(_drawings(tests, canvas, every_null=claim is first)),
-        )
+        found[claim.id] = Section(claim, first, canvas.draw(figure, WIDE) if figure else None, parts, briefs)
     return found
 
 
-def _drawings(tests: Stress, canvas: Canvas, *, every_null: bool) -> Iterator[Markup]:
+def _drawings(tests: Stress, canvas: Canvas, *, is_first: bool) -> dict[str, list[Markup]]:
+    """A claim's charts, by the id of the question that each answers."""
     if tests.statistic.is_derived:  # its null is drawn with the statistic that it is read off
-        return
-    mark = tests.claim.release.mark
-    for null in tests.nulls if every_null else tests.nulls[:1]:
-        yield canvas.draw(charts.null(null, mark), NARROW, null.name)
+        return {}
+    mark, found = tests.claim.release.mark, defaultdict(list)
+    for null in tests.nulls:
+        if is_first or not null.by:
+            found["adds" if null.by else "chance"].append(canvas.draw(charts.null(null, mark), NARROW, null.name))
     if any(item.interval != (0, 0) for item in tests.differences):
-        yield canvas.draw(
-            charts.against_others(tests.differences, mark), WIDE, "Paired differences, with 95% intervals"
-        )
+        chart = charts.against_others(tests.differences, mark)
+        found["others"].append(canvas.draw(chart, WIDE, "Paired differences, with 95% intervals"))
     if tests.inputs:
-        yield canvas.draw(charts.inputs(tests.inputs, tests.data, mark), WIDE, "Each input alone")
+        found["inputs"].append(canvas.draw(charts.inputs(tests.inputs, tests.data, mark), WIDE, "Each input alone"))
+    return found

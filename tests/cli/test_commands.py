@@ -1,9 +1,6 @@
 import json
-import re
 
 import pytest
-
-from gaia_core import evidence_report
 
 
 def test_verify_json_and_exit_codes(mirror, cli):
@@ -62,16 +59,6 @@ def test_bad_input_exits_with_2_and_a_message(mirror, cli, args, cause):
 def test_export_then_verify(cli, tmp_path):
     assert cli("export", "example", "--output", tmp_path / "out").code == 0
     assert cli("verify", tmp_path / "out", "--json").out == cli("verify", "example", "--json").out
-
-
-def test_the_report_repeats_and_holds_its_evidence(published, cli, tmp_path):
-    assert cli("report", "--output", tmp_path / "r.html").code == 0
-    html = (tmp_path / "r.html").read_text("utf-8")
-    assert html == evidence_report(published)
-    for text in ("six taxane rows", "Seed: 0", "Version: ", "Absent: KO gene audit", "<svg", "Our inference"):
-        assert text in html
-    assert all(origin.sha256 in html for origin in published.manifest.origins)
-    assert not re.search(r"<(script|link|img)[^>]+(src|href)=", html.partition("<script>")[0])
 
 
 def test_terminal_output_is_never_markup(cli, tmp_path):

@@ -15,7 +15,7 @@ MOST_RIVALS = 5
 Found = tuple[str, list[str]]  # the line and the sentences; no sentence means that the question does not apply
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Answer:
     """Public: `id`, `question`, `brief` and `sentences`."""
 
