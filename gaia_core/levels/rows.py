@@ -99,6 +99,7 @@ class ClaimRows:
     trivial: tuple[TrivialAnswer, ...] = ()
     yardsticks: tuple[Yardstick, ...] = ()
     inputs: tuple[str, ...] = ()  # the columns that `x` is made of, each higher for a responder
+    input_caveats: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # by column: what it really holds
     denominator: str = ""  # the column of patients behind each observed percentage
     reference: Callable[["ClaimRows"], Remark | None] | None = None  # what no skill reaches, if the rows decide that
 

@@ -122,7 +122,7 @@ def _what_went(old: ClaimRows, stays: np.ndarray, gone: dict[str, list[str]]) ->
     if by and covered[by].sum() > len(gone[by]):
         groups = f"{phrases.spelled(len(gone[by]))} {'groups' if gone[by][1:] else 'group'} by {old.phrase(by)}"
         yield (
-            f"Of the {len(went):,}, {covered[by].sum():,} are {groups}, dropped whole: "
+            f"Of the {len(went):,}, {covered[by].sum():,} are in {groups}, dropped whole: "
             f"{phrases.listing(map(phrases.spaced, gone[by]))}."
         )
         rest = went[~covered[by]]

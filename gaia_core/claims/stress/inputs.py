@@ -42,5 +42,6 @@ def single_inputs(statistic: Statistic, data: ClaimRows) -> Inputs | None:
         f"{low if low == high else f'{low} to {high}'} for {others}. The best of {of} is picked on these same "
         f"{data.noun}s: in {share} label assignments, the best of {of} does as well (p = {phrases.sampled_p(p)})."
     )
+    sentence = " ".join([sentence, *data.input_caveats.get(best, ())])
     brief = f"{alone}; allowing for picking the best of {of}, p = {phrases.sampled_p(p)}."
     return Inputs(aucs, whole, best, p, assignments, brief, sentence)

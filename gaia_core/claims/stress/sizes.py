@@ -51,7 +51,7 @@ def by_denominator(statistic: Statistic, data: ClaimRows) -> Weighted | None:
         f"On the {phrases.count(len(sizes), data.noun)} whose denominator is known, {statistic.name} is {text(value)} "
         f"weighted by denominator, and {text(plain)} unweighted. One of them, {known.names.iloc[top]}, has "
         f"{sizes[top]:,.0f} of the {total:,} patients ({phrases.percent(share, 0)}){without}. "
-        f"{few} under {SMALL}."
+        f"{few} under {SMALL} patients."
     )
     without_largest = None if np.isnan(rest) else rest
     return Weighted(

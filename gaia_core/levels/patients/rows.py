@@ -44,6 +44,7 @@ def pretreatment_rows(release: Release, id: str) -> ClaimRows:
         caveats=caveats(release, cohort.table, (*GATES, "responder"), _stored(rows)),
         rivals=rivals,
         inputs=inputs,
+        input_caveats={column: caveats(release, cohort.table, [column]) for column in inputs},
         titles={"other_score": cohort.other.name} if cohort.other else {},
         cohort=id,
         timepoint=cohort.scored_at,

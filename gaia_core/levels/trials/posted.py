@@ -24,7 +24,7 @@ def _note(id: str, brief: str, found: pd.DataFrame, bearing: str = "") -> Source
         {
             "Trial": found["source_id"],
             "Arm": found["arm"],
-            "Posted": found["posted_value"],
+            "Posted": found["posted_value"].round(6),
             "Posted unit": found["posted_unit"],
             "Patients": found["evaluable_n"].astype(int),
             "ORR in the file (%)": found["reported_orr_pct"].round(1),

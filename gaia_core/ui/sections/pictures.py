@@ -2,6 +2,8 @@
 
 from gaia_core.charts.levels import picture
 from gaia_core.claims.ledger import Claim
+from gaia_core.claims.stress.influence import influence
+from gaia_core.levels.rows import ClaimRows
 from gaia_core.text import phrases
 from gaia_core.ui import page
 from gaia_core.ui.sections import spots
@@ -10,6 +12,8 @@ from gaia_core.ui.state.releases import View
 from gaia_core.ui.widgets import params, plots, show, tables
 
 MOST_OFFERED = 500
+MOST_SUGGESTED = 6
+TABLE_CHARACTERS = 160  # across a table at 1280 px
 
 
 def _offered(claim: Claim, also: tuple[str, ...]) -> dict[str, str]:
@@ -46,6 +50,30 @@ def overview(view: View) -> None:
         page.link("claim", label, claim=claim.id)
 
 
+def _weightiest(view: View, claim: Claim) -> None:
+    """Where to start, for a reader who has chosen no row."""
+    if claim.value is None or claim.n > MOST_OFFERED:
+        return
+    rows = view.memo(influence, claim.statistic, claim.data, claim.value).rows
+    if len(rows := rows[rows["change"].abs() > 1e-9].head(MOST_SUGGESTED)):
+        show.heading(f"The {claim.data.noun}s that move it most", 3)
+        cells = ((page.here(row.name, row=row.id), claim.statistic.text(row.value)) for row in rows.itertuples())
+        show.facts((phrases.capital(claim.data.noun), "Without it"), cells)
+
+
+def _columns(data: ClaimRows) -> list[str]:
+    """The first that fit a page. A row that has a name needs no id or group beside it, and the download has all."""
+    repeated = (data.key, *data.groups, *data.described_by) if "name" in data.rows else ()
+    texts = data.rows.head(50).select_dtypes(object)
+    columns, width = [], 0
+    for name in (name for name in data.rows if name not in repeated):
+        longest_cell = min(texts[name].str.len().max(), 28) if name in texts else 0
+        width += 4 + max(len(data.title(name)), longest_cell)
+        if width <= TABLE_CHARACTERS or name in (data.x, data.y):
+            columns.append(name)
+    return columns
+
+
 def explore(view: View, claim: Claim) -> None:
     """The claim's rows as a plot and a table, beside the one that is chosen."""
     plot, side, listing = page.split()
@@ -59,15 +87,15 @@ def explore(view: View, claim: Claim) -> None:
             level.detail(view, claim, row)
         else:
             show.say(f"Choose a {data.noun} to see what is behind it.")
+            _weightiest(view, claim)
     with plot:
         draw(view, claim, row)
     with listing:
-        columns = [name for name in data.rows if name != data.key or "name" not in data.rows]
         tables.table(
             data.rows,
             "claim_rows",
             view.mark,
-            columns=columns,
+            columns=_columns(data),
             titles=data.titles,
             on_click=lambda row: params.put(row=row.iloc[0]),
         )

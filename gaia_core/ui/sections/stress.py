@@ -122,7 +122,8 @@ def _changes(view: View, tests: Stress, answer: Answer) -> None:
         tables.table(found.dropped_rows, "dropped_rows", view.mark, titles=tests.data.titles)
     if len(found.changed_rows) > 3:
         tables.table(found.changed_rows.drop(columns="id"), "changed_values", view.mark)
-    page.link("compare", "Compare two releases on the rows that they share", "compare_arrows", a=view.key)
+    sides = {"a": params.get("release") or view.key, "b": params.get("earlier") or found.earlier}
+    page.link("compare", "Compare the two releases on the rows that they share", "compare_arrows", **sides)
 
 
 def _sources(view: View, tests: Stress, answer: Answer) -> None:
