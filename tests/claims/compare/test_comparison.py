@@ -86,7 +86,7 @@ def test_an_unusable_predictions_file_names_its_cause(example, tmp_path, text, c
 def test_a_metric_that_is_undefined_for_one_side_says_why(example, tmp_path):
     result = compare(example, predictions(tmp_path, "id,prediction\nSIM-T01,5\nSIM-T02,5\nSIM-T03,5\n", example))
     assert list(result.claims) == ["cohort.mae", "cohort.rmse"]
-    assert "Pearson has no value for mine. The predicted values are all the same." in result.cautions
+    assert "Pearson has no value for mine. The predicted values are all the same." in " ".join(result.cautions)
 
 
 def test_simulated_rows_never_meet_real_ones(published, example):
