@@ -1,4 +1,4 @@
-"""Where BiologyBench passes and fails, and the genes behind a row."""
+"""Where BiologyBench passes and fails."""
 
 from functools import cache
 
@@ -7,14 +7,22 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from gaia_core.charts import stress, theme, vega
+from gaia_core.charts import theme, vega
+from gaia_core.levels.biology.readings import BEYOND_SHIFT, FAILS, READINGS, SHIFT, UNTESTED, WEAK
 from gaia_core.levels.biology.results import EDITS
-from gaia_core.levels.biology.shift import ShiftAudit
+from gaia_core.levels.biology.tested import score_text
 from gaia_core.text import phrases
 
 MOST_POINTS = 600
 MOST_CELLS = 1200
-MOST_GENES = 30
+MOST_LINES = 60  # of a chart that names each row
+READING_STYLES = {  # colour and symbol, so that neither has to be seen alone
+    BEYOND_SHIFT.id: (theme.YES, "circle"),
+    SHIFT.id: ("#c9a227", "square"),
+    WEAK.id: (theme.MODEL, "triangle-up"),
+    FAILS.id: (theme.NO, "diamond"),
+    UNTESTED.id: (theme.BASELINE, "hexagon"),
+}
 
 
 def thinned(rows: pd.DataFrame) -> pd.DataFrame:
@@ -24,27 +32,29 @@ def thinned(rows: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def heatmap(cells: pd.DataFrame, edit: str | None, mark: str = "") -> vega.Spec:
-    """Passes of an edit by tissue and readout, or with no edit just the number of statements. A click picks a cell."""
-    cells = cells.head(MOST_CELLS)
-    if edit:
-        passed, n = cells[f"{edit}_passed"], cells[f"{edit}_n"]
-        text = [f"{a:.0f}/{b:.0f}" if b else "–" for a, b in zip(passed, n, strict=True)]
-        value = passed / n.where(n > 0)
+def heatmap(cells: pd.DataFrame, counted: str, mark: str = "") -> vega.Spec:
+    """By tissue and readout, the passes of the edit `counted`, or else that count in grey. A click picks a cell."""
+    cells, is_edit = cells.head(MOST_CELLS), counted in EDITS
+    part, whole = (cells[f"{counted}_passed"], cells[f"{counted}_n"]) if is_edit else (cells[counted], cells["rows"])
+    if counted == "rows":
+        value, text = whole / whole.max(), list(whole.astype(str))
     else:
-        value, text = cells["rows"], cells["rows"].astype(str)
+        value = part / whole.where(whole > 0)
+        text = [f"{a:.0f}/{b:.0f}" if b else "–" for a, b in zip(part, whole, strict=True)]
+    longest = min(cells["readout"].str.len().max(), 50)
+    height = 50 + int(4.5 * longest) + 21 * cells["tissue"].nunique()
     cells = cells[["tissue", "readout"]].assign(value=value, text=text)
-    return vega.filled(_empty_heatmap(edit), cells, mark) | {"height": 130 + 19 * cells["tissue"].nunique()}
+    return vega.filled(_empty_heatmap(is_edit), cells, mark) | {"height": height}
 
 
 @cache
-def _empty_heatmap(edit: str | None) -> vega.Spec:
-    if edit:
-        title = f"{EDITS[edit]} passes"
+def _empty_heatmap(of_passes: bool) -> vega.Spec:
+    if of_passes:
+        title = "Passes"
         scale = alt.Scale(domain=[0, 0.5, 1], range=["#f0a068", "#f0efec", "#8cc6e2"], interpolate="rgb")
     else:
         title = "Statements"
-        scale = alt.Scale(domainMin=0, range=["#f3f4f6", "#b4bac4"])
+        scale = alt.Scale(domain=[0, 1], range=["#f3f4f6", "#a4abb7"])
     spaced = "replace(datum.label, regexp('_', 'g'), ' ')"
     base = alt.Chart().encode(
         x=alt.X(
@@ -67,34 +77,39 @@ def _empty_heatmap(edit: str | None) -> vega.Spec:
     return vega.template(alt.layer(tiles.add_params(vega.pick("tissue", "readout")), labels))
 
 
-def _dots(rows: pd.DataFrame, x: str, y: str, passes: np.ndarray, names: tuple[str, str]) -> list[theme.Trace]:
-    traces = []
-    ids, xs, ys = (rows[name].to_numpy() for name in ("row_id", x, y))
-    about = [
-        theme.plain(phrases.spaced(f"{sender} → {readout}, {tissue}"))
-        for sender, readout, tissue in rows[["sender_program", "receiver_readout", "tissue"]].to_numpy()
+def _dots(rows: pd.DataFrame, x: str, y: str, name: str, style: tuple[str, str], of: int) -> theme.Trace:
+    """Rows as points that can be clicked, among `of` in all."""
+    facts = rows[["row_id", "sender_program", "receiver_readout", "tissue"]].to_numpy()
+    hover = [
+        f"{theme.plain(id)}<br>{theme.plain(phrases.spaced(f'{sender} → {readout}, {tissue}'))}<br>{name}"
+        for id, sender, readout, tissue in facts
     ]
-    for own, name, colour, symbol in (
-        (passes, names[0], theme.YES, "circle"),
-        (~passes, names[1], theme.NO, "diamond"),
-    ):
-        marker, hover = (
-            {"color": colour, "symbol": symbol, "size": 7, "opacity": 0.8},
-            list(np.array(about, object)[own]),
-        )
-        traces.append(theme.points(xs[own], ys[own], name=name, customdata=list(ids[own]), text=hover, marker=marker))
-    return traces
+    marker = theme.marker(*style, of)
+    return theme.points(rows[x], rows[y], name=name, customdata=list(facts[:, 0]), text=hover, marker=marker)
+
+
+def by_reading(rows: pd.DataFrame, x: str, y: str) -> list[theme.Trace]:
+    """A trace for each reading that occurs. Those without per-gene data lie beneath the rest."""
+    traces = [
+        _dots(own, x, y, READINGS[id].label, style, len(rows)) | {"legendrank": place}
+        for place, (id, style) in enumerate(READING_STYLES.items())
+        if len(own := rows[rows["reading"] == id])
+    ]
+    return sorted(traces, key=lambda trace: trace["name"] != UNTESTED.label)
 
 
 def deltas(rows: pd.DataFrame, mark: str = "") -> go.Figure:
     """KO against OE. Where rows expect other directions than down and up, signed scores keep one passing quadrant."""
     usual = not ((rows["ko_expected"] == "increase").any() or (rows["oe_expected"] == "decrease").any())
     kind = "delta" if usual and rows["ko_delta"].notna().any() else "signed_score"
-    x, y = f"ko_{kind}", f"oe_{kind}"
+    x, y, title = f"ko_{kind}", f"oe_{kind}", "score" if kind == "delta" else "signed score"
     rows = rows[rows[x].notna() & rows[y].notna()]
     drawn = thinned(rows)
     passes = ((drawn["ko_pass"] == 1) & (drawn["oe_pass"] == 1)).to_numpy()
-    traces = _dots(drawn, x, y, passes, ("Passes both", "Fails one or both"))
+    traces = [
+        _dots(drawn[passes], x, y, "Passes both", (theme.YES, "circle"), len(drawn)),
+        _dots(drawn[~passes], x, y, "Fails one or both", (theme.NO, "diamond"), len(drawn)),
+    ]
     reach = 1.1 * float(np.abs(drawn[[x, y]].to_numpy()).max(initial=1e-9))
     corner = -reach if kind == "delta" else reach
     quadrant = {"type": "rect", "x0": 0, "y0": 0, "x1": corner, "y1": reach, "layer": "below", "line": {"width": 0}}
@@ -102,9 +117,9 @@ def deltas(rows: pd.DataFrame, mark: str = "") -> go.Figure:
     return theme.figure(
         traces,
         mark,
-        height=420,
-        xaxis=theme.axis(f"KO {phrases.spaced(kind)}", range=[-reach, reach]),
-        yaxis=theme.axis(f"OE {phrases.spaced(kind)}", range=[-reach, reach]),
+        height=480,
+        xaxis=theme.axis(f"KO {title}", range=[-reach, reach], fixedrange=False),
+        yaxis=theme.axis(f"OE {title}", range=[-reach, reach], fixedrange=False),
         shapes=[
             quadrant | {"fillcolor": "rgba(31,143,192,0.12)"},
             theme.guide(0, -reach, 0, reach),
@@ -114,36 +129,40 @@ def deltas(rows: pd.DataFrame, mark: str = "") -> go.Figure:
     )
 
 
-def shares(rows: pd.DataFrame, median: float, mark: str = "") -> vega.Spec:
-    titles = "Pathway genes that decreased (%)", "Share of audited rows", f"median {phrases.percent(median)}"
-    return stress.distribution(100 * rows["share_decreased"].to_numpy(), None, 100 * median, titles, mark)
+def scores(rows: pd.DataFrame, mark: str = "") -> go.Figure:
+    """A line from zero to the score of each row that has one edit, coloured by its reading, with losses first."""
+    rows = rows.assign(delta=rows["ko_delta"].fillna(rows["oe_delta"]), is_gain=rows["ko_delta"].isna())
+    rows = rows.dropna(subset="delta").head(MOST_LINES).sort_values(["is_gain", "delta"])
+    names, places = [], []
+    for is_gain, own in rows.groupby("is_gain"):
+        names.append("<b>Gains should rise</b>" if is_gain else "<b>Losses should fall</b>")
+        places += range(len(names), len(names) + len(own))
+        names += map(theme.two_lines, own["row_id"])
+    rows = rows.assign(place=places, reading=rows["reading"].astype(object).replace("", UNTESTED.id))
+    ends = np.r_[0, rows["delta"]]
+    room = 0.22 * np.ptp(ends) or 1
+    labels = {
+        "text": [f"\u2002\u2002{score_text(delta)}\u2002\u2002" for delta in rows["delta"]],
+        "textposition": ["middle left" if delta < 0 else "middle right" for delta in rows["delta"]],
+        "textfont": {"size": 11},
+        "cliponaxis": False,
+    }
+    values = theme.points(rows["delta"], places, mode="text", hoverinfo="skip", showlegend=False, **labels)
+    stems = theme.stems(0, rows["delta"].set_axis(places).reindex(range(len(names)), fill_value=0))
+    return theme.figure(
+        [stems, values, *by_reading(rows, "delta", "place")],
+        mark,
+        height=150 + 17 * len(names),
+        showlegend=True,
+        xaxis=theme.axis("Pathway score", range=[ends.min() - room, ends.max() + room], showgrid=False),
+        yaxis=theme.named_axis(names, len(names)) | {"ticktext": names, "tickfont": {"size": 11}},
+        shapes=[theme.guide(0, 0, 0, 1, yref="paper")],
+    )
 
 
 def share_against_delta(rows: pd.DataFrame, mark: str = "") -> go.Figure:
-    rows = rows.dropna(subset="ko_delta")
+    rows = thinned(rows.dropna(subset="ko_delta"))
     rows = rows.assign(percent=100 * rows["share_decreased"])
-    drawn, names = thinned(rows), ("Passes KO", "Fails KO")
-    traces = _dots(drawn, "percent", "ko_delta", (drawn["ko_pass"] == 1).to_numpy(), names)
-    x_axis = theme.axis("Pathway genes that decreased (%)", range=[-3, 103])
-    shapes = [theme.guide(0, 0, 1, 0, xref="paper")]
-    return theme.figure(traces, mark, xaxis=x_axis, yaxis=theme.axis("Pathway delta on KO"), shapes=shapes)
-
-
-def contributions(genes: pd.DataFrame, mark: str = "") -> vega.Spec:
-    """Weight × change of the genes that weigh most in a row's delta."""
-    genes = (
-        genes.dropna(subset="contribution").sort_values("contribution", key=np.abs, ascending=False).head(MOST_GENES)
-    )
-    numbers = [alt.Tooltip(f"{name}:Q", title=phrases.label(name), format=".3f") for name in ("weight", "delta")]
-    chart = alt.Chart(height=80 + 14 * len(genes)).mark_bar(color=theme.MODEL)
-    chart = chart.encode(
-        x=alt.X("contribution:Q", title="Contribution: weight × change"),
-        y=alt.Y("gene:N", sort="x", title=None, axis=alt.Axis(labelOverlap=False, labelFontSize=10)),
-        tooltip=[alt.Tooltip("gene:N", title="Gene"), *numbers],
-    )
-    return vega.spec(chart, genes[["gene", "weight", "delta", "contribution"]], mark)
-
-
-def random_sets(audit: ShiftAudit, scores: np.ndarray, mark: str = "") -> vega.Spec:
-    titles = "Signed score", "Share of random sets", f"this pathway {phrases.precise(audit.signed_score)}"
-    return stress.distribution(scores, None, audit.signed_score, titles, mark)
+    rows = rows.assign(reading=np.where(rows["ko_pass"] == 1, UNTESTED.id, FAILS.id))
+    axes = {"xaxis": theme.axis("Pathway genes that decreased (%)"), "yaxis": theme.axis("Pathway delta on KO")}
+    return theme.figure(by_reading(rows, "percent", "ko_delta"), mark, **axes)

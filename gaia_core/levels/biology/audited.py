@@ -1,13 +1,13 @@
 """A release's audit as a whole: the rows that it covers, each with its reading, and those that it does not."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
-import numpy as np
 import pandas as pd
 
 from gaia_core.levels.biology import audit
-from gaia_core.levels.biology.readings import FAILS, UNTESTED
-from gaia_core.levels.biology.results import EDITS, results
+from gaia_core.levels.biology.readings import FAILS, READINGS, UNTESTED
+from gaia_core.levels.biology.results import results
 from gaia_core.levels.biology.tested import tested_rows
 from gaia_core.release.model import Release, once
 
@@ -20,7 +20,7 @@ WORKED_EXAMPLE = (
     "As reported by Gaia: in its colon EGFR row the pathway score fell by 0.966 while 155 of 301 genes decreased."
 )
 _ABOUT = ["tissue", "sender_program", "receiver_readout", "what_was_done"]
-_FROM_GENES = ["score_without_shift", "percentile", "rank"]
+_FROM_GENES = ["reading", "score_without_shift", "percentile", "rank"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,9 +31,18 @@ class Audited:
     all_decreased: list[str]  # the knock-outs in which every pathway gene fell
     unaudited: pd.DataFrame
 
-    @property
-    def with_genes(self) -> list[str]:
-        return list(self.rows.loc[self.rows["has_genes"], "row_id"])
+    @cached_property
+    def ids(self) -> pd.Index:
+        return pd.Index(self.rows["row_id"])
+
+    @cached_property
+    def readings(self) -> dict[str, int]:
+        """How many rows have each reading that occurs."""
+        counts = self.rows["reading"].value_counts()
+        return {id: int(counts[id]) for id in READINGS if id in counts}
+
+    def row(self, id: str) -> pd.Series | None:
+        return self.rows.iloc[self.ids.get_loc(id)] if id in self.ids else None
 
     def having(self, readings: tuple[str, ...]) -> pd.DataFrame:
         """The rows with any of these readings, or all rows if none is given."""
@@ -41,21 +50,9 @@ class Audited:
 
 
 @once
-def with_readings(release: Release) -> pd.DataFrame:
-    """`results` with `ko_reading` and `oe_reading`, which are empty for an edit that has no result."""
-    rows, tested = results(release), tested_rows(release)
-    for edit in EDITS:
-        from_genes = rows["row_id"].map(tested[tested["edit"] == edit].set_index("row_id")["reading"])
-        otherwise = rows[f"{edit}_pass"].map({1: UNTESTED.id, 0: FAILS.id})
-        reading = np.select([from_genes.notna(), otherwise.notna()], [from_genes, otherwise], "")
-        rows = rows.assign(**{f"{edit}_reading": reading.astype(object)})
-    return rows
-
-
-@once
 def audited(release: Release) -> Audited:
     """Every row that has gene counts, stored or made from its genes, beside its statement, result and reading."""
-    statements, audits, tested = with_readings(release), audit.audit_rows(release), tested_rows(release)
+    statements, audits, tested = results(release), audit.audit_rows(release), tested_rows(release)
     counted = audits.dropna(subset="share_decreased").assign(edit="ko")
     columns = ["row_id", "edit", *audit.COUNTS]
     rows = pd.concat([counted[columns], tested[columns]], ignore_index=True).drop_duplicates("row_id")
@@ -65,20 +62,17 @@ def audited(release: Release) -> Audited:
     def of_edit(part: str) -> pd.Series:
         return statement[f"ko_{part}"].where(rows["edit"] == "ko", statement[f"oe_{part}"])
 
+    has_genes = rows["reading"].notna()
     rows = rows.assign(
-        reading=of_edit("reading").where(of_edit("pass").notna(), UNTESTED.id),
+        reading=rows["reading"].where(has_genes, (of_edit("pass") == 0).map({True: FAILS.id, False: UNTESTED.id})),
         genes_not_decreased=rows["genes_observed"] - rows["genes_decreased"],
         share_decreased=rows["genes_decreased"] / rows["genes_observed"],
         delta=of_edit("delta"),
-        signed_score=of_edit("signed_score"),
-        ko_delta=statement["ko_delta"],
-        ko_pass=statement["ko_pass"],
-        has_genes=rows["row_id"].isin(tested["row_id"]),
+        has_genes=has_genes,
         **{name: statement[name].fillna("") for name in _ABOUT},
     )
     rows = rows.sort_values(["has_genes", "share_decreased"], ascending=False, kind="stable", ignore_index=True)
     outside = audit.unaudited(statements, audits)
-    outside = outside.loc[
-        ~outside["row_id"].isin(rows["row_id"]), ["row_id", "kind", "tissue", "sender_program", "reason"]
-    ]
-    return Audited(rows, counted.loc[counted["share_decreased"] == 1, "row_id"].tolist(), outside)
+    outside = outside[~outside["row_id"].isin(rows["row_id"])]
+    all_decreased = counted.loc[counted["share_decreased"] == 1, "row_id"].tolist()
+    return Audited(rows, all_decreased, outside[["row_id", "kind", "tissue", "sender_program", "reason"]])

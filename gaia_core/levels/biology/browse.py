@@ -1,33 +1,33 @@
 """Filtering BiologyBench. Text is coded once, so that a filter on 30,000 rows costs about what it does on 300."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
 
 import numpy as np
 import pandas as pd
 
-from gaia_core.levels.biology.audited import audited, with_readings
+from gaia_core.levels.biology.audit import COUNTS
+from gaia_core.levels.biology.audited import audited
 from gaia_core.levels.biology.rates import Rate, both_rate, rate, trivial_sentence
 from gaia_core.levels.biology.readings import READINGS
-from gaia_core.levels.biology.results import EDITS, OUTCOMES
-from gaia_core.levels.biology.tested import tested_rows
+from gaia_core.levels.biology.results import EDITS, OUTCOMES, edit_names, results
 from gaia_core.levels.biology.text_filter import TextFilter
 from gaia_core.release.model import Release
 
-UPSTREAM = ("training_status", "corr_above_null")  # Gaia's own columns, which describe a statement and are no results
-FACETS = {  # URL parameter -> the columns of which one must hold a chosen value
-    "kind": ("kind",),
-    "tissue": ("tissue",),
-    "readout": ("receiver_readout",),
-    "sender": ("sender_program",),
-    "ko": ("ko_outcome",),
-    "oe": ("oe_outcome",),
-    "reading": ("ko_reading", "oe_reading"),
-    "audited": ("audited",),
-    **{name: (name,) for name in UPSTREAM},
+# Gaia's own columns, which describe a statement and are no results, each with the value that a picture counts.
+UPSTREAM = {"training_status": "OK", "corr_above_null": "True"}
+FACETS = {  # URL parameter -> column
+    "tissue": "tissue",
+    "readout": "receiver_readout",
+    "sender": "sender_program",
+    "kind": "kind",
+    "ko": "ko_outcome",
+    "oe": "oe_outcome",
+    "reading": "reading",
+    "audited": "audited",
+    **{name: name for name in UPSTREAM},
 }
+MOST_MISSES = 5
 _SEARCHED = (
     "row_id",
     "tissue",
@@ -63,26 +63,44 @@ class Filtered:
     trivial: list[str]
     cells: pd.DataFrame
 
+    @cached_property
+    def misses(self) -> pd.DataFrame:
+        """The rows that went furthest the wrong way, with the `edit` and `delta` of each."""
+        signed = self.rows[[f"{edit}_signed_score" for edit in EDITS]].to_numpy()
+        places, edits = np.nonzero(signed <= 0)
+        worst = np.argsort(signed[places, edits], kind="stable")[:MOST_MISSES]
+        rows, edit = self.rows.iloc[places[worst]], np.array(list(EDITS))[edits[worst]]
+        return rows.assign(edit=edit, delta=rows["ko_delta"].where(edit == "ko", rows["oe_delta"]))
+
 
 class Statements:
-    """A release's rows, ready to be filtered. `options` has each facet's values, and `present` those in use."""
+    """A release's rows, with their readings and gene counts, ready to be filtered.
+
+    `options` has each facet's values, and `telling` names the facets in which the rows differ.
+    """
 
     def __init__(self, release: Release) -> None:
-        rows = with_readings(release)
-        rows = rows.assign(audited=np.where(rows["row_id"].isin(audited(release).rows["row_id"]), "yes", "no"))
-        self.facets = {name: columns for name, columns in FACETS.items() if columns[0] in rows}
-        coded = {"ko_expected", "oe_expected", *chain(*self.facets.values()), *_SEARCHED} - {"row_id"}
+        rows = results(release)
+        audits = audited(release).rows.set_index("row_id").reindex(rows["row_id"])
+        rows = rows.assign(
+            audited=np.where(audits["reading"].notna(), "yes", "no"),
+            reading=audits["reading"].fillna("").to_numpy(),
+            **{name: audits[name].to_numpy() for name in COUNTS},
+        )
+        self._facets = {name: column for name, column in FACETS.items() if column in rows}
+        coded = {"ko_expected", "oe_expected", *self._facets.values(), *_SEARCHED} - {"row_id"}
         self.rows = rows.astype(dict.fromkeys(coded, "category"))
         self.ids = pd.Index(rows["row_id"])
-        self.present = {name: self._values(columns) for name, columns in self.facets.items()}
+        present = {name: self.rows[column].cat.categories for name, column in self._facets.items()}
         fixed = {"ko": list(OUTCOMES), "oe": list(OUTCOMES), "reading": list(READINGS), "audited": ["yes", "no"]}
-        self.options = self.present | fixed
-        self.has_results = bool(rows[["ko_pass", "oe_pass"]].notna().any(axis=None))
+        self.options = {
+            name: sorted(filter(None, values), key=str.casefold) for name, values in present.items()
+        } | fixed
+        self.telling = {name for name, values in present.items() if len(values) > 1}
+        self.edits = [edit for edit in EDITS if rows[f"{edit}_pass"].notna().any()]  # those that have any result
+        self._names = edit_names(release)
         self.has_pairs = both_rate(rows).n > 0
-        self.has_genes = len(tested_rows(release)) > 0
-
-    def _values(self, columns: Iterable[str]) -> list[str]:
-        return sorted({value for column in columns for value in self.rows[column].cat.categories if value})
+        self.has_counts = bool(audits["reading"].notna().any())
 
     @cached_property
     def _text(self) -> TextFilter:
@@ -98,7 +116,7 @@ class Statements:
             len(self.rows),
             {edit: rate(rows[f"{edit}_pass"]) for edit in EDITS} | {"both": both_rate(rows)},
             {edit: rows[f"{edit}_outcome"].value_counts().to_dict() for edit in EDITS},
-            [found[1] for edit in EDITS if (found := trivial_sentence(rows, edit))],
+            [found[1] for edit in EDITS if (found := trivial_sentence(rows, edit, self._names[edit]))],
             _cells(rows),
         )
 
@@ -106,7 +124,7 @@ class Statements:
         keep = np.ones(len(self.rows), bool)
         for name, values in chosen.facets:
             if values:
-                keep &= np.any([self.rows[column].isin(values) for column in self.facets[name]], axis=0)
+                keep &= self.rows[self._facets[name]].isin(values).to_numpy()
         if chosen.text:
             keep &= self._text.matches(chosen.text)
         if chosen.effect:
@@ -122,6 +140,8 @@ def _cells(rows: pd.DataFrame) -> pd.DataFrame:
     for edit in EDITS:
         passes = rows[f"{edit}_pass"].to_numpy()
         counts |= {f"{edit}_n": np.bincount(cell, ~np.isnan(passes)), f"{edit}_passed": np.bincount(cell, passes == 1)}
+    for name in UPSTREAM.keys() & set(rows):
+        counts[name] = np.bincount(cell, rows[name] == UPSTREAM[name])
     return pd.DataFrame(
         {"tissue": tissue.categories[codes // width], "readout": readout.categories[codes % width], **counts}
     )

@@ -7,8 +7,9 @@ import pandas as pd
 
 from gaia_core.levels.biology import genes
 from gaia_core.levels.biology.audit import audit_counts
+from gaia_core.levels.biology.audited import audited
 from gaia_core.levels.biology.rates import rate
-from gaia_core.levels.biology.readings import BEYOND_SHIFT, FAILS, SHIFT, UNTESTED, WEAK
+from gaia_core.levels.biology.readings import BEYOND_SHIFT, FAILS, READINGS, SHIFT, UNTESTED, WEAK
 from gaia_core.levels.biology.results import EDITS, edit_count, results
 from gaia_core.levels.biology.tested import score_text, tested_rows
 from gaia_core.release.model import Release, once
@@ -33,6 +34,19 @@ def findings(release: Release) -> list[Finding]:
     if tested.empty:
         return []
     return [*_passes(release, tested), *_shifts(tested), *_specificity(tested), *_counts(release, tested)]
+
+
+def overview(release: Release) -> str:
+    """How the readings fall, in a sentence or two."""
+    rows = audited(release).rows
+    tested = rows[rows["has_genes"] & (rows["percentile"].notna() | (rows["reading"] == FAILS.id))]
+    if tested.empty:
+        return "No row has the changes of genes outside its pathway, so a shift of all genes cannot be tested."
+    counts = tested["reading"].value_counts()
+    parts = [f"{n:,} {found.said_of(n)}" for id, found in READINGS.items() if (n := counts.get(id, 0))]
+    whose = "" if len(tested) == len(rows) else " with every gene's change"
+    rest = f" The other {len(rows) - len(tested):,} have only counts of genes." if whose else ""
+    return f"Of {phrases.count(len(tested), 'row')}{whose}, {phrases.listing(parts)}.{rest}"
 
 
 def _named(rows: pd.DataFrame) -> str:

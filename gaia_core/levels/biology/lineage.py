@@ -20,7 +20,7 @@ def row_steps(release: Release, row_id: str) -> Iterator[Step]:
         yield Step("Source", "Not reported", "missing")
     for reference in filter(None, row["references"].split(";")):
         yield Step("Source", reference, "stated", url=reference_url(reference, simulated=release.simulated))
-    names = {edit: edit_names(release)[edit] for edit in statement.edits_shown(row)}
+    names = {edit: phrases.capital(edit_names(release)[edit]) for edit in statement.edits_shown(row)}
     yield Step("Statement", row_id, "stated", statement.sentence(row))
     for edit, name in names.items():
         delta = row[f"{edit}_delta"]

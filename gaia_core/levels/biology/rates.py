@@ -40,15 +40,13 @@ def both_rate(rows: pd.DataFrame) -> Rate:
     return rate(rows["ko_pass"] * rows["oe_pass"])
 
 
-def trivial_sentence(rows: pd.DataFrame, edit: str) -> tuple[float, str] | None:
-    """The pass rate of always giving the commonest expected direction, and that in words."""
+def trivial_sentence(rows: pd.DataFrame, edit: str, name: str = "") -> tuple[float, str] | None:
+    """The pass rate of always giving the commonest expected direction, and that in words. `name` is the edit's."""
     expected = rows[f"{edit}_expected"].array[rows[f"{edit}_pass"].notna().to_numpy()]
     counts = {"down": int(np.sum(expected == "decrease")), "up": int(np.sum(expected == "increase"))}
     if not (n := sum(counts.values())):
         return None
     answer = max(counts, key=counts.__getitem__)
     share = counts[answer] / n
-    return share, (
-        f"Always answering “{answer}” would pass {counts[answer]:,} of {phrases.count(n, f'{EDITS[edit]} row')} "
-        f"({phrases.percent(share)})."
-    )
+    total = phrases.count(n, f"{name or EDITS[edit]} row")
+    return share, f"Always answering “{answer}” would pass {counts[answer]:,} of {total} ({phrases.percent(share)})."

@@ -15,16 +15,37 @@ class Reading:
     id: str
     label: str
     meaning: str
+    of_one: str  # completes "1 row ..."
+    of_many: str
+
+    def said_of(self, rows: int) -> str:
+        return self.of_one if rows == 1 else self.of_many
 
 
 BEYOND_SHIFT = Reading(
-    "beyond_shift", "Beyond a shift", "It passes, and the pathway's own genes moved further than the rest."
+    "beyond_shift",
+    "Beyond a shift",
+    "It passes, and the pathway's own genes moved further than the rest.",
+    "goes beyond a shift of all genes",
+    "go beyond a shift of all genes",
 )
-SHIFT = Reading("shift", "Only a shift", "It passes only because all genes drifted together, in the pathway or not.")
-WEAK = Reading("weak", "Weak pass", "It passes, though genes picked at random often score as high.")
-FAILS = Reading("fails", "Fails", "The pathway stood still, or went against the expected direction.")
+SHIFT = Reading(
+    "shift",
+    "Only a shift",
+    "It passes only because all genes drifted together, in the pathway or not.",
+    "passes only by a shift",
+    "pass only by a shift",
+)
+WEAK = Reading(
+    "weak", "Weak pass", "It passes, though genes picked at random often score as high.", "passes weakly", "pass weakly"
+)
+FAILS = Reading("fails", "Fails", "The pathway stood still, or went against the expected direction.", "fails", "fail")
 UNTESTED = Reading(
-    "untested", "Shift not tested", "Without the changes of genes outside the pathway, a shift cannot be ruled out."
+    "untested",
+    "Shift not tested",
+    "A shift of all genes cannot be ruled out without the changes of genes outside the pathway.",
+    "cannot be tested",
+    "cannot be tested",
 )
 READINGS = {reading.id: reading for reading in (BEYOND_SHIFT, SHIFT, WEAK, FAILS, UNTESTED)}
 LABELS = {reading.id: reading.label for reading in READINGS.values()}

@@ -17,13 +17,13 @@ SIGNS = {"increase": 1.0, "decrease": -1.0}
 
 def edit_names(release: Release) -> dict[str, str]:
     """What to call each edit. In an experiment a loss may be a drug, and a gain an added ligand."""
-    return {"ko": "Loss", "oe": "Gain"} if release.experiments else EDITS
+    return {"ko": "loss", "oe": "gain"} if release.experiments else EDITS
 
 
 def edit_count(release: Release, edit: str, n: int) -> str:
     """For example "8 losses", or "8 KO rows"."""
     plural = {"ko": "losses", "oe": "gains"}[edit] if release.experiments else ""
-    return phrases.count(n, edit_names(release)[edit].lower() if plural else f"{EDITS[edit]} row", plural)
+    return phrases.count(n, edit_names(release)[edit] if plural else f"{EDITS[edit]} row", plural)
 
 
 @once

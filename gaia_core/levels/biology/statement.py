@@ -17,6 +17,11 @@ def edits_shown(row: pd.Series) -> list[str]:
     return done if row["what_was_done"] and done else list(EDITS)
 
 
+def summary(row: pd.Series) -> str:
+    """For example "EGF family → EGFR, colon"."""
+    return phrases.spaced(f"{row['sender_program']} → {row['receiver_readout']}, {row['tissue']}")
+
+
 def sentence(row: pd.Series) -> str:
     """What is edited, where, and what should happen to which readout. Of an experiment, what was really done."""
     if row["what_was_done"]:

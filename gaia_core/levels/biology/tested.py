@@ -138,6 +138,12 @@ class GeneTests:
         scores = self._pathways.scores(self._symbols[at], changes, self._readouts[row_id], sign)
         return GeneTest(sign, audit_shift(changes, weights, sign), scores)
 
+    def all_pathways(self, rows: pd.DataFrame) -> pd.DataFrame:
+        """`PathwayScores.frame` of each of these rows, which have a `row_id` and an `edit`."""
+        tests = {id: self.test(id, edit) for id, edit in rows[["row_id", "edit"]].to_numpy()}
+        frames = [test.pathways.frame().assign(row_id=id) for id, test in tests.items() if test]
+        return pd.concat(frames, ignore_index=True) if frames else pd.DataFrame()
+
     def summary(self) -> pd.DataFrame:
         """A line for each row and edit that can be tested."""
         lines = [(*key, found.reading.id, *_numbers(found)) for key in self._signs if (found := self.test(*key))]

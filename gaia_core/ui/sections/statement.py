@@ -3,53 +3,88 @@
 import pandas as pd
 from markupsafe import Markup
 
-from gaia_core.levels.biology import audit, statement
+from gaia_core.charts.biology import READING_STYLES
+from gaia_core.levels.biology import statement
+from gaia_core.levels.biology.audited import audited
 from gaia_core.levels.biology.browse import Statements
-from gaia_core.levels.biology.results import EDITS
-from gaia_core.release.model import Release
+from gaia_core.levels.biology.readings import READINGS, Reading
+from gaia_core.levels.biology.results import edit_names
+from gaia_core.levels.biology.tested import score_text
 from gaia_core.release.tables.biology import BIOLOGY
+from gaia_core.sources.measured.experiments import counterparts
 from gaia_core.text import phrases
-from gaia_core.text.links import reference_url
-from gaia_core.text.markup import badge, link
+from gaia_core.text.markup import badge, link, reference
 from gaia_core.ui import page
 from gaia_core.ui.state.releases import View
 from gaia_core.ui.widgets import show
 
+_LISTED = ("ligands", "receptors", "readout_genes")
 
-def audits_by_row(release: Release) -> pd.DataFrame:
-    return audit.audit_counts(release).set_index("row_id")
+
+def verdict(reading: Reading, heading: object = "") -> None:
+    """A reading in plain words, in its colour."""
+    colour, _ = READING_STYLES[reading.id]
+    box = Markup(
+        '<span class="gx-alert" style="display:block;border-color:{0};background:{0}22"><b>{1}.</b> {2}</span>'
+    )
+    show.say(box.format(colour, heading or reading.label, reading.meaning))
+
+
+def sources(view: View, row: pd.Series) -> Markup:
+    """A row's references as links. A long address goes by the name of its file."""
+    links = [
+        link(text.rstrip("/").rpartition("/")[2], text)
+        if text.startswith("https://github.com/") and "/blob/" in text
+        else reference(text, simulated=view.release.simulated)
+        for text in filter(None, row["references"].split(";"))
+    ]
+    return Markup(", ").join(links)
 
 
 def statement_detail(view: View, id: str) -> None:
-    row, audits = view.get(Statements).row(id), view.get(audits_by_row)
+    row, audit = view.get(Statements).row(id), view.get(audited).row(id)
+    if audit is not None:
+        verdict(READINGS[audit["reading"]])
     show.say(statement.sentence(row))
-    show.facts(
-        ("Edit", "Expected", "Delta", "Signed score", "Outcome"),
-        (
-            (
-                name,
-                row[f"{edit}_expected"] or "–",
-                *(phrases.precise(row[f"{edit}_{part}"]) for part in ("delta", "signed_score")),
-                badge(row[f"{edit}_outcome"]),
-            )
-            for edit, name in EDITS.items()
-        ),
-    )
-    show.note(*(f"{name}: {statement.rule(row, edit)}" for edit, name in EDITS.items()))
-    simulated = view.release.simulated
-    references = [link(text, reference_url(text, simulated=simulated)) for text in row["references"].split(";") if text]
-    genes = ("ligands", "receptors") if row["kind"] == "ligand" else ("readout_genes",)
+    _results(view, row)
+    if audit is not None:
+        show.say(f"On {edit_names(view.release)[audit['edit']]}, {statement.audit_sentence(audit)}")
+        page.link("ko_audit", "Open its gene counts", "rule", row=id)
+    elif view.get(Statements).edits:
+        show.note("Not audited: the release has no counts of pathway genes for this row.")
+    if not row["what_was_done"] and not view.release.simulated:
+        _measured_counterparts(row)
+    links = sources(view, row)
     show.bullets(
         [
-            *(f"{BIOLOGY.named[column].label}: {statement.items(row[column])}" for column in genes),
-            Markup("References: {}").format(Markup(", ").join(references) or phrases.MISSING),
+            *(f"{BIOLOGY.named[column].label}: {statement.items(row[column])}" for column in _LISTED if row[column]),
+            Markup("References: {}").format(links or phrases.MISSING),
             *(f"{column}: {row[column]}" for column in view.release.unknown_columns(BIOLOGY) if row[column]),
         ]
     )
-    if id in audits.index:
-        show.say(statement.audit_sentence(audits.loc[id]))
-        page.link("ko_audit", "Open its gene counts", "rule", row=id)
-    else:
-        show.note("Not audited: the release has no counts of pathway genes for this row.")
-        if "genes" in (row["ko_basis"], row["oe_basis"]):
-            page.link("ko_audit", "Open its genes", "rule", row=id)
+
+
+def _results(view: View, row: pd.Series) -> None:
+    if not view.get(Statements).edits:
+        show.note("The release gives no result for it.")
+        return
+    names = {edit: phrases.capital(edit_names(view.release)[edit]) for edit in statement.edits_shown(row)}
+    cells = (
+        (
+            name,
+            row[f"{edit}_expected"] or "–",
+            *(score_text(row[f"{edit}_{part}"]) for part in ("delta", "signed_score")),
+            badge(row[f"{edit}_outcome"]),
+        )
+        for edit, name in names.items()
+    )
+    show.facts(("Edit", "Expected", "Score", "Signed score", "Outcome"), cells)
+    show.note(*(f"{name}: {statement.rule(row, edit)}" for edit, name in names.items()))
+
+
+def _measured_counterparts(row: pd.Series) -> None:
+    if found := counterparts(row["ligands"], row["receiver_readout"]):
+        links = (page.anchor("biology", experiment.id, release="measured", row=experiment.id) for experiment in found)
+        show.say(Markup("See what its ligands did in real experiments: {}.").format(Markup(", ").join(links)))
+    elif row["ligands"]:
+        show.note("The release “measured” has no experiment with its ligands on this pathway.")

@@ -1,0 +1,113 @@
+"""What /biology and /ko_audit say. Clicks on charts and uploads are in tests/browser/test_biology.py."""
+
+import json
+
+import altair as alt
+import plotly.graph_objects as go
+import pytest
+
+from gaia_core.charts import audit, biology
+from gaia_core.levels.biology.audited import audited
+from gaia_core.levels.biology.browse import Filter, Statements
+from gaia_core.levels.biology.tested import gene_tests
+from tests.apptest import open_page, text
+from tests.support import release_of
+
+HEAD = "row_id,kind,tissue,sender_program,receiver_readout,ko_expected"
+
+
+def links(app):
+    return [link.proto.query_string for link in app.get("page_link")]
+
+
+@pytest.mark.parametrize(("row", "reading"), [("SIM-B115", "Only a shift"), ("SIM-B089", "Beyond a shift")])
+def test_a_shift_and_a_real_effect_read_differently_and_first(row, reading):
+    said = text(open_page("ko_audit", release="example", row=row))
+    assert said.index(f"{reading}. It passes") < said.index("Genes decreased")
+    assert f"{reading}. It passes" in text(open_page("biology", release="example", row=row))
+
+
+@pytest.mark.parametrize("name", ["biology", "ko_audit"])
+def test_readings_are_a_filter_and_a_column(name):
+    rows = open_page(name, release="example", reading="shift").dataframe[0].value
+    assert set(rows["reading"]) == {"Only a shift"} and "SIM-B115" in set(rows["row_id"])
+
+
+def test_the_other_edit_of_a_row_has_its_own_counts(example):
+    shift = gene_tests(example).test("SIM-B089", "oe").shift
+    said = text(open_page("ko_audit", release="example", row="SIM-B089", edit="oe"))
+    assert f"Genes decreased {shift.decreased} of {shift.genes}" in said
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["biology", "ko_audit"])
+def test_a_gap_leads_to_measured_and_then_to_the_example(mirror, name):
+    assert links(open_page(name))[:2] == ["release=measured", "release=example"]
+
+
+@pytest.mark.slow
+def test_upstreams_own_columns_filter_under_their_names(mirror):
+    app = open_page("biology", training_status="UNDERPOWERED", row="colon::il6_gp130_family")
+    assert "255 subset of 630" in text(app) and "no result" in text(app)
+    assert any("release=measured&amp;row=LIF" in element.proto.body for element in app.get("html"))
+    assert "220 subset of 630" in text(open_page("biology", corr_above_null="True"))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["biology", "ko_audit"])
+def test_measured_reads_as_experiments(mirror, name):
+    app = open_page(name, release="measured", row="EPAS1")
+    said = text(app)
+    assert "no model’s predictions" in said.replace("'", "’") and "knocked out the gene EPAS1" in said
+    assert "12 of 97" in said and "KO" not in said and "reported figure" not in said
+    assert all("EXPERIMENTS" in chart.proto.spec for chart in app.get("plotly_chart"))
+
+
+def test_the_audit_plot_has_a_colour_and_a_symbol_for_each_reading(example):
+    traces = json.loads(open_page("ko_audit", release="example").get("plotly_chart")[0].proto.spec)["data"]
+    assert {trace["name"] for trace in traces} >= {"Beyond a shift", "Only a shift", "Fails", "Shift not tested"}
+    assert len({trace["marker"]["color"] for trace in traces}) == len({t["marker"]["symbol"] for t in traces})
+    assert sorted(id for trace in traces for id in trace["customdata"]) == sorted(audited(example).ids)
+
+
+ODD = {
+    "only counts": {"biology_benchmark_ko_gene_directions": "row_id,genes_observed,genes_decreased\nr,4,4"},
+    "only a stored pass": {"biology_benchmark": f"{HEAD},ko_pass\nr,ligand,t,s,p,down,passed"},
+    "genes without weights": {
+        "biology_benchmark": f"{HEAD}\nr,ligand,t,s,p,down",
+        "biology_gene_deltas": "row_id,edit,gene,delta\nr,ko,A,-1",
+    },
+    "no background": {
+        "biology_benchmark": f"{HEAD}\nr,ligand,t,s,p,down",
+        "biology_gene_deltas": "row_id,edit,gene,delta\nr,ko,A,-1\nr,ko,B,0\nr,oe,A,1",
+        "biology_pathway_weights": "pathway,gene,weight\np,A,1\nq,B,1",
+    },
+    "experiments without genes": {
+        "biology_benchmark": f"{HEAD},ko_delta,what_was_done\nr,ligand,t,s,p,down,-1,a\ns,ligand,t,s,p,down,,b"
+    },
+}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("tables", ODD.values(), ids=ODD)
+def test_a_sparse_release_shows_no_nan(tables):
+    for name in ("biology", "ko_audit"):
+        for query in ({}, {"row": "r"}):
+            assert "nan" not in text(open_page(name, {"mine": release_of(**tables)}, release="mine", **query)).split()
+
+
+def test_the_charts_are_valid(example):
+    rows, tests = audited(example).rows, gene_tests(example)
+    test, genes, shown = (
+        tests.test("SIM-B089", "ko"),
+        tests.genes("SIM-B089", "ko"),
+        Statements(example).filtered(Filter()),
+    )
+    groups = audit.gene_groups(genes, test.sign)
+    figures = groups, audit.share_against_delta(rows), audit.pathways(test), audit.contributions(genes, test.sign)
+    for figure in (*figures, biology.scores(shown.rows), biology.deltas(shown.rows)):
+        go.Figure(figure.to_dict())
+    for spec in (audit.every_pathway(tests.all_pathways(rows.head(3))), biology.heatmap(shown.cells, "rows")):
+        alt.LayerChart.validate(spec)
+    sizes = [(genes["weight"] > 0).sum(), (genes["weight"] < 0).sum(), genes["weight"].isna().sum()]
+    assert [len(trace["x"]) for trace in groups.to_dict()["data"]] == sizes
