@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from gaia_core.levels.biology.browse import Statements
+from gaia_core.levels.biology.browse import statements_of
 from gaia_core.release.tables.biology import BIOLOGY
 from gaia_core.ui import page
 from gaia_core.ui.sections import statements as sections
@@ -13,7 +13,7 @@ view = page.start("BiologyBench")
 if not view.release.has(BIOLOGY):
     page.gap("biology", view.release.absence(BIOLOGY), "measured")
     st.stop()
-statements = view.get(Statements)
+statements = view.get(statements_of)
 headline = st.container(gap="xsmall")
 shown = view.memo(statements.filtered, sections.filters(view))
 rows = shown.rows

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from gaia_core.levels.biology.audited import audited
-from gaia_core.levels.biology.browse import Statements
+from gaia_core.levels.biology.browse import statements_of
 from gaia_core.levels.biology.findings import overview
 from gaia_core.levels.biology.readings import LABELS
 from gaia_core.ui import page
@@ -12,7 +12,7 @@ from gaia_core.ui.sections.experiment import own_experiment
 from gaia_core.ui.widgets import params, reading, show, tables
 
 view = page.start("Knock-out audit")
-found, statements = view.get(audited), view.get(Statements)
+found, statements = view.get(audited), view.get(statements_of)
 if found.rows.empty:
     audit.nothing_audited(view)
     own_experiment()
@@ -30,6 +30,8 @@ if view.release.experiments and len(statements.ids) == 1:
             genes.gene_groups(tested)
         with below:
             genes.gene_evidence(view, tested)
+            with st.expander("Look up one gene", expanded=params.get("view") == "gene"):
+                audit.gene_lookup(view, found.rows, None)
     reading.receipts(view.release.receipts, view.release.notices)
     own_experiment()
     st.stop()
@@ -45,7 +47,7 @@ with right:
 own_experiment()
 
 
-@params.part("row", "edit", "view")
+@params.part("row", "edit", "view", "gene")
 def explore() -> None:
     picture, detail, below = page.split()
     with detail:

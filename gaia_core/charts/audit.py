@@ -177,6 +177,27 @@ def contributions(genes: pd.DataFrame, sign: float, mark: str = "") -> go.Figure
     )
 
 
+def one_gene(changes: pd.DataFrame, mark: str = "") -> go.Figure:
+    """A gene's change in each row, from the greatest fall to the greatest rise. A click picks a row."""
+    changes = changes.sort_values("delta", kind="stable", ignore_index=True)
+    kinds = {"In the row's pathway": (theme.MODEL, "circle"), "Outside it": (theme.BASELINE, "circle-open")}
+    inside, traces = changes["weight"].notna(), [theme.stems(0, changes["delta"])]
+    for (name, style), own in zip(kinds.items(), (changes[inside], changes[~inside]), strict=True):
+        hover = [f"{theme.plain(row.row_id)}: {phrases.precise(row.delta)}" for row in own.itertuples()]
+        marker = theme.marker(*style, len(changes))
+        ids = list(own["row_id"])
+        traces.append(theme.points(own["delta"], own.index, name=name, customdata=ids, text=hover, marker=marker))
+    return theme.figure(
+        traces,
+        mark,
+        height=150 + 17 * len(changes),
+        showlegend=True,
+        xaxis=theme.axis(f"Change in the expression of {theme.plain(changes['gene'].iloc[0])}"),
+        yaxis=theme.named_axis(list(changes["row_id"]), len(changes)) | {"tickfont": {"size": 11}},
+        shapes=[theme.guide(0, 0, 0, 1, yref="paper")],
+    )
+
+
 def random_sets(test: GeneTest, background: Background, mark: str = "") -> vega.Spec:
     """A row's score among those of random sets of other genes."""
     titles = "Score", "Share of random sets", f"this pathway {score_text(test.score)}"

@@ -132,7 +132,9 @@ def deltas(rows: pd.DataFrame, mark: str = "") -> go.Figure:
 def scores(rows: pd.DataFrame, mark: str = "") -> go.Figure:
     """A line from zero to the score of each row that has one edit, coloured by its reading, with losses first."""
     rows = rows.assign(delta=rows["ko_delta"].fillna(rows["oe_delta"]), is_gain=rows["ko_delta"].isna())
-    rows = rows.dropna(subset="delta").head(MOST_LINES).sort_values(["is_gain", "delta"])
+    rows = rows.dropna(subset="delta")
+    subset = f", of the first {MOST_LINES} of {len(rows):,} rows" if len(rows) > MOST_LINES else ""
+    rows = rows.head(MOST_LINES).sort_values(["is_gain", "delta"])
     names, places = [], []
     for is_gain, own in rows.groupby("is_gain"):
         names.append("<b>Gains should rise</b>" if is_gain else "<b>Losses should fall</b>")
@@ -154,15 +156,7 @@ def scores(rows: pd.DataFrame, mark: str = "") -> go.Figure:
         mark,
         height=150 + 17 * len(names),
         showlegend=True,
-        xaxis=theme.axis("Pathway score", range=[ends.min() - room, ends.max() + room], showgrid=False),
+        xaxis=theme.axis(f"Pathway score{subset}", range=[ends.min() - room, ends.max() + room], showgrid=False),
         yaxis=theme.named_axis(names, len(names)) | {"ticktext": names, "tickfont": {"size": 11}},
         shapes=[theme.guide(0, 0, 0, 1, yref="paper")],
     )
-
-
-def share_against_delta(rows: pd.DataFrame, mark: str = "") -> go.Figure:
-    rows = thinned(rows.dropna(subset="ko_delta"))
-    rows = rows.assign(percent=100 * rows["share_decreased"])
-    rows = rows.assign(reading=np.where(rows["ko_pass"] == 1, UNTESTED.id, FAILS.id))
-    axes = {"xaxis": theme.axis("Pathway genes that decreased (%)"), "yaxis": theme.axis("Pathway delta on KO")}
-    return theme.figure(by_reading(rows, "percent", "ko_delta"), mark, **axes)

@@ -53,11 +53,3 @@ def unaudited(results: pd.DataFrame, audits: pd.DataFrame) -> pd.DataFrame:
     usual = np.select(list(causes.values()), list(causes), "Ligand row for which the release gives no gene counts.")
     own = rows["row_id"].map(audits.set_index("row_id")["reason"])
     return rows.assign(reason=np.where(own.notna(), own, usual))
-
-
-def with_results(audits: pd.DataFrame, results: pd.DataFrame) -> pd.DataFrame:
-    """Audit rows beside their statements and KO results, with the highest share first."""
-    about = ["tissue", "sender_program", "receiver_readout"]
-    rows = audits[["row_id", "share_decreased", *COUNTS, "genes_not_decreased"]]
-    rows = rows.merge(results[["row_id", *about, "ko_delta", "ko_pass"]], how="left").fillna(dict.fromkeys(about, ""))
-    return rows.sort_values("share_decreased", ascending=False, kind="stable", ignore_index=True)

@@ -10,9 +10,9 @@ from gaia_core.levels.biology.audit import COUNTS
 from gaia_core.levels.biology.audited import audited
 from gaia_core.levels.biology.rates import Rate, both_rate, rate, trivial_sentence
 from gaia_core.levels.biology.readings import READINGS
-from gaia_core.levels.biology.results import EDITS, OUTCOMES, edit_names, results
+from gaia_core.levels.biology.results import EDITS, OUTCOMES, results
 from gaia_core.levels.biology.text_filter import TextFilter
-from gaia_core.release.model import Release
+from gaia_core.release.model import Release, once
 
 # Gaia's own columns, which describe a statement and are no results, each with the value that a picture counts.
 UPSTREAM = {"training_status": "OK", "corr_above_null": "True"}
@@ -98,7 +98,6 @@ class Statements:
         } | fixed
         self.telling = {name for name, values in present.items() if len(values) > 1}
         self.edits = [edit for edit in EDITS if rows[f"{edit}_pass"].notna().any()]  # those that have any result
-        self._names = edit_names(release)
         self.has_pairs = both_rate(rows).n > 0
         self.has_counts = bool(audits["reading"].notna().any())
 
@@ -116,7 +115,7 @@ class Statements:
             len(self.rows),
             {edit: rate(rows[f"{edit}_pass"]) for edit in EDITS} | {"both": both_rate(rows)},
             {edit: rows[f"{edit}_outcome"].value_counts().to_dict() for edit in EDITS},
-            [found[1] for edit in EDITS if (found := trivial_sentence(rows, edit, self._names[edit]))],
+            [found[1] for edit in EDITS if (found := trivial_sentence(rows, edit))],
             _cells(rows),
         )
 
@@ -130,6 +129,12 @@ class Statements:
         if chosen.effect:
             keep &= np.abs(self.rows["ko_delta"].to_numpy()) >= chosen.effect
         return keep
+
+
+@once
+def statements_of(release: Release) -> Statements:
+    """A release's `Statements`, coded once."""
+    return Statements(release)
 
 
 def _cells(rows: pd.DataFrame) -> pd.DataFrame:

@@ -15,6 +15,8 @@ from gaia_core.text import phrases
 def audit_rows(release: Release) -> Check:
     """Every audit row is a ligand row of the benchmark, with no more genes decreased than observed."""
     name, audits, rows = "biology.audit_rows", release.rows(AUDIT), release.rows(BIOLOGY)
+    if not release.has(AUDIT) and len(counted_from_genes(release)):
+        return Check(name, "gap", "No gene counts are stored to be checked: all are counted from the genes' changes.")
     if gap := absent(name, release, AUDIT):
         return gap
     ids, kind = audits["row_id"], audits["row_id"].map(rows.set_index("row_id")["kind"])

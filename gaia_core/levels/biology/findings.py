@@ -8,7 +8,7 @@ import pandas as pd
 from gaia_core.levels.biology import genes
 from gaia_core.levels.biology.audit import audit_counts
 from gaia_core.levels.biology.audited import audited
-from gaia_core.levels.biology.rates import rate
+from gaia_core.levels.biology.rates import pairings, rate
 from gaia_core.levels.biology.readings import BEYOND_SHIFT, FAILS, READINGS, SHIFT, UNTESTED, WEAK
 from gaia_core.levels.biology.results import EDITS, edit_count, results
 from gaia_core.levels.biology.tested import score_text, tested_rows
@@ -91,18 +91,13 @@ def _shifts(tested: pd.DataFrame) -> Iterator[Finding]:
     yield Finding(title, " ".join(sentences), next(iter([*shifts["row_id"], *weak["row_id"]]), ""))
 
 
-def _pairings(rows: pd.DataFrame) -> str:
-    passing, pairs = rows["other_pathways_passing"].sum(), rows["other_pathways"].sum()
-    return f"{passing:,.0f} of {phrases.count(pairs, 'pairing')} ({phrases.percent(passing / pairs, 0)})"
-
-
 def _specificity(tested: pd.DataFrame) -> Iterator[Finding]:
     rows = tested[tested["other_pathways"] > 0]
     if rows.empty:
         return
-    sentences = [f"Read out on a pathway other than its own, a row still passes in {_pairings(rows)}."]
+    sentences = [f"Read out on a pathway other than its own, a row still passes in {pairings(rows)}."]
     if 0 < len(ligands := rows[rows["ligands"] != ""]) < len(rows):
-        sentences.append(f"For the {phrases.count(len(ligands), 'ligand')} alone it is {_pairings(ligands)}.")
+        sentences.append(f"For the {phrases.count(len(ligands), 'ligand')} alone it is {pairings(ligands)}.")
     sentences.append("Related pathways share some of those passes.")
     if len(ranks := rows["rank"].dropna()):
         sentences.append(f"The expected pathway ranks first in {(ranks == 1).sum():,} of {len(ranks):,}.")

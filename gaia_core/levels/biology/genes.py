@@ -89,6 +89,12 @@ def gene_scores(release: Release) -> pd.DataFrame:
     return sums.assign(delta=np.where(sums["delta"].abs() > CANCELLED * sums["size"], sums["delta"], 0.0))[columns]
 
 
+def one_gene(release: Release, name: str) -> pd.DataFrame:
+    """The lines of `gene_rows` for one gene, however its symbol is capitalised."""
+    genes = gene_rows(release)
+    return genes[genes["symbol"] == name.upper()]
+
+
 def unmeasured_genes(release: Release, row_id: str, measured: pd.DataFrame) -> list[str]:
     """The genes of a row's readout that are not among its measured genes, and so are no part of its sum."""
     defined = readout_genes(release)

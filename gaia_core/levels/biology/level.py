@@ -3,32 +3,27 @@
 from collections.abc import Iterator
 
 from gaia_core.levels.biology import checks
+from gaia_core.levels.biology.claims import claims, highlights
 from gaia_core.levels.biology.lineage import row_steps
 from gaia_core.levels.biology.rows import audited_rows, pass_rows
-from gaia_core.levels.declared import declared_at
-from gaia_core.levels.level import Highlight, Hit, Level
+from gaia_core.levels.level import Hit, Level
 from gaia_core.levels.lineage import Subject
 from gaia_core.release.model import Release
 from gaia_core.release.tables.biology import AUDIT, BIOLOGY, GENE_DELTAS
 from gaia_core.text import phrases
 
-_HIGHLIGHTS = (
-    Highlight(40, "biology.ko_pass_rate", "last_yardstick"),
-    Highlight(60, "biology.ko_pass_rate", "weightiest_group"),
-    Highlight(100, "biology.ko_median_decreased", "interval"),
-)
-
 
 def _search(release: Release) -> Iterator[Hit]:
     rows = release.rows(BIOLOGY)
+    for row in rows.itertuples():
+        about = phrases.spaced(f"{row.sender_program} → {row.receiver_readout} in {row.tissue}")
+        more = f"{about} {row.what_was_done} {row.references}" if row.what_was_done else about
+        yield Hit("Row", row.row_id, f"{row.row_id}: {about}", "biology", {"row": row.row_id}, more)
     lists = {text for column in ("ligands", "receptors", "readout_genes") for text in rows[column].unique()}
     for gene in sorted({gene for text in lists for gene in text.split(";") if gene}):
         yield Hit("Gene", gene, f"{gene}, in BiologyBench", "biology", {"q": gene})
-    for gene, row_id in release.rows(GENE_DELTAS).drop_duplicates("gene")[["gene", "row_id"]].to_numpy():
-        yield Hit("Gene", gene, f"{gene}, measured in row {row_id}", "ko_audit", {"row": row_id})
-    for row in rows.itertuples():
-        about = phrases.spaced(f"{row.sender_program} → {row.receiver_readout} in {row.tissue}")
-        yield Hit("Row", row.row_id, f"{row.row_id}: {about}", "biology", {"row": row.row_id}, about)
+    for gene in release.rows(GENE_DELTAS)["gene"].unique():
+        yield Hit("Gene", gene, f"{gene}, and its change in each row", "ko_audit", {"view": "gene", "gene": gene})
 
 
 BIOLOGY_LEVEL = Level(
@@ -38,8 +33,9 @@ BIOLOGY_LEVEL = Level(
     package="gaia",
     results=lambda release: {BIOLOGY: {"ko_expected": 0, "oe_expected": 0}, AUDIT: {}},
     rows={"passes": pass_rows, "audit": audited_rows},
-    claims=lambda release: declared_at("biology"),
-    highlights=lambda release: _HIGHLIGHTS,
+    claims=claims,
+    highlights=highlights,
+    apart=lambda release: release.experiments,
     checks=checks.RULES,
     recomputed=checks.recomputed,
     subjects=lambda release: (Subject("row", id) for id in release.rows(BIOLOGY)["row_id"]),

@@ -1,14 +1,37 @@
 """BiologyBench's statements and audits as the rows of a claim."""
 
 from gaia_core.levels.biology import audit
-from gaia_core.levels.biology.rates import trivial_sentence
-from gaia_core.levels.biology.results import EDITS, NO_RESULT, NOT_APPLICABLE, STORED_PASS, STORED_SCORE, results
+from gaia_core.levels.biology.rates import pairings, trivial_sentence
+from gaia_core.levels.biology.results import (
+    EDITS,
+    NO_RESULT,
+    NOT_APPLICABLE,
+    STORED_PASS,
+    STORED_SCORE,
+    edit_count,
+    edit_names,
+    results,
+)
+from gaia_core.levels.biology.tested import tested_rows
 from gaia_core.levels.rows import ClaimRows, Holds, Remark, caveats
 from gaia_core.release.model import Release
 from gaia_core.release.tables.biology import AUDIT, BIOLOGY, GENE_DELTAS, WEIGHTS
 
 GROUPS = ("tissue", "receiver_readout", "sender_program")
 _HOLDS: dict[str, Holds] = {"all_decreased": "flags", "share_decreased": "shares"}
+
+
+def _noun(release: Release) -> str:
+    return "experiment" if release.experiments else "row"
+
+
+def _titles(release: Release) -> dict[str, str]:
+    """An experiment has no sender or receiver, and its loss is seldom a knock-out."""
+    if not release.experiments:
+        return {}
+    parts = {"expected": "Expected", "delta": "Score", "signed_score": "Signed score", "pass": "Passes"}
+    titles = {f"{edit}_{part}": title for edit in EDITS for part, title in parts.items()}
+    return titles | {"sender_program": "treatment", "receiver_readout": "pathway"}
 
 
 def pass_rows(release: Release, edit: str) -> ClaimRows:
@@ -18,21 +41,34 @@ def pass_rows(release: Release, edit: str) -> ClaimRows:
         found = trivial_sentence(data.rows, edit)
         return Remark("constant_answer", *found) if found else None
 
+    def wrong_pathway(data: ClaimRows) -> Remark | None:
+        tested = tested_rows(release)
+        own = tested[(tested["edit"] == edit) & tested["row_id"].isin(data.ids) & (tested["other_pathways"] > 0)]
+        if own.empty:
+            return None
+        share = own["other_pathways_passing"].sum() / own["other_pathways"].sum()
+        sentence = f"Read out on a wrong pathway, {edit_count(release, edit, len(own))} would pass in {pairings(own)}."
+        return Remark("wrong_pathway", float(share), sentence)
+
     rows = results(release)
+    name = f"a {edit_names(release)[edit]}" if release.experiments else EDITS[edit]
     stored = rows[f"{edit}_basis"].isin([STORED_SCORE, STORED_PASS]).sum()
     outcome, inputs = rows[f"{edit}_outcome"], [f"{edit}_expected", f"{edit}_delta"]
     data = ClaimRows(
         (BIOLOGY, GENE_DELTAS, WEIGHTS),
-        "row",
+        _noun(release),
         "flags",
         rows[["row_id", "kind", *GROUPS, *inputs, f"{edit}_signed_score", f"{edit}_pass"]],
         f"{edit}_pass",
-        needs=f"a result for {EDITS[edit]}",
+        needs=f"a result for {name}",
         caveats=caveats(release, BIOLOGY, inputs, stored),
         groups=GROUPS,
-        reference=constant_answer,
+        titles=_titles(release),
+        reference=wrong_pathway if release.experiments else constant_answer,  # an experiment gives no answers
     )
-    return data.drop({"Not applicable.": outcome == NOT_APPLICABLE, "No result.": outcome == NO_RESULT})
+    is_other = release.experiments & rows[f"{edit}_pass"].isna() & rows[["ko_pass", "oe_pass"]].notna().any(axis=1)
+    reasons = {"Not applicable.": outcome == NOT_APPLICABLE, "No result.": outcome == NO_RESULT}
+    return data.drop({f"This experiment is not {name}.": is_other} | reasons)
 
 
 def audited_rows(release: Release, column: str) -> ClaimRows:
@@ -42,7 +78,7 @@ def audited_rows(release: Release, column: str) -> ClaimRows:
     outside = audit.unaudited(statements, audits)
     data = ClaimRows(
         (AUDIT, GENE_DELTAS, WEIGHTS),
-        "row",
+        _noun(release),
         _HOLDS[column],
         rows.drop(columns="reason").assign(all_decreased=(rows["share_decreased"] == 1).astype(float)),
         column,
@@ -50,5 +86,6 @@ def audited_rows(release: Release, column: str) -> ClaimRows:
         needs="gene counts",
         caveats=caveats(release, AUDIT, audit.COUNTS),
         groups=GROUPS,
+        titles=_titles(release),
     )
     return data.drop({reason: rows["reason"] == reason for reason in sorted(set(rows["reason"]) - {""})})

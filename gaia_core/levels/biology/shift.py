@@ -49,13 +49,13 @@ def audit_shift(changes: Array, weights: Array, sign: float) -> ShiftAudit:
     """
     inside = ~np.isnan(weights)
     signed, own, others = sign * weights[inside], changes[inside], changes[~inside]
-    noise = CANCELLED * np.abs(signed) @ np.abs(own)
-    score = _unless_cancelled(signed @ own, noise)
+    noise = CANCELLED * float(np.abs(signed) @ np.abs(own))
+    score = _unless_cancelled(float(signed @ own), noise)
     background = None
     if len(others) >= FEWEST_BACKGROUND:
         random = _random_scores(np.sort(others), np.sort(signed))
         percentile = 50 * (np.sum(random < score - noise) + np.sum(random <= score + noise)) / RANDOM_SETS
-        adjusted = _unless_cancelled(signed @ (own - others.mean()), noise)
+        adjusted = _unless_cancelled(float(signed @ (own - others.mean())), noise)
         background = Background(len(others), float(others.mean()), adjusted, random, float(percentile))
     return ShiftAudit(len(own), int(np.sum(own < 0)), score, int(np.sum(signed * own > 0)), background)
 
@@ -75,4 +75,4 @@ def _picks(background: int, start: int) -> Codes:
 
 
 def _unless_cancelled(score: float, noise: float) -> float:
-    return float(score) if abs(score) > noise else 0.0
+    return score if abs(score) > noise else 0.0

@@ -17,6 +17,12 @@ def edits_shown(row: pd.Series) -> list[str]:
     return done if row["what_was_done"] and done else list(EDITS)
 
 
+def source_name(reference: str) -> str:
+    """A reference as it is shown. A file on GitHub goes by its name, since its address fills lines."""
+    is_file = reference.startswith("https://github.com/") and "/blob/" in reference
+    return reference.rstrip("/").rpartition("/")[2] if is_file else reference
+
+
 def summary(row: pd.Series) -> str:
     """For example "EGF family → EGFR, colon"."""
     return phrases.spaced(f"{row['sender_program']} → {row['receiver_readout']}, {row['tissue']}")

@@ -40,9 +40,8 @@ _MANIFEST = Manifest(
 
 def measured(progress: Progress | None = None) -> Release:
     """The release. Its per-gene table is built once, and kept in the cache."""
-    weights, missing = progeny(), ()
-    if (deltas := _kept()) is None:
-        deltas, missing = _built(progress)
+    weights, kept = progeny(), _kept()
+    deltas, missing = _built(progress) if kept is None else (kept, ())
     present = set(deltas["row_id"].unique())
     done = [experiment for experiment in experiments() if experiment.id in present]
     files = [pins.pinned(NAME)[key] for key in dict.fromkeys(experiment.file for experiment in done)]

@@ -8,11 +8,12 @@ from gaia_core.charts import audit as charts
 from gaia_core.charts.biology import MOST_LINES, MOST_POINTS
 from gaia_core.levels.biology.audited import SCOPE, WORKED_EXAMPLE, audited
 from gaia_core.levels.biology.findings import findings
+from gaia_core.levels.biology.genes import one_gene
 from gaia_core.levels.biology.readings import LABELS, READINGS
 from gaia_core.levels.biology.results import edit_count, edit_names
 from gaia_core.levels.biology.tested import gene_tests, tested_rows
 from gaia_core.release.model import Release
-from gaia_core.release.tables.biology import AUDIT
+from gaia_core.release.tables.biology import AUDIT, GENE_DELTAS
 from gaia_core.text import phrases
 from gaia_core.ui import page
 from gaia_core.ui.sections.spots import others_at
@@ -85,13 +86,31 @@ def _every_pathway(view: View, rows: pd.DataFrame) -> dict[str, object] | None:
     return charts.every_pathway(scores, view.mark) if len(scores) else None
 
 
+def _changes_of(release: Release, gene: str, rows: pd.DataFrame) -> pd.DataFrame:
+    return one_gene(release, gene).merge(rows[["row_id", "edit"]]).head(MOST_LINES)
+
+
+def gene_lookup(view: View, rows: pd.DataFrame, chosen: str | None) -> None:
+    """How a gene that the reader names moved in each of these rows."""
+    if not (gene := params.text("Gene symbol", "gene", placeholder="Such as MYC")):
+        show.note("Type a symbol to see how that gene moved in each row.")
+    elif (changes := view.memo(_changes_of, view.release, gene, rows)).empty:
+        show.alert(f"“{gene}” was measured in none of these rows.")
+    else:
+        plots.plot(view.memo(charts.one_gene, changes, view.mark), "gene", f"{gene} in each row", pick, chosen=[chosen])
+        is_cut = len(changes) == MOST_LINES
+        measured = f"It was measured in {len(changes):,} of {phrases.count(len(rows), 'row')}."
+        show.note(f"The first {MOST_LINES} rows are drawn." if is_cut else measured)
+
+
 def picture(view: View, rows: pd.DataFrame, chosen: str | None) -> None:
     """The audited rows in one of the views that the release allows."""
     median = view.ledger[_MEDIAN].value
     views = {"rows": "Score and count"}
     views |= {"pathways": "Every pathway"} if view.get(_has_other_pathways) else {}
     views |= {"shares": "Shares decreased"} if median is not None else {}
-    kind = params.segments("Plot", "view", views, label_visibility="collapsed")
+    views |= {"gene": "One gene"} if view.release.has(GENE_DELTAS) else {}
+    kind = params.segments("Plot", "view", views, clears=["gene"], label_visibility="collapsed")
     if rows.empty:
         show.alert("No audited row has this reading.")
     elif kind == "pathways":
@@ -101,6 +120,8 @@ def picture(view: View, rows: pd.DataFrame, chosen: str | None) -> None:
             "A box marks the pathway that was expected to move, and ✓ each that would pass in its place.",
             f"The first {MOST_LINES} rows are drawn." if rows["has_genes"].sum() > MOST_LINES else "",
         )
+    elif kind == "gene":
+        gene_lookup(view, rows, chosen)
     elif kind == "shares" and median is not None:
         spec = view.memo(charts.shares, view.get(audited).rows, median, view.mark)
         plots.chart(spec, "shares", "Distribution of the share decreased")

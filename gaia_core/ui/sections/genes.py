@@ -11,7 +11,7 @@ from markupsafe import Markup
 from gaia_core.charts import audit as charts
 from gaia_core.levels.biology import genes, statement
 from gaia_core.levels.biology.audited import audited
-from gaia_core.levels.biology.browse import Statements
+from gaia_core.levels.biology.browse import statements_of
 from gaia_core.levels.biology.pathways import Z_FORMULA
 from gaia_core.levels.biology.readings import READINGS, RULES
 from gaia_core.levels.biology.results import edit_names
@@ -51,7 +51,7 @@ def _tested(release: Release, id: str) -> dict[str, Tested]:
 
 def row_summary(view: View, id: str) -> Tested | None:
     """A row's reading and counts. Returns its chosen edit, if that has genes to test."""
-    by_edit, audit, statements = view.get(_tested, id), view.get(audited).row(id), view.get(Statements)
+    by_edit, audit, statements = view.get(_tested, id), view.get(audited).row(id), view.get(statements_of)
     edit = audit["edit"] if audit is not None else ""
     reading, switch = st.container(), st.container()
     if len(edits := dict.fromkeys([edit, *by_edit])) > 1:
@@ -89,7 +89,7 @@ def _counts(decreased: float, observed: float, score: float) -> None:
 
 def row_links(view: View, id: str) -> None:
     """The way to a row's statement and to its sources."""
-    if id in (statements := view.get(Statements)).ids:
+    if id in (statements := view.get(statements_of)).ids:
         links = sources(view, statements.row(id))
         show.note(Markup("Source: {}").format(links) if links else "")
         page.link("biology", "Open the statement", "biotech", row=id)

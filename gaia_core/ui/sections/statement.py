@@ -6,7 +6,7 @@ from markupsafe import Markup
 from gaia_core.charts.biology import READING_STYLES
 from gaia_core.levels.biology import statement
 from gaia_core.levels.biology.audited import audited
-from gaia_core.levels.biology.browse import Statements
+from gaia_core.levels.biology.browse import statements_of
 from gaia_core.levels.biology.readings import READINGS, Reading
 from gaia_core.levels.biology.results import edit_names
 from gaia_core.levels.biology.tested import score_text
@@ -31,18 +31,18 @@ def verdict(reading: Reading, heading: object = "") -> None:
 
 
 def sources(view: View, row: pd.Series) -> Markup:
-    """A row's references as links. A long address goes by the name of its file."""
+    """A row's references as links."""
     links = [
-        link(text.rstrip("/").rpartition("/")[2], text)
-        if text.startswith("https://github.com/") and "/blob/" in text
-        else reference(text, simulated=view.release.simulated)
+        reference(text, simulated=view.release.simulated)
+        if statement.source_name(text) == text
+        else link(statement.source_name(text), text)
         for text in filter(None, row["references"].split(";"))
     ]
     return Markup(", ").join(links)
 
 
 def statement_detail(view: View, id: str) -> None:
-    row, audit = view.get(Statements).row(id), view.get(audited).row(id)
+    row, audit = view.get(statements_of).row(id), view.get(audited).row(id)
     if audit is not None:
         verdict(READINGS[audit["reading"]])
     show.say(statement.sentence(row))
@@ -50,7 +50,7 @@ def statement_detail(view: View, id: str) -> None:
     if audit is not None:
         show.say(f"On {edit_names(view.release)[audit['edit']]}, {statement.audit_sentence(audit)}")
         page.link("ko_audit", "Open its gene counts", "rule", row=id)
-    elif view.get(Statements).edits:
+    elif view.get(statements_of).edits:
         show.note("Not audited: the release has no counts of pathway genes for this row.")
     if not row["what_was_done"] and not view.release.simulated:
         _measured_counterparts(row)
@@ -65,7 +65,7 @@ def statement_detail(view: View, id: str) -> None:
 
 
 def _results(view: View, row: pd.Series) -> None:
-    if not view.get(Statements).edits:
+    if not view.get(statements_of).edits:
         show.note("The release gives no result for it.")
         return
     names = {edit: phrases.capital(edit_names(view.release)[edit]) for edit in statement.edits_shown(row)}

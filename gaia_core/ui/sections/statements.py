@@ -5,7 +5,7 @@ import streamlit as st
 
 from gaia_core.charts import biology as charts
 from gaia_core.levels.biology import statement
-from gaia_core.levels.biology.browse import UPSTREAM, Filter, Filtered, Statements
+from gaia_core.levels.biology.browse import UPSTREAM, Filter, Filtered, statements_of
 from gaia_core.levels.biology.readings import LABELS
 from gaia_core.levels.biology.results import EDITS, FAIL, PASS, edit_names
 from gaia_core.levels.biology.tested import score_text
@@ -34,7 +34,7 @@ def pick(id: str) -> None:
 
 def filters(view: View) -> Filter:
     """The filters in which the release's rows differ, and any other that a link has set."""
-    statements, names = view.get(Statements), _names(view)
+    statements, names = view.get(statements_of), _names(view)
     labels = {"tissue": "Tissue", "readout": "Pathway or program", "sender": _sender(view), "kind": "Kind"}
     labels |= {edit: f"{name} outcome" for edit, name in names.items()} | {"reading": "Reading", "audited": "Audited"}
     labels |= {name: markdown(name) for name in UPSTREAM if name in statements.options}
@@ -55,7 +55,7 @@ def filters(view: View) -> Filter:
 
 
 def headline(view: View, shown: Filtered) -> None:
-    statements, names, is_subset = view.get(Statements), _names(view), len(shown.rows) < shown.total
+    statements, names, is_subset = view.get(statements_of), _names(view), len(shown.rows) < shown.total
     noun = "Experiments" if view.release.experiments else "Statements"
     count = (noun, f"{len(shown.rows):,}", f"subset of {shown.total:,}" if is_subset else "all of this release")
     if not statements.edits:
@@ -103,14 +103,14 @@ def introduction(view: View, shown: Filtered) -> None:
             for _, row in shown.misses.iterrows()
         )
         show.facts(("Row", "Statement", "Edit", "Score"), misses)
-    if view.get(Statements).edits:
+    if view.get(statements_of).edits:
         show.note(view.release.note(BIOLOGY))
         page.link("ko_audit", "Is a pass more than a shift of all genes?", "rule")
 
 
 def picture(view: View, shown: Filtered, chosen: str | None) -> None:
     """The filtered rows in one of the views that the release allows."""
-    statements, names = view.get(Statements), _names(view)
+    statements, names = view.get(statements_of), _names(view)
     views = {"scores": "Every score"} if view.release.experiments and not statements.has_pairs else {}
     views |= {edit: f"{names[edit]} passes" for edit in statements.edits}
     views |= {"deltas": f"{names['ko']} against {names['oe']}"} if statements.has_pairs else {}
@@ -120,10 +120,7 @@ def picture(view: View, shown: Filtered, chosen: str | None) -> None:
         show.alert("No statement passes these filters.")
     elif kind == "scores":
         plots.plot(view.memo(charts.scores, shown.rows, view.mark), "scores", views[kind], pick, chosen=[chosen])
-        show.note(
-            "A score grows with a pathway's weights and its measured genes, so compare signs rather than sizes.",
-            f"The first {charts.MOST_LINES} rows are drawn." if len(shown.rows) > charts.MOST_LINES else "",
-        )
+        show.note("A score grows with a pathway's weights and its measured genes, so compare signs rather than sizes.")
     elif kind == "deltas":
         figure, pairs = view.memo(charts.deltas, shown.rows, view.mark), shown.rates["both"].n
         plots.plot(figure, "deltas", views[kind], pick, chosen=[chosen], zoom=True)
@@ -151,7 +148,7 @@ def _heatmap(view: View, cells: pd.DataFrame, counted: str) -> None:
 
 
 def listing(view: View, rows: pd.DataFrame) -> None:
-    statements, names = view.get(Statements), _names(view)
+    statements, names = view.get(statements_of), _names(view)
     own = view.release.unknown_columns(BIOLOGY)
     columns = ["tissue", "sender_program", "receiver_readout"]
     if not statements.edits:

@@ -1,7 +1,7 @@
 """A BiologyBench row, on the pages that serve every level."""
 
 from gaia_core.claims.ledger import Claim
-from gaia_core.levels.biology.browse import Statements
+from gaia_core.levels.biology.browse import statements_of
 from gaia_core.ui import page
 from gaia_core.ui.sections.levels import Section
 from gaia_core.ui.sections.statement import statement_detail
@@ -14,7 +14,7 @@ def _link(id: str) -> None:
 
 
 def _detail(view: View, claim: Claim, id: str) -> None:
-    if id in view.get(Statements).ids:
+    if id in view.get(statements_of).ids:
         _link(id)
         statement_detail(view, id)
     else:
