@@ -68,6 +68,8 @@ def explore() -> None:
     with below:
         if tested:
             genes.gene_evidence(view, tested)
+        elif not row:
+            genes.effect_beside_shift(view)
 
 
 audit.what_the_rows_show(view)

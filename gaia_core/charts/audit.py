@@ -180,7 +180,7 @@ def contributions(genes: pd.DataFrame, sign: float, mark: str = "") -> go.Figure
 def one_gene(changes: pd.DataFrame, mark: str = "") -> go.Figure:
     """A gene's change in each row, from the greatest fall to the greatest rise. A click picks a row."""
     changes = changes.sort_values("delta", kind="stable", ignore_index=True)
-    kinds = {"In the row's pathway": (theme.MODEL, "circle"), "Outside it": (theme.BASELINE, "circle-open")}
+    kinds = {"In the row's pathway": (theme.MODEL, "circle"), "Outside the row's pathway": (theme.BASELINE, "diamond")}
     inside, traces = changes["weight"].notna(), [theme.stems(0, changes["delta"])]
     for (name, style), own in zip(kinds.items(), (changes[inside], changes[~inside]), strict=True):
         hover = [f"{theme.plain(row.row_id)}: {phrases.precise(row.delta)}" for row in own.itertuples()]

@@ -41,6 +41,12 @@ class Audited:
         counts = self.rows["reading"].value_counts()
         return {id: int(counts[id]) for id in READINGS if id in counts}
 
+    @cached_property
+    def examples(self) -> dict[str, tuple[str, str]]:
+        """The id and edit of the first row of each reading."""
+        first = self.rows.drop_duplicates("reading")
+        return {row.reading: (row.row_id, row.edit) for row in first.itertuples()}
+
     def row(self, id: str) -> pd.Series | None:
         return self.rows.iloc[self.ids.get_loc(id)] if id in self.ids else None
 

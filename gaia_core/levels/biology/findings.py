@@ -83,8 +83,9 @@ def _shifts(tested: pd.DataFrame) -> Iterator[Finding]:
         )
     if len(weak):
         sentences.append(f"Random gene sets often score as high as {_named(weak)}.")
+    both = ", counting each edit of a row" if passes["row_id"].duplicated().any() else ""
     sentences.append(
-        f"Of the {phrases.count(len(passes), 'pass', 'passes')} with genes to test, {len(beyond):,} "
+        f"Of the {phrases.count(len(passes), 'pass', 'passes')} with genes to test{both}, {len(beyond):,} "
         f"{'goes' if len(beyond) == 1 else 'go'} beyond a shift."
     )
     title = "A shift alone can pass" if len(shifts) else "No pass is only a shift"
@@ -114,7 +115,9 @@ def _counts(release: Release, tested: pd.DataFrame) -> Iterator[Finding]:
     for readout in few_fell["receiver_readout"].head(1):
         own, weights = few_fell[few_fell["receiver_readout"] == readout], genes.pathway_weights(release)
         weights = weights.loc[weights["readout"] == genes.pathway_key(readout), "weight"]
-        negative = f", where {(weights < 0).sum():,} of its {len(weights):,} weights are negative"
+        negative = (
+            f": {(weights < 0).sum():,} of its {len(weights):,} weights are negative, and those genes should rise"
+        )
         sentences.append(
             f"{phrases.spaced(readout)} really falls in {_named(own)}, yet only "
             f"{phrases.percent(own['share'].mean(), 0)} of its genes do{negative if (weights < 0).any() else ''}."

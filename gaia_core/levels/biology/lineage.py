@@ -6,10 +6,12 @@ import pandas as pd
 
 from gaia_core.levels.biology import statement
 from gaia_core.levels.biology.audited import audited
+from gaia_core.levels.biology.readings import READINGS
 from gaia_core.levels.biology.results import FROM_GENES, edit_names, results
 from gaia_core.levels.biology.tested import gene_tests
 from gaia_core.levels.lineage import Basis, Step
 from gaia_core.release.model import Release
+from gaia_core.release.tables.biology import AUDIT, BIOLOGY
 from gaia_core.text import phrases
 from gaia_core.text.links import reference_url
 
@@ -27,18 +29,20 @@ def row_steps(release: Release, row_id: str) -> Iterator[Step]:
 
     names = {edit: phrases.capital(edit_names(release)[edit]) for edit in statement.edits_shown(row)}
     for edit, name in names.items():
-        if row[f"{edit}_basis"] == FROM_GENES:
-            yield Step(
-                "Inputs", f"{name}: changes of {phrases.count(len(tests.genes(row_id, edit)), 'gene')}", "stated"
-            )
         delta = row[f"{edit}_delta"]
-        basis: Basis = "computed" if row[f"{edit}_basis"] == FROM_GENES else "stated" if pd.notna(delta) else "missing"
+        basis: Basis = "stated" if pd.notna(delta) else "missing"
+        if row[f"{edit}_basis"] == FROM_GENES and delta != release.rows(BIOLOGY).at[row.name, f"{edit}_delta"]:
+            genes = phrases.count(len(tests.genes(row_id, edit)), "gene")
+            yield Step("Inputs", f"{name}: changes of {genes}", "stated")
+            basis = "computed"
         yield Step("Inputs", f"{name} delta {phrases.precise(delta)}", basis)
     if audit is not None:
-        basis = "computed" if audit["has_genes"] else "stated"
+        basis = "stated" if (release.rows(AUDIT)["row_id"] == row_id).any() else "computed"
         yield Step("Inputs", "Gene counts", basis, statement.audit_sentence(audit))
+
     for edit, name in names.items():
         label = f"{name}: {row[f'{edit}_outcome']}"
         yield Step("Score", label, "computed" if row[f"{edit}_basis"] else "missing", statement.rule(row, edit))
-        if (test := tests.test(row_id, edit)) and test.shift.background:
-            yield Step("Score", f"{name} reading: {test.reading.label.lower()}", "computed", test.reading.meaning)
+    if release.experiments and audit is not None:
+        reading = READINGS[audit["reading"]]
+        yield Step("Score", f"Reading: {reading.label.lower()}", "computed", reading.meaning)

@@ -21,17 +21,13 @@ GROUPS = ("tissue", "receiver_readout", "sender_program")
 _HOLDS: dict[str, Holds] = {"all_decreased": "flags", "share_decreased": "shares"}
 
 
-def _noun(release: Release) -> str:
-    return "experiment" if release.experiments else "row"
-
-
 def _titles(release: Release) -> dict[str, str]:
     """An experiment has no sender or receiver, and its loss is seldom a knock-out."""
     if not release.experiments:
         return {}
     parts = {"expected": "Expected", "delta": "Score", "signed_score": "Signed score", "pass": "Passes"}
     titles = {f"{edit}_{part}": title for edit in EDITS for part, title in parts.items()}
-    return titles | {"sender_program": "treatment", "receiver_readout": "pathway"}
+    return titles | {"sender_program": "Treatment", "receiver_readout": "Pathway"}
 
 
 def pass_rows(release: Release, edit: str) -> ClaimRows:
@@ -54,11 +50,12 @@ def pass_rows(release: Release, edit: str) -> ClaimRows:
     name = f"a {edit_names(release)[edit]}" if release.experiments else EDITS[edit]
     stored = rows[f"{edit}_basis"].isin([STORED_SCORE, STORED_PASS]).sum()
     outcome, inputs = rows[f"{edit}_outcome"], [f"{edit}_expected", f"{edit}_delta"]
+    about = GROUPS if release.experiments else ("kind", *GROUPS)
     data = ClaimRows(
         (BIOLOGY, GENE_DELTAS, WEIGHTS),
-        _noun(release),
+        "row",
         "flags",
-        rows[["row_id", "kind", *GROUPS, *inputs, f"{edit}_signed_score", f"{edit}_pass"]],
+        rows[["row_id", *about, *inputs, f"{edit}_signed_score", f"{edit}_pass"]],
         f"{edit}_pass",
         needs=f"a result for {name}",
         caveats=caveats(release, BIOLOGY, inputs, stored),
@@ -78,7 +75,7 @@ def audited_rows(release: Release, column: str) -> ClaimRows:
     outside = audit.unaudited(statements, audits)
     data = ClaimRows(
         (AUDIT, GENE_DELTAS, WEIGHTS),
-        _noun(release),
+        "row",
         _HOLDS[column],
         rows.drop(columns="reason").assign(all_decreased=(rows["share_decreased"] == 1).astype(float)),
         column,

@@ -60,8 +60,9 @@ def rule(row: pd.Series, edit: str) -> str:
 
 
 def audit_sentence(audit: pd.Series) -> str:
-    """How many of a row's pathway genes fell."""
+    """How many of the pathway genes of a row of `audited` fell."""
+    edit = "" if audit["what_was_done"] else {"ko": "On knock-out, ", "oe": "On over-expression, "}[audit["edit"]]
     return (
-        f"{audit['genes_decreased']:,.0f} of {phrases.count(audit['genes_observed'], 'pathway gene')} "
+        f"{edit}{audit['genes_decreased']:,.0f} of {phrases.count(audit['genes_observed'], 'pathway gene')} "
         f"decreased ({phrases.percent(audit['share_decreased'])}), and {audit['genes_not_decreased']:,.0f} did not."
     )

@@ -70,8 +70,11 @@ def headline(view: View) -> None:
 def legend(view: View) -> None:
     """What each reading means, while no row is chosen."""
     found = view.get(audited)
+    show.say(
+        "A row passes if its pathway's score moves the expected way. A drift of all genes, a shift, can do that too."
+    )
     for id, n in found.readings.items():
-        first = found.rows.loc[found.rows["reading"] == id, "row_id"].iloc[0]
+        first, _ = found.examples[id]
         heading = Markup("{} ({:,}), such as {}").format(LABELS[id], n, page.here(first, row=first, edit=None))
         verdict(READINGS[id], heading)
 

@@ -13,7 +13,7 @@ from gaia_core.levels.biology import genes, statement
 from gaia_core.levels.biology.audited import audited
 from gaia_core.levels.biology.browse import statements_of
 from gaia_core.levels.biology.pathways import Z_FORMULA
-from gaia_core.levels.biology.readings import READINGS, RULES
+from gaia_core.levels.biology.readings import BEYOND_SHIFT, READINGS, RULES, SHIFT
 from gaia_core.levels.biology.results import edit_names
 from gaia_core.levels.biology.tested import GeneTest, gene_tests, score_text
 from gaia_core.release.model import Release
@@ -62,7 +62,10 @@ def row_summary(view: View, id: str) -> Tested | None:
     if tested:
         with reading:
             verdict(tested.test.reading)
-        _counts(tested.test.shift.decreased, tested.test.shift.genes, tested.test.score)
+        test = tested.test
+        _counts(test.shift.decreased, test.shift.genes, test.score, test.score_without_shift)
+        if id in statements.ids and score_text(stored := statements.row(id)[f"{edit}_delta"]) != score_text(test.score):
+            show.note(f"This is its genes' sum. The release stores {score_text(stored)}, on a scale of its own.")
     elif audit is not None:
         with reading:
             verdict(READINGS[audit["reading"]])
@@ -79,11 +82,15 @@ def row_summary(view: View, id: str) -> Tested | None:
     return tested
 
 
-def _counts(decreased: float, observed: float, score: float) -> None:
+def _counts(decreased: float, observed: float, score: float, without_shift: float | None = None) -> None:
     show.figures(
         ("Genes decreased", f"{decreased:,.0f} of {observed:,.0f}", phrases.percent(decreased / observed)),
         ("Not decreased", f"{observed - decreased:,.0f}", ""),
-        ("Pathway score", score_text(score), ""),
+        (
+            "Pathway score",
+            score_text(score),
+            "" if without_shift is None else f"{score_text(without_shift)} without the shift",
+        ),
     )
 
 
@@ -105,6 +112,23 @@ def gene_groups(tested: Tested) -> None:
     )
 
 
+def effect_beside_shift(view: View) -> None:
+    """What the two readings look like, on a row of each, if the release has both."""
+    examples = view.get(audited).examples
+    if not {BEYOND_SHIFT.id, SHIFT.id} <= examples.keys():
+        return
+    sights = {
+        BEYOND_SHIFT: ("A real effect", "The pathway's genes part from the others, each the way its weight says."),
+        SHIFT: ("Only a shift", "The pathway's genes move like all the others, so the bars line up."),
+    }
+    for column, (reading, (name, sight)) in zip(st.columns(2, gap="large"), sights.items(), strict=True):
+        id, edit = examples[reading.id]
+        with column.container(gap="xsmall"):
+            show.say(Markup("<b>{}: {}.</b>").format(name, page.here(id, row=id, edit=None)), sight)
+            plots.plot(view.get(_tested, id)[edit].groups, f"example_{reading.id}", f"{name}. {sight}")
+    show.note("Each dot is a gene, and each bar a mean. Both rows pass.")
+
+
 def gene_evidence(view: View, tested: Tested) -> None:
     """Whether the result is more than a shift, whether it is specific, and which genes carry it."""
     test = tested.test
@@ -112,7 +136,7 @@ def gene_evidence(view: View, tested: Tested) -> None:
     with left, st.container(gap="xsmall"):
         show.heading(f"Is {tested.id} more than a shift?", 3)
         show.say(*test.shift_sentences, test.gene_sentence)
-        if background := test.shift.background:
+        if test.shift.background:
             plots.chart(view.memo(_random_sets, tested), "random", test.shift_sentences[-1])
             show.note("This is descriptive, not a p: a pathway's genes are correlated, and random ones are not.")
     with right, st.container(gap="xsmall"):
@@ -121,6 +145,8 @@ def gene_evidence(view: View, tested: Tested) -> None:
         if test.pathways.others:
             plots.plot(view.memo(charts.pathways, test, view.mark), "pathways", test.rank_sentence)
             tables.download(test.pathways.frame(), "pathway_scores", view.mark, "Download its score on each pathway")
+        elif not view.release.experiments:
+            page.link("ko_audit", "See this on real rows, in the release “measured”", "database", release="measured")
     with st.expander("The genes that weigh most, and the method"):
         _genes_and_method(view, tested)
 

@@ -11,7 +11,7 @@ from gaia_core.levels.biology.readings import READINGS, Reading
 from gaia_core.levels.biology.results import edit_names
 from gaia_core.levels.biology.tested import score_text
 from gaia_core.release.tables.biology import BIOLOGY
-from gaia_core.sources.measured.experiments import counterparts
+from gaia_core.sources.measured.experiments import Experiment, counterparts
 from gaia_core.text import phrases
 from gaia_core.text.markup import badge, link, reference
 from gaia_core.ui import page
@@ -48,7 +48,7 @@ def statement_detail(view: View, id: str) -> None:
     show.say(statement.sentence(row))
     _results(view, row)
     if audit is not None:
-        show.say(f"On {edit_names(view.release)[audit['edit']]}, {statement.audit_sentence(audit)}")
+        show.say(statement.audit_sentence(audit))
         page.link("ko_audit", "Open its gene counts", "rule", row=id)
     elif view.get(statements_of).edits:
         show.note("Not audited: the release has no counts of pathway genes for this row.")
@@ -79,12 +79,18 @@ def _results(view: View, row: pd.Series) -> None:
         for edit, name in names.items()
     )
     show.facts(("Edit", "Expected", "Score", "Signed score", "Outcome"), cells)
-    show.note(*(f"{name}: {statement.rule(row, edit)}" for edit, name in names.items()))
+    rules = {name: statement.rule(row, edit) for edit, name in names.items()}
+    alike = {rule: [name for name in rules if rules[name] == rule] for rule in rules.values()}
+    show.note(*(f"{phrases.listing(edits)}: {rule}" for rule, edits in alike.items()))
+
+
+def experiment_links(found: list[Experiment]) -> Markup:
+    """Links to rows of `measured`."""
+    return Markup(", ").join(page.anchor("biology", own.id, release="measured", row=own.id) for own in found)
 
 
 def _measured_counterparts(row: pd.Series) -> None:
     if found := counterparts(row["ligands"], row["receiver_readout"]):
-        links = (page.anchor("biology", experiment.id, release="measured", row=experiment.id) for experiment in found)
-        show.say(Markup("See what its ligands did in real experiments: {}.").format(Markup(", ").join(links)))
+        show.say(Markup("See what its ligands did in real experiments: {}.").format(experiment_links(found)))
     elif row["ligands"]:
         show.note("The release “measured” has no experiment with its ligands on this pathway.")

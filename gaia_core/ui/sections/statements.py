@@ -10,13 +10,16 @@ from gaia_core.levels.biology.readings import LABELS
 from gaia_core.levels.biology.results import EDITS, FAIL, PASS, edit_names
 from gaia_core.levels.biology.tested import score_text
 from gaia_core.release.tables.biology import BIOLOGY
+from gaia_core.sources.measured.experiments import counterparts
 from gaia_core.text import phrases
 from gaia_core.text.markup import markdown
 from gaia_core.ui import page
 from gaia_core.ui.sections.spots import others_at
+from gaia_core.ui.sections.statement import experiment_links
 from gaia_core.ui.state.releases import View
 from gaia_core.ui.widgets import params, plots, show, tables
 
+_MOST_SENDERS = 100
 _UPSTREAM = "Gaia's own column, under its own name. It describes the statement, and is not a result."
 
 
@@ -106,6 +109,21 @@ def introduction(view: View, shown: Filtered) -> None:
     if view.get(statements_of).edits:
         show.note(view.release.note(BIOLOGY))
         page.link("ko_audit", "Is a pass more than a shift of all genes?", "rule")
+    elif not view.release.simulated:
+        _counterparts(shown.rows)
+
+
+def _counterparts(rows: pd.DataFrame) -> None:
+    """Where statements have no results, the real experiments on their ligands."""
+    senders = rows.drop_duplicates(["sender_program", "receiver_readout"])
+    found = [(row, counterparts(row.ligands, row.receiver_readout)) for row in senders.head(_MOST_SENDERS).itertuples()]
+    lines = [
+        (phrases.spaced(row.sender_program), row.receiver_readout, experiment_links(own)) for row, own in found if own
+    ]
+    if lines:
+        show.heading("The same ligands in real experiments", 3)
+        show.facts(("Sender", "Readout", "Experiments"), lines)
+        show.note(f"The release “measured” covers {len(lines)} of {phrases.count(len(found), 'sender')} here.")
 
 
 def picture(view: View, shown: Filtered, chosen: str | None) -> None:
