@@ -7,6 +7,7 @@ import plotly.graph_objects as go
 import pytest
 
 from gaia_core.charts import audit, biology
+from gaia_core.claims.search import Index
 from gaia_core.levels.biology.audited import audited
 from gaia_core.levels.biology.browse import Filter, Statements
 from gaia_core.levels.biology.tested import gene_tests
@@ -111,3 +112,39 @@ def test_the_charts_are_valid(example):
         alt.LayerChart.validate(spec)
     sizes = [(genes["weight"] > 0).sum(), (genes["weight"] < 0).sum(), genes["weight"].isna().sum()]
     assert [len(trace["x"]) for trace in groups.to_dict()["data"]] == sizes
+
+
+def test_a_real_effect_and_a_shift_stand_side_by_side_until_a_row_is_chosen():
+    said = text(open_page("ko_audit", release="example"))
+    assert "A real effect: SIM-B141" in said and "Only a shift: SIM-B115" in said
+    assert "A real effect:" not in text(open_page("ko_audit", release="example", row="SIM-B089"))
+
+
+def test_a_gene_that_the_search_finds_is_drawn_on_the_page_that_it_opens(example):
+    deltas = example.tables["biology_gene_deltas"].query("edit == 'ko'")
+    own = deltas[deltas["gene"] == deltas["gene"].iloc[0]]
+    hit = Index(example).search(own["gene"].iloc[0].lower())[0]
+    traces = json.loads(open_page(hit.page, release="example", **hit.query).get("plotly_chart")[0].proto.spec)["data"]
+    assert sorted(id for trace in traces for id in trace.get("customdata", ())) == sorted(own["row_id"])
+    assert "measured in none" in text(open_page("ko_audit", release="example", view="gene", gene="NO-SUCH-GENE"))
+
+
+def test_a_stored_score_on_another_scale_is_told_from_the_genes_sum():
+    tables = ODD["no background"] | {"biology_benchmark": f"{HEAD},ko_delta\nr,ligand,t,s,p,down,-0.25"}
+    assert "The release stores −0.25" in text(
+        open_page("ko_audit", {"mine": release_of(**tables)}, release="mine", row="r")
+    )
+
+
+@pytest.mark.slow
+def test_statements_without_results_list_their_experiments(mirror):
+    assert "covers 13 of 18 senders" in text(open_page("biology"))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("name", "query"), [("home", {}), ("claim", {"claim": "biology.ko_median_decreased"}), ("trace", {"find": "EPAS1"})]
+)
+def test_the_shared_pages_mark_measured_as_experiments(mirror, name, query):
+    said = text(open_page(name, release="measured", **query))
+    assert "Real experiments" in said and "KO" not in said

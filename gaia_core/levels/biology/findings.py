@@ -115,9 +115,7 @@ def _counts(release: Release, tested: pd.DataFrame) -> Iterator[Finding]:
     for readout in few_fell["receiver_readout"].head(1):
         own, weights = few_fell[few_fell["receiver_readout"] == readout], genes.pathway_weights(release)
         weights = weights.loc[weights["readout"] == genes.pathway_key(readout), "weight"]
-        negative = (
-            f": {(weights < 0).sum():,} of its {len(weights):,} weights are negative, and those genes should rise"
-        )
+        negative = f": {(weights < 0).sum():,} of its {len(weights):,} weights are negative, and such genes rise"
         sentences.append(
             f"{phrases.spaced(readout)} really falls in {_named(own)}, yet only "
             f"{phrases.percent(own['share'].mean(), 0)} of its genes do{negative if (weights < 0).any() else ''}."

@@ -15,6 +15,7 @@ from gaia_core.levels.biology.tested import gene_tests, tested_rows
 from gaia_core.release.model import Release
 from gaia_core.release.tables.biology import AUDIT, GENE_DELTAS
 from gaia_core.text import phrases
+from gaia_core.text.glossary import LATER_PACKAGE
 from gaia_core.ui import page
 from gaia_core.ui.sections.spots import others_at
 from gaia_core.ui.sections.statement import verdict
@@ -50,6 +51,7 @@ def nothing_audited(view: View) -> None:
         )
     )
     show.note(WORKED_EXAMPLE if view.release.manifest.reported_from else "", SCOPE)
+    show.note(LATER_PACKAGE if view.release.manifest.reported_from and not view.release.simulated else "")
 
 
 def headline(view: View) -> None:
@@ -70,9 +72,7 @@ def headline(view: View) -> None:
 def legend(view: View) -> None:
     """What each reading means, while no row is chosen."""
     found = view.get(audited)
-    show.say(
-        "A row passes if its pathway's score moves the expected way. A drift of all genes, a shift, can do that too."
-    )
+    show.say("A row passes if its pathway moves the expected way. A shift, in which all genes drift, can do that too.")
     for id, n in found.readings.items():
         first, _ = found.examples[id]
         heading = Markup("{} ({:,}), such as {}").format(LABELS[id], n, page.here(first, row=first, edit=None))

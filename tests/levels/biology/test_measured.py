@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 from gaia_core import InputError, open_release, trace, verify
+from gaia_core.claims.stress.alternatives import reference
 from gaia_core.levels.biology import tested
 from gaia_core.levels.biology.findings import findings
 from gaia_core.levels.biology.results import results
@@ -148,7 +149,49 @@ def test_a_file_that_cannot_be_had_costs_only_its_rows(mirror, tmp_path, monkeyp
     for file in (pins.pinned("measured")["epas1"], pins.pinned("measured-progeny")["weights"]):
         file.under(tmp_path).parent.mkdir(parents=True)
         file.under(tmp_path).symlink_to(file.under(mirror))
-    release = open_release("measured")
+    with pytest.warns(match="incomplete"):
+        release = open_release("measured")
     assert release.tables["biology_benchmark"]["row_id"].tolist() == ["EPAS1"]
     assert "CytoSig.tsv.gz could not be had" in release.notices[0]
     assert not (tmp_path / "cache" / "built").exists()
+
+
+def test_only_its_own_four_figures_are_listed_and_none_speaks_of_a_model(measured):
+    ledger = verify(measured)
+    assert [id.partition(".")[0] for id in ledger] == ["biology"] * 4
+    assert not [claim for claim in ledger.values() if "KO" in f"{claim.title} {claim.declared.formula}"]
+    assert set(ledger["biology.ko_pass_rate"].left_out["reason"]) == {"This experiment is not a loss."}
+
+
+def test_a_pass_rate_is_set_against_wrong_pathways(measured, rows):
+    claim, gains = verify(measured)["biology.oe_pass_rate"], rows[rows["edit"] == "oe"]
+    assert reference(claim.statistic, claim.data) == (
+        gains["other_pathways_passing"].sum() / (22 * 13),
+        "wrong pathway",
+    )
+
+
+@pytest.mark.parametrize(
+    "command", ["verify measured", "trace IL2 --release measured", "stress biology.ko_pass_rate --release measured"]
+)
+def test_each_command_marks_it_as_experiments(measured, cli, command):
+    said = cli(*command.split()).out
+    assert "measured (experiments)" in said and "KO" not in said and "Always answering" not in said
+
+
+def test_the_report_marks_it_as_experiments(measured, cli, tmp_path):
+    assert cli("report", "measured", "--output", tmp_path / "report.html").code == 0
+    html = (tmp_path / "report.html").read_text("utf-8")
+    assert "no model’s predictions" in html and "Losses of function that lower" in html and "cohort.pearson" not in html
+
+
+def test_a_lineage_says_what_is_computed_and_ends_in_the_reading(measured):
+    steps = {step.label: step.basis for step in trace(measured, "IL2")[0].steps}
+    assert steps["Gain: changes of 4,881 genes"] == steps["CytoSig.tsv.gz"] == "stated"
+    assert steps["Gain delta 4.127"] == steps["Gene counts"] == steps["Reading: only a shift"] == "computed"
+
+
+def test_the_manual_runs(mirror, manual):
+    names, printed = manual("biology.md")
+    assert (names["found"].reading, names["found"].rank) == ("beyond_shift", 1)
+    assert printed[0].startswith("Beyond a shift.") and "4 computed" in printed[2]
