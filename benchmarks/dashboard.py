@@ -30,6 +30,7 @@ LAUNCHES, CLICKS = 5, 9
 PAGES = {  # the address, and the key of the chart that is clicked or else the label of the list that is chosen from
     "home": ("", "rows", ""),
     "claim": ("claim", "rows", ""),
+    "study": ("study", "patients", ""),
     "cohort": ("cohort", "orr", ""),
     "patients": ("patients", "patients", ""),
     "trace": ("trace", "", "Patient"),

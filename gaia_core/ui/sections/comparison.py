@@ -68,7 +68,7 @@ def targets(memory: View, release: str, result: Comparison) -> None:
 
 
 def _widest_gaps(rows: pd.DataFrame) -> None:
-    show.heading("Where they part most", 3)
+    show.heading("Widest gaps between their errors", 3)
     cells = (
         (page.here(row.name, target=row.target_id), f"{row.observed_orr_pct:.1f}%", f"{row.a:.1f}%", f"{row.b:.1f}%")
         for row in rows.head(MOST_GAPS).itertuples()

@@ -27,7 +27,7 @@ def summary(view: View) -> None:
     held = phrases.count(len(release.data), "table")
     if release.manifest.reported_from:
         held = f"{sum(map(release.has, GAIA_TABLES))} of the {len(GAIA_TABLES)} benchmark tables"
-    show.lead(f"This release has {held}. Its figures: {ledger.summary(view.ledger)}.")
+    show.lead(f"This release has {held}. Its figures: {view.memo(ledger.summary, view.ledger)}.")
     reading.receipts(release.receipts if view.is_upload else (), release.notices)
     if release.notices and view.key in BUILT_IN:
         st.button("Try again", on_click=releases.retry)

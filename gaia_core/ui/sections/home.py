@@ -6,6 +6,8 @@ from streamlit.delta_generator import DeltaGenerator
 from gaia_core.claims.ledger import MEANINGS, Claim, Ledger, as_frame, summary, tally
 from gaia_core.claims.search import Index
 from gaia_core.claims.stress.highlights import Span, highlights, spans
+from gaia_core.claims.subgroups import reported_summary
+from gaia_core.levels.studies.patients import patients_of
 from gaia_core.text import phrases
 from gaia_core.text.glossary import LATER_PACKAGE
 from gaia_core.text.markup import badge
@@ -39,6 +41,9 @@ def introduction(view: View) -> None:
         return
     does = "recomputes each reported figure" if release.manifest.reported else "works out each figure"
     show.lead(f"This independent tool {does} of “{release.name}” from its rows, and shows how much it can bear.")
+    for study in release.manifest.studies:
+        about = f"{study.label}: {patients_of(release, study).summary()}."
+        show.say(about, view.memo(reported_summary, view.ledger, study))
 
 
 def search(view: View) -> None:

@@ -15,6 +15,7 @@ from gaia_core.ui.state.releases import View
 from gaia_core.ui.widgets import show
 
 MOST_JOURNEYS = 3
+PUBLISHED_STUDY = "compass"
 
 
 def _statements(release: Release) -> str:
@@ -54,7 +55,8 @@ def cards(view: View) -> None:
                 _card(view, journey)
         with st.container(border=True, gap="xxsmall", height="stretch"):
             page.link("data", "Audit your own study", "upload", load="study")
-            show.note("From one table of patients, outcomes and scores to this ledger and a report.")
+            example = page.anchor("study", "Or see a published one.", release=PUBLISHED_STUDY, patient=None)
+            show.note("Start from one table of patients and scores.", "" if view.key == PUBLISHED_STUDY else example)
 
 
 def _card(view: View, journey: _Journey) -> None:

@@ -12,8 +12,9 @@ from gaia_core.ui import page
 from gaia_core.ui.widgets import intervals
 
 MOST_WHOLE = 30  # figures of a level that are all shown
-MOST_OF_MANY = 12  # and how many are shown of more
+MOST_TROUBLED = 12  # of a level that has more, only the featured ones and this many that are not reproduced
 
+_TROUBLED = ("differs", "unavailable")
 _HEADERS = ("Figure", "Reported", "Recomputed", "95% interval (ours)", "n", "Status")
 _HEADERS_UNREPORTED = ("Figure", "Value", "95% interval (ours)", "n")
 _LEVEL = Markup('<h2>{}</h2><p class="gx-text">{}</p><table class="gx-table"><thead><tr>{}</tr></thead>{}</table>')
@@ -23,14 +24,12 @@ def chosen(ledger: Ledger) -> tuple[Claim, ...]:
     """The claims to show: none that has neither a value nor a reported figure, and few of a level that has many."""
     claims, kept = [claim for claim in listed(ledger)[0] if claim.value is not None or claim.figure], set()
     for level in ledger.levels:
-        own = sorted((claim for claim in claims if claim.declared.level == level.id), key=_precedence)
-        kept |= set(own if len(own) <= MOST_WHOLE else own[:MOST_OF_MANY])
+        own = [claim for claim in claims if claim.declared.level == level.id]
+        if len(own) > MOST_WHOLE:
+            troubled = [claim for status in _TROUBLED for claim in own if claim.status == status]
+            own = [*ledger.featured(), *troubled[:MOST_TROUBLED]]
+        kept |= set(own)
     return tuple(claim for claim in claims if claim in kept)
-
-
-def _precedence(claim: Claim) -> tuple[bool, bool]:
-    is_featured = claim.declared.featured and claim.declared.headline
-    return not is_featured, claim.status != "differs"
 
 
 def tables(ledger: Ledger, claims: Sequence[Claim], spans: Mapping[str, Span]) -> Markup:
@@ -67,7 +66,7 @@ def _intervals(claims: Sequence[Claim], spans: Mapping[str, Span]) -> dict[str, 
 
 def _body(claims: Sequence[Claim], drawn: Mapping[str, Markup], headers: Sequence[str]) -> Markup:
     """Claims that share a qualification, and under them that and why any is not reproduced, each said once."""
-    reasons = [claim.detail for claim in claims if claim.status in ("unavailable", "differs")]
+    reasons = [claim.detail for claim in claims if claim.status in _TROUBLED]
     note = " ".join(dict.fromkeys([*reasons, claims[0].qualification])).strip()
     rows = [_row(claim, drawn.get(claim.id, Markup()), headers) for claim in claims]
     if note:

@@ -37,17 +37,17 @@ def draw(view: View, claim: Claim, chosen: str | None) -> None:
 
 
 def overview(view: View) -> None:
-    """The picture of the first claim that has a value."""
+    """The picture of the first claim that has a value, under a link to it or to the row that was clicked."""
     if not (claim := next((claim for claim in view.ledger.featured() if claim.value is not None), None)):
         return
     names = offered(view, claim, params.get("row"))
     chosen = params.get("row") if params.get("row") in names else None
-    draw(view, claim, chosen)
     if chosen:
         page.link("claim", f"Open {names[chosen]}", "arrow_forward", claim=claim.id, row=chosen)
     else:
         label = f"{claim.title}, {claim.value_text} on {claim.n_text}"
         page.link("claim", label, claim=claim.id)
+    draw(view, claim, chosen)
 
 
 def _weightiest(view: View, claim: Claim) -> None:
