@@ -11,11 +11,16 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 from time import perf_counter
+from typing import NamedTuple
 
+import numpy as np
+import pandas as pd
 from playwright.sync_api import Browser, Page, ViewportSize
 
 from benchmarks.browser import SERVE, chromium, server, settle
 from benchmarks.common import Targets, scaled_release
+from gaia_core import study
+from gaia_core.release.writer import write_release
 
 FLOOR = (sys.executable, "-m", "streamlit", "run", Path(__file__).with_name("floor.py"))
 FLOOR_SETTINGS = {
@@ -27,20 +32,35 @@ FLOOR_SETTINGS = {
 }
 SIZE: ViewportSize = {"width": 1280, "height": 900}
 LAUNCHES, CLICKS = 5, 9
-PAGES = {  # the address, and the key of the chart that is clicked or else the label of the list that is chosen from
-    "home": ("", "rows", ""),
-    "claim": ("claim", "rows", ""),
-    "study": ("study", "patients", ""),
-    "cohort": ("cohort", "orr", ""),
-    "patients": ("patients", "patients", ""),
-    "trace": ("trace", "", "Patient"),
-    "modules": ("modules", "cosines", ""),
-    "biology": ("biology", "", "Tissue"),
-    "ko_audit": ("ko_audit", "audit", ""),
-    "compare": ("compare", "closer", ""),
-    "data": ("data", "", "See a table"),
-    "priors": ("priors", "", "Drug"),
-    "boards": ("boards", "", "Task"),
+TIMES = 104  # 30,056 BiologyBench rows
+PATIENTS = 10_000
+
+
+class Timed(NamedTuple):
+    """A click on a page: in the chart of that key, or else in the list of that label."""
+
+    path: str
+    chart: str = ""
+    label: str = ""
+    releases: tuple[str, str] = ("example", f"times-{TIMES}")  # a usual one and a large one
+    large: str = f"{TIMES} times the rows"
+
+
+_STUDIES = ("compass", "large-study"), f"{PATIENTS:,} patients"
+PAGES = {
+    "home": Timed("", "rows"),
+    "claim": Timed("claim", "rows"),
+    "study": Timed("study", "patients", "", *_STUDIES),
+    "cohort": Timed("cohort", "orr"),
+    "patients": Timed("patients", "patients"),
+    "trace": Timed("trace", label="Patient"),
+    "modules": Timed("modules", "cosines"),
+    "biology": Timed("biology", label="Tissue"),
+    "ko_audit": Timed("ko_audit", "audit"),
+    "compare": Timed("compare", "closer"),
+    "data": Timed("data", label="See a table"),
+    "priors": Timed("priors", label="Drug"),
+    "boards": Timed("boards", label="Task"),
 }
 
 _WATCH = """() => {
@@ -127,6 +147,23 @@ def clicks(browser: Browser, urls: list[str], floor: str, chart: str, label: str
     return [median(column) for column in zip(*times[1:], strict=True)]
 
 
+def _large_study(folder: Path) -> Path:
+    """Write a simulated study with three scores and ten sites."""
+    rng = np.random.default_rng(0)
+    benefit = rng.normal(size=PATIENTS)
+    scores = {name: benefit + rng.normal(0, noise, PATIENTS) for noise, name in enumerate("abc", 1)}
+    rows = pd.DataFrame(scores).assign(
+        patient=[f"SIM-{number}" for number in range(PATIENTS)],
+        response=np.where(benefit > 0.5, "yes", "no"),
+        site=[f"SIM-site-{number}" for number in rng.integers(10, size=PATIENTS)],
+    )
+    made = study(
+        rows, name="large_study", id="patient", outcome="response", scores=list(scores), groups=["site"], simulated=True
+    )
+    write_release(made, folder / "large-study")
+    return folder / "large-study"
+
+
 def main() -> None:
     targets, names = Targets("Dashboard: time over the floor's"), sys.argv[1:] or ["launch", *PAGES]
     floor_server = FLOOR, FLOOR_SETTINGS, "--server.port"
@@ -135,14 +172,15 @@ def main() -> None:
             runs = [(launch(browser, SERVE), launch(browser, *floor_server)) for _ in range(LAUNCHES)]
             ours, least = map(median, zip(*runs, strict=True))
             targets.at_most("Launch to first chart", ours / least, 1.5, f"{ours:.2f} s against {least:.2f} s")
-        large = scaled_release(Path(scratch), 104)  # 30,056 BiologyBench rows
-        with server([*SERVE, large]) as address, server(*floor_server) as floor:
+        large = scaled_release(Path(scratch), TIMES), _large_study(Path(scratch))
+        with server([*SERVE, *large]) as address, server(*floor_server) as floor:
             for name in (name for name in names if name in PAGES):
-                path, chart, label = PAGES[name]
-                urls = [f"{address}/{path}?release={key}&b={key}&prior=simulated" for key in ("example", "times-104")]
-                small, big, least = clicks(browser, urls, floor, chart, label)
-                targets.at_most(f"Click on /{path}", small / least, 1.5, f"{small:.0f} ms against {least:.0f} ms")
-                targets.at_most(f"Click on /{path} at 104 times the rows", big / least, 2.5, f"{big:.0f} ms")
+                timed = PAGES[name]
+                urls = [f"{address}/{timed.path}?release={key}&b={key}&prior=simulated" for key in timed.releases]
+                small, big, least = clicks(browser, urls, floor, timed.chart, timed.label)
+                what = f"Click on /{timed.path}"
+                targets.at_most(what, small / least, 1.5, f"{small:.0f} ms against {least:.0f} ms")
+                targets.at_most(f"{what} at {timed.large}", big / least, 2.5, f"{big:.0f} ms")
                 if name == "biology":
                     targets.at_most("Filter change at 30,056 rows, over that at 289", big / small, 2.5)
     targets.exit()
