@@ -9,6 +9,7 @@ from gaia_core.release.model import Release
 from gaia_core.release.tables.biology import AUDIT, BIOLOGY, GENE_DELTAS
 from gaia_core.release.tables.patients import MODULES, PANEL, SAMPLE_SHEET, VECTORS
 from gaia_core.release.tables.trials import COHORT
+from gaia_core.ui.state import suites
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,7 @@ PAGES = {
     "ko_audit": Page("Knock-out audit", "rule", "Evidence", _any_of(AUDIT, GENE_DELTAS, BIOLOGY)),
     "compare": Page("Compare models", "compare_arrows", "Your model", release_parameter="a"),
     "priors": Page("Drug priors", "medication", "Your model"),
-    "boards": Page("Embedding boards", "leaderboard", "Your model"),
+    "boards": Page("Embedding boards", "leaderboard", "Your model", query=suites.link_query),
     "data": Page("Data and uploads", "folder_open", "Your model"),
 }
 

@@ -66,7 +66,8 @@ def test_a_study_shows_no_empty_page_and_no_list_of_thousands(mirror, dashboard,
     offered = page.get_by_test_id("stSidebar").get_by_role("link").locator("p").all_inner_texts()
     assert "Study" in offered
     assert not {"Trial response rates", "Patients", "Gene modules", "BiologyBench", "Knock-out audit"} & set(offered)
-    assert 0 < page.locator(".gx-ledger a").count() <= 40
+    assert page.locator(".gx-ledger a").count() == 3
+    expect(main(page)).to_contain_text("All 2,080 of its reported figures reproduce")
     assert not re.search(r"\b(CRC|ORR|Aluna)\b", main(page).inner_text())
     follow(page, "Browse all")
     expect(page).to_have_url(re.compile(r"/study\?release=compass"))

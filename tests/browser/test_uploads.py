@@ -64,6 +64,19 @@ def test_every_match_is_shown_and_can_be_changed_but_not_doubled(dashboard, page
     expect(main(page)).to_contain_text("1.000")
 
 
+def test_of_two_sheets_that_fit_the_reader_chooses_one(dashboard, page, rows, tmp_path):
+    with pd.ExcelWriter(tmp_path / "book.xlsx") as book:
+        rows.head(10).to_excel(book, sheet_name="Old draft", index=False)
+        rows.head(20).to_excel(book, sheet_name="Final", index=False)
+    visit(page, f"{dashboard}/data?release=example")
+    page.locator("input[type=file]").set_input_files(tmp_path / "book.xlsx")
+    expect(page.get_by_role("alert")).to_contain_text("Old draft")
+    page.get_by_role("combobox", name="Read", exact=True).click()
+    page.get_by_role("option", name="Final").click()
+    load(page)
+    expect(main(page)).to_contain_text("20 rows used")
+
+
 def test_all_errors_download(dashboard, page, rows):
     visit(page, f"{dashboard}/data?release=example")
     upload(page, table(rows.assign(observed_orr_pct="high", predicted_orr_pct=250)))

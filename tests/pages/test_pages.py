@@ -1,5 +1,6 @@
 import json
 import re
+from dataclasses import replace
 from functools import partial
 from urllib.parse import parse_qs
 
@@ -13,6 +14,7 @@ from gaia_core.levels.declared import declarations
 from gaia_core.levels.patients.evidence import rows_of
 from gaia_core.levels.trials.selection import selection
 from gaia_core.levels.trials.targets import predictors
+from gaia_core.release.manifest import Reported
 from gaia_core.release.tables import TABLES
 from gaia_core.release.tables.biology import BIOLOGY
 from gaia_core.release.tables.patients import CRC, CSCC, PANEL
@@ -41,7 +43,7 @@ def assert_valid_charts(app):
         alt.Chart.from_dict(json.loads(chart.proto.spec) | {"data": {"values": []}})
 
 
-@pytest.mark.parametrize("release", ["published", "published-earlier", "example"])
+@pytest.mark.parametrize("release", ["published", "published-earlier", "measured", "compass", "example"])
 @pytest.mark.parametrize("name", ON_RELEASES)
 def test_every_page_opens_on_every_built_in_release(mirror, name, release):
     app = open_page(name, release=release)
@@ -159,6 +161,31 @@ def test_a_deep_link_shows_its_view(mirror, name, query, expected):
 )
 def test_an_unknown_id_says_so(name, parameter):
     assert text(open_page(name, **{"release": "example", parameter: "nobody"})).count("“nobody” here") == 1
+
+
+def ledger_of(app):
+    return [element.proto.body for element in app.get("html") if "gx-ledger" in element.proto.body][-1]
+
+
+def test_the_overview_lists_no_figure_that_has_neither_rows_nor_a_report(example):
+    app = open_page("home", {"mine": release_of(cohort_orr=example.tables["cohort_orr"])}, release="mine")
+    assert ledger_of(app).count("<a ") == 7
+    assert "Not listed: 12 more figures, 12 unavailable" in text(app)
+
+
+def test_a_figure_that_differs_is_listed_among_thousands(compass):
+    wrong = next(id for id in reversed(compass.manifest.reported) if ".auc@" in id)
+    reported = {**compass.manifest.reported, wrong: Reported("0.001", None)}
+    release = replace(compass, manifest=replace(compass.manifest, reported=reported))
+    listing = ledger_of(open_page("home", {"mine": release}, release="mine"))
+    assert (listing.count("<a "), listing.count("gx-differs")) == (4, 1)
+
+
+@pytest.mark.parametrize("name", ["home", "claim", "trace", "compare", "data"])
+def test_a_study_meets_none_of_gaias_words(own_study, name):
+    app = open_page(name, {"mine": own_study}, release="mine")
+    assert_readable(app)
+    assert not re.findall(r"\b(?:Gaia|CRC|ORRs?|gates?)\b", text(app))
 
 
 def test_the_rank_has_no_diagonal_and_no_error(mirror):
