@@ -28,22 +28,11 @@ _ABOUT_A_CHANGE = re.compile(r"(^|_)(se|sd|abs|ci|lower|upper|rank|sign|threshol
 _RATIO = re.compile(r"(^|_)(fold_?change|fc|ratio)(_|$)")
 _SYMBOLS = re.compile(r"(^|_)(gene_?)?symbols?$|(^|_)gene_?(short_)?names?$|^(genes?|hgnc|hugo|names?)$")
 _ADJUSTED_P = ("padj", "fdr", "adj_p_val", "p_val_adj", "pvals_adj", "qvalue")
-_KNOWN = {
-    *("gene", "genes", "gene_id", "gene_name", "gene_symbol", "symbol", "hgnc_symbol", "log2foldchange", "logfc"),
-    *(
-        "log2_fold_change",
-        "log2fc",
-        "avg_log2fc",
-        "logfoldchanges",
-        "basemean",
-        "lfcse",
-        "logcpm",
-        "aveexpr",
-        "pvalue",
-        "p_value",
-    ),
-    *_ADJUSTED_P,
+_STATISTICS = {
+    *("log2foldchange", "logfc", "log2_fold_change", "log2fc", "avg_log2fc", "logfoldchanges"),
+    *("basemean", "lfcse", "logcpm", "aveexpr", "pvalue", "p_value", "p_val", *_ADJUSTED_P),
 }
+_KNOWN = {"gene", "genes", "gene_id", "gene_name", "gene_symbol", "symbol", "hgnc_symbol", *_STATISTICS}
 _NO_SYMBOLS = {  # what a column may hold in their place
     "Ensembl ids": r"ENS[A-Z]*[GTP]\d{6,}(\.\d+)?(_PAR_Y)?",
     "numbers, such as Entrez ids or row numbers": r"-?\d+([.,]\d+)?([eE][+-]?\d+)?",
@@ -53,6 +42,7 @@ _NO_SYMBOLS = {  # what a column may hold in their place
 }
 _INFINITE = r"(?i)[+-]?inf(inity)?"
 _LOOKED_AT = 500  # cells that show what a column holds
+_MOST_USUAL_CHANGE = 20  # a millionfold, were it a log2 fold change
 _MANY = 50  # genes, from which a pattern in all of them is no accident
 
 
@@ -66,7 +56,24 @@ class Changes:
 
 def changes_grid(source: Source) -> Grid:
     """A file's cells. Of a workbook, the sheet that has fold changes."""
-    return read_grid(source, _KNOWN, fits=lambda header: bool(_change_columns(header)))
+    return _realigned(read_grid(source, _KNOWN, fits=lambda header: bool(_change_columns(header))))
+
+
+def _realigned(grid: Grid) -> Grid:
+    """A spreadsheet opens a header that is one cell short from the left, so that each name is over its neighbour.
+
+    Then genes stand under a statistic's name, and the last column has none.
+    """
+    if len(grid.headers) < 2 or not grid.headers[-1].startswith("Unnamed: "):
+        return grid
+    first, *_ = names = grid.headers[:-1]
+    if fold(first) in _STATISTICS and not _other_than_symbols(grid.cells[first]).startswith(("numbers", "empty")):
+        notice = f"genes stand under {first} and the last column is unnamed, so each header was moved one column right."
+        return replace(
+            grid, cells=grid.cells.set_axis(["Unnamed: 0", *names], axis=1), receipt=grid.receipt.noting(notice)
+        )
+    notice = "the last column has no name. If the headers stand one column too far left, the wrong column was read."
+    return replace(grid, receipt=grid.receipt.noting(notice))
 
 
 def read_changes(grid: Grid, gene_column: str = "", change_column: str = "") -> Changes:
@@ -141,6 +148,10 @@ def _change_column(grid: Grid) -> str:
 
 def _gene_candidates(grid: Grid) -> list[str]:
     """The columns whose headers promise symbols, and the first, in which row names and ids stand."""
+    if fold(first := grid.headers[0]) in _STATISTICS and not _other_than_symbols(grid.cells[first]):
+        raise grid.error(
+            "holds text, not numbers. Each header must stand over its own column.", grid.header_line, first
+        )
     return list(dict.fromkeys([*(name for name in grid.headers if _SYMBOLS.search(fold(name))), *grid.headers[:2]]))
 
 
@@ -188,6 +199,8 @@ def _doubts(grid: Grid, change: str, changes: pd.Series) -> list[str]:
         raise grid.error(message, grid.header_line, change)
     if len(changes) >= _MANY and (changes.min() >= 0 or changes.max() <= 0):
         doubts.append(f"every change in {change} has one sign. Is it a log fold change, and are all genes here?")
+    if (usual := changes.abs().median()) > _MOST_USUAL_CHANGE:
+        doubts.append(f"half of the changes in {change} are larger than {usual:,.0f}. Is it a log fold change?")
     for name in (name for name in grid.headers if fold(name) in _ADJUSTED_P):
         p = read_column(grid.cells[name], _TABLE.named["change"], grid.separator).values
         if p.count() >= _MANY and p.max() <= 0.1:

@@ -34,7 +34,9 @@ def read_weights(source: Source) -> Release:
 
 
 def _read_matrix(grid: Grid) -> TableData:
-    gene, *pathways = grid.headers[int(grid.row_numbers) :]
+    headers = grid.headers[int(grid.row_numbers) :]
+    gene = match_columns(headers, WEIGHTS).get("gene", headers[0])
+    pathways = [header for header in headers if header != gene]
     names = {f"pathway_{place}": pathway for place, pathway in enumerate(pathways)}
     columns = WEIGHTS.named["gene"], *(Column(name, name, "number") for name in names)
     data = parse_grid(grid, Table(WEIGHTS.name, WEIGHTS.title, ("gene",), columns), {"gene": gene, **names})

@@ -72,6 +72,21 @@ def test_a_table_is_read_as_it_was_saved(run, form):
     assert (found.reading, found.rank, found.percentile, found.notices) == ("beyond_shift", 1, 100, ())
 
 
+@pytest.mark.parametrize("end", ["", "\t"])
+def test_headers_that_a_spreadsheet_moved_left_are_put_back(run, end):
+    table = pd.DataFrame({"baseMean": 900.0, "log2FoldChange": CHANGES, "stat": NOISE}, GENES)
+    header, *lines = table.to_csv(sep="\t", index_label=False).splitlines()
+    found = run("\n".join([f"{header}\t", *(line + end for line in lines)]))
+    assert found.score == pytest.approx(SCORE) and "moved one column right" in found.notices[0]
+
+
+def test_headers_that_may_be_misplaced_are_never_read_in_silence(run):
+    with pytest.raises(InputError, match="baseMean: holds text"):
+        run({"baseMean": GENES, "log2FoldChange": 900.0, "stat": CHANGES})
+    said = " ".join(run({"ENTREZID": GENES, "logFC": range(1000, 1080), "": CHANGES}).notices)
+    assert "too far left" in said and "larger than 1,040" in said
+
+
 def test_a_frame_and_a_workbook_are_read_too(run, tmp_path):
     frame, weights = pd.DataFrame({"logFC": CHANGES}, GENES), tmp_path / "weights.csv"
     with pd.ExcelWriter(tmp_path / "de.xlsx") as book:
@@ -160,7 +175,10 @@ def test_what_may_mislead_is_said(run, table, notice):
 def test_weights_may_be_a_matrix_or_decouplers_list(run, tmp_path):
     WEIGHTS.pivot(index="gene", columns="pathway", values="weight").fillna(0).to_csv(tmp_path / "a.csv", index_label="")
     WEIGHTS.set_axis(["source", "target", "weight"], axis=1).to_csv(tmp_path / "b.tsv", sep="\t")
-    for name in ("a.csv", "b.tsv"):
+    pd.read_csv(tmp_path / "a.csv").set_axis(["Gene", "Other", "TGFb"], axis=1).iloc[:, ::-1].to_csv(
+        tmp_path / "c.csv", index=False
+    )
+    for name in ("a.csv", "b.tsv", "c.csv"):
         found = run(plain(), weights=tmp_path / name)
         assert (found.score, found.genes_observed, len(found.pathways)) == (pytest.approx(SCORE), 12, 2)
 
