@@ -70,12 +70,42 @@ def slope(predicted: Array, observed: Array, counts: Array) -> Array:
     return ratio(xy, xx)
 
 
+class _Ranks:
+    """The ranks of fixed values within each resample. The values are sorted once, here."""
+
+    def __init__(self, values: Array) -> None:
+        self._order = np.argsort(values)
+        _, self._places, sizes = np.unique(values, return_inverse=True, return_counts=True)
+        self._ends = np.cumsum(sizes) - 1 if len(sizes) < len(values) else None
+
+    def __call__(self, counts: Array) -> Array:
+        """Twice each row's average rank, less twice the mean rank."""
+        reached = counts.take(self._order, axis=1)
+        np.cumsum(reached, axis=1, out=reached)
+        if self._ends is not None:
+            reached = reached.take(self._ends, axis=1)
+        centred = reached - reached[:, -1:]
+        centred[:, 1:] += reached[:, :-1]
+        return centred.take(self._places, axis=1)
+
+
+class Spearman:
+    """Spearman's correlation of fixed rows, as a function of the counts."""
+
+    def __init__(self, x: Array, y: Array) -> None:
+        self._x, self._y = _Ranks(x), _Ranks(y)
+
+    def __call__(self, counts: Array) -> Array:
+        a, b = self._x(counts), self._y(counts)
+        counted = counts * a
+        aa, ab = np.vecdot(counted, a), np.vecdot(counted, b)
+        bb = np.vecdot(np.multiply(counts, b, out=counted), b)
+        return np.clip(ratio(ab, np.sqrt(aa * bb)), -1, 1)
+
+
 def spearman(x: Array, y: Array, counts: Array) -> Array:
-    """Pearson's r of average ranks, ranked anew within each resample."""
-    across = np.ascontiguousarray(counts.T)
-    a, b = _centred_ranks(x, across), _centred_ranks(y, across)
-    aa, bb, ab = (np.einsum("ij,ij,ij->j", across, *pair) for pair in ((a, a), (b, b), (a, b)))
-    return np.clip(ratio(ab, np.sqrt(aa * bb)), -1, 1)
+    """Pearson's r of average ranks, ranked anew within each resample. Of 1, 2, 3 against 1, 9, 4, it is 0.5."""
+    return Spearman(x, y)(counts)
 
 
 def partial_pearson(x: Array, y: Array, z: Array, counts: Array) -> Array:
@@ -135,12 +165,3 @@ def _covariances(x: Array, y: Array, counts: Array) -> tuple[Array, Array, Array
     _, mx, my, xx, yy, xy = ratio(sums, sums[0])
     vx, vy = xx - mx * mx, yy - my * my
     return np.where(vx > _FLAT * xx, vx, 0), np.where(vy > _FLAT * yy, vy, 0), xy - mx * my
-
-
-def _centred_ranks(values: Array, across: Array) -> Array:
-    """Each row's average rank less the mean rank, in each resample. `across` is (rows, resamples)."""
-    order = np.argsort(values)
-    first, last = (np.searchsorted(values[order], values, side=side) for side in ("left", "right"))
-    reached = np.zeros((len(values) + 1, across.shape[1]))
-    np.cumsum(across[order], axis=0, out=reached[1:])
-    return (reached[first] + reached[last] - reached[-1]) / 2

@@ -10,6 +10,7 @@ def number(value: float | None, digits: int = 3, *, sign: bool = False) -> str:
     """A fixed-point number with a true minus sign, or "not reported"."""
     if value is None or math.isnan(value):
         return MISSING
+    sign = sign and round(value, digits) != 0
     return f"{value:{'+' if sign else ''}z,.{digits}f}".replace("-", "−")
 
 

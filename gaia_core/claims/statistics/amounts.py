@@ -46,6 +46,7 @@ SPEARMAN = replace(
     kernel=weighted.spearman,
     ceiling=None,
     correlates=metrics.ranks,
+    prepare=weighted.Spearman,
     permuted=permuted.spearman,
 )
 RMSE = Statistic(

@@ -150,7 +150,6 @@ class Statistic:
 
     def text(self, value: float | None, *, sign: bool = False) -> str:
         """A value as it is shown, without the word "points"."""
-        sign = sign and value != 0
         if value is not None and self.unit == "%":
             return phrases.number(100 * value, self.digits, sign=sign) + "%"
         if value is not None and self.can_be_tiny and 0 < abs(value) < 0.001:
