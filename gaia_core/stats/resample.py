@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, lru_cache, partial
+from math import isqrt
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +13,7 @@ DRAWS = 10_000
 SEED = 0
 FEWEST_ROWS = 8  # with fewer, a percentile bootstrap is far too narrow
 FEWEST_GROUPS = 10  # with fewer, a bootstrap of groups has too few distinct resamples to be believed
+MOST_SORTED = 500  # rows, for which every shuffle is drawn on its own
 _BATCH_CELLS = 1 << 16  # small enough to stay in the processor's cache
 _MOST_KEPT = 64_000_000  # bytes of one set of draws; a larger one is drawn anew for each statistic
 
@@ -96,24 +98,42 @@ def leave_out(statistic: OfCounts, groups: Codes, left: Codes | None = None) -> 
     return np.concatenate([statistic((groups != left[part.start : part.stop, None]).astype(float)) for part in parts])
 
 
+def _orders(strata: Codes, size: int, rng: np.random.Generator) -> Codes:
+    """That many random orders, in which rows only trade places within their stratum."""
+    n = len(strata)
+    row_bits = (1 << n.bit_length()) - 1
+    # Each row's number rides in the last bits of its random key, since a sort is far quicker than an argsort.
+    keys = (rng.random((size, n)) + strata).view(np.int64)
+    keys &= ~row_bits
+    keys |= np.arange(n)
+    keys.sort(axis=1)
+    keys &= row_bits
+    return keys.take(np.argsort(np.argsort(strata, kind="stable")), axis=1) if strata.any() else keys
+
+
+def _composed_orders(strata: Codes, draws: int, rng: np.random.Generator, width: int) -> Iterator[Codes]:
+    """Each of √draws random orders, followed by each of as many others, which saves nearly all the sorting.
+
+    Every result is uniform and any two are independent, so a share of them varies as that of independent draws does.
+    """
+    firsts = _orders(strata, isqrt(draws), rng)
+    for start in range(0, draws, len(firsts)):
+        (second,) = _orders(strata, 1, rng)
+        for batch in batches(min(len(firsts), draws - start), len(strata) * width):
+            yield firsts[batch.start : batch.stop].take(second, axis=1)
+
+
 def shuffle(statistic: OfOrders, strata: Codes, draws: int = DRAWS, seed: int = SEED, width: int = 1) -> Array:
     """The statistic of each shuffle, given as a matrix of row orders. Rows only trade places within their stratum.
 
     `width` is the number of cells that the statistic holds for each row.
     """
-    rng, n = np.random.default_rng(seed), len(strata)
-    places = np.argsort(np.argsort(strata, kind="stable")) if strata.any() else None
-    row_bits = (1 << n.bit_length()) - 1
-    values = []
-    for batch in batches(draws, n * width):
-        # Each row's number rides in the last bits of its random key, since a sort is far quicker than an argsort.
-        keys = (rng.random((len(batch), n)) + strata).view(np.int64)
-        keys &= ~row_bits
-        keys |= np.arange(n)
-        keys.sort(axis=1)
-        keys &= row_bits
-        values.append(statistic(keys if places is None else keys.take(places, axis=1)))
-    return np.concatenate(values)
+    rng = np.random.default_rng(seed)
+    if len(strata) > MOST_SORTED:
+        every = _composed_orders(strata, draws, rng, width)
+    else:
+        every = (_orders(strata, len(batch), rng) for batch in batches(draws, len(strata) * width))
+    return np.concatenate([statistic(orders) for orders in every])
 
 
 def sampled_p(null: Array, real: float, *, higher: bool = True) -> float:

@@ -58,15 +58,54 @@ def mean_error(predicted: Array, observed: Array, counts: Array) -> Array:
     return mean(predicted - observed, counts)
 
 
+class _Covariances:
+    """The covariance of every two of some fixed columns, as a (columns, columns, resamples) function of the counts."""
+
+    def __init__(self, *columns: Array) -> None:
+        centred = np.stack([np.ones_like(columns[0]), *(values - values.mean() for values in columns)])
+        self._size, self._pairs = len(centred), np.triu_indices(len(centred))
+        self._products = centred[self._pairs[0]] * centred[self._pairs[1]]
+
+    def __call__(self, counts: Array) -> Array:
+        sums = self._products @ counts.T
+        moments = np.empty((self._size, self._size, len(counts)))
+        moments[self._pairs] = moments[self._pairs[::-1]] = ratio(sums, sums[0])
+        means, squares, own = moments[0, 1:], moments[1:, 1:], np.diag_indices(self._size - 1)
+        found = squares - means[:, None] * means
+        found[own] = np.where(found[own] > _FLAT * squares[own], found[own], 0)
+        return found
+
+
+class Pearson:
+    """Pearson's r of fixed rows, as a function of the counts. With `held`, that is first regressed out of both."""
+
+    def __init__(self, x: Array, y: Array, *held: Array) -> None:
+        self._covariances = _Covariances(x, y, *held)
+
+    def __call__(self, counts: Array) -> Array:
+        found = whole = self._covariances(counts)
+        while len(found) > 2:
+            found = found[:-1, :-1] - ratio(found[:-1, -1:] * found[-1, :-1], found[-1, -1])
+        xx, yy = (np.where(found[at, at] > _FLAT * whole[at, at], found[at, at], 0) for at in (0, 1))
+        return np.clip(ratio(found[0, 1], np.sqrt(xx) * np.sqrt(yy)), -1, 1)
+
+
 def pearson(x: Array, y: Array, counts: Array) -> Array:
     """cov(x, y) / √(var x · var y), and NaN where either is flat. Of 1, 2, 3 against 1, 3, 2, it is 0.5."""
-    xx, yy, xy = _covariances(x, y, counts)
-    return np.clip(ratio(xy, np.sqrt(xx) * np.sqrt(yy)), -1, 1)
+    return Pearson(x, y)(counts)
+
+
+def partial_pearson(x: Array, y: Array, z: Array, counts: Array) -> Array:
+    """Pearson's r of x and y once z is regressed out of both: (rxy − rxz ryz) / √((1 − rxz²)(1 − ryz²)).
+
+    It is NaN where z is flat, or leaves nothing of x or of y. With z unrelated to both, it is their plain r.
+    """
+    return Pearson(x, y, z)(counts)
 
 
 def slope(predicted: Array, observed: Array, counts: Array) -> Array:
     """The least-squares slope of observed on predicted: 1 when predictions spread as far as they should."""
-    xx, _, xy = _covariances(predicted, observed, counts)
+    xx, xy = _Covariances(predicted, observed)(counts)[0]
     return ratio(xy, xx)
 
 
@@ -108,16 +147,6 @@ def spearman(x: Array, y: Array, counts: Array) -> Array:
     return Spearman(x, y)(counts)
 
 
-def partial_pearson(x: Array, y: Array, z: Array, counts: Array) -> Array:
-    """Pearson's r of x and y once z is regressed out of both: (rxy − rxz ryz) / √((1 − rxz²)(1 − ryz²)).
-
-    It is NaN where z leaves nothing of x or of y. With z unrelated to both, it is their plain r.
-    """
-    xy, xz, yz = pearson(x, y, counts), pearson(x, z, counts), pearson(y, z, counts)
-    left = (1 - xz**2) * (1 - yz**2)
-    return np.clip(ratio(xy - xz * yz, np.sqrt(np.where(left > _FLAT, left, 0))), -1, 1)
-
-
 class Auc:
     """The AUC of fixed rows, as a function of the counts. With `groups`, only pairs within a group count.
 
@@ -157,11 +186,3 @@ def auc(scores: Array, labels: Array, counts: Array) -> Array:
     [0.875]
     """
     return Auc(scores, labels)(counts)
-
-
-def _covariances(x: Array, y: Array, counts: Array) -> tuple[Array, Array, Array]:
-    x, y = x - x.mean(), y - y.mean()
-    sums = np.stack([np.ones_like(x), x, y, x * x, y * y, x * y]) @ counts.T
-    _, mx, my, xx, yy, xy = ratio(sums, sums[0])
-    vx, vy = xx - mx * mx, yy - my * my
-    return np.where(vx > _FLAT * xx, vx, 0), np.where(vy > _FLAT * yy, vy, 0), xy - mx * my

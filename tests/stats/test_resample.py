@@ -93,3 +93,19 @@ def test_null_p_values_are_not_too_small(n):
 def test_batches_hold_a_bounded_number_of_cells():
     assert max(len(batch) * 4400 for batch in resample.batches(10_000, 4400)) < 3_000_000
     assert [index for batch in resample.batches(100, 5000) for index in batch] == list(range(100))
+
+
+def test_shuffles_of_many_rows_keep_their_strata_and_give_the_exact_null():
+    n = resample.MOST_SORTED + 100
+    strata, labels = np.arange(n) % 3, (np.arange(n) < 200).astype(float)
+    orders = resample.shuffle(lambda orders: orders, strata, draws=150)
+    assert (len(np.unique(orders, axis=0)), (strata[orders] == strata).all()) == (150, True)
+    assert (np.sort(orders) == np.arange(n)).all()
+    together = np.zeros(n, np.intp)
+    shares = [
+        np.mean(resample.shuffle(lambda orders: labels[orders] @ labels, together, 400, seed) >= 70)
+        for seed in range(60)
+    ]
+    exact = stats.hypergeom(n, 200, 200).sf(69)
+    assert np.mean(shares) == pytest.approx(exact, abs=0.01)
+    assert np.std(shares) == pytest.approx(np.sqrt(exact * (1 - exact) / 400), rel=0.25)

@@ -38,6 +38,7 @@ PEARSON = Statistic(
     ceiling=_noise_ceiling,
     correlates=np.asarray,
     weighable=True,
+    prepare=weighted.Pearson,
     permuted=permuted.pearson,
 )
 SPEARMAN = replace(

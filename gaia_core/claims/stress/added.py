@@ -57,7 +57,7 @@ def held_fixed(statistic: Statistic, data: ClaimRows, by: str = "") -> Iterator[
         with suppress(Undefined):
             value = metrics.value(weighted.partial_pearson, *columns, needs=_five_rows)
             plain = metrics.value(weighted.pearson, *columns[:2])
-            ends = resample.interval(resample.prepared(weighted.partial_pearson), columns, shared.codes(by))
+            ends = resample.interval(weighted.Pearson, columns, shared.codes(by))
             span = f" (95%: {phrases.span(ends)})" if ends else ""
             sentence = (
                 f"With {rival.phrase} held fixed, {name} is {phrases.number(value)}{span}, against "
