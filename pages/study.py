@@ -33,17 +33,16 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     statistic = params.select("Statistic", "statistic", measures, main, width=240) or main
     scores = {score.name: score for score in study.scores if statistic in measures_of(study, score)}
     names, default = {name: score.column for name, score in scores.items()}, next(iter(scores))
-    against = (
-        params.select("Compare with", "against", names, default, noun="score", width=240)
-        if names.keys() - {default}
-        else ""
-    )
-    score = params.select("Look closely at", "score", names, default, clears=["threshold"], width=240) or default
+    if len(names) > 1:
+        score = params.select("Score", "score", names, default, clears=["threshold"], width=240) or default
+        against = params.select("Differences from", "against", names, default, noun="score", width=240) or default
+    else:
+        score = against = params.one("score", names) or default
 figure = Figure(study, scores[score], statistic)
 
-study_ranking.ranking(view, figure, against or default, answer)
+study_ranking.ranking(view, figure, against, answer)
 figure = study_subgroups.subgroups(view, figure)
-params.part("threshold", "patient")(lambda: study_patients.curves_and_patients(view, figure))
+params.part("threshold", "patient")(lambda: study_patients.curves_and_patients(view, figure, against))
 
 with st.expander("How the table is read"):
     show.note(view.release.note(study.table))

@@ -1,5 +1,6 @@
 """The curves of one score: ROC, precision–recall, calibration and Kaplan–Meier."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -16,7 +17,7 @@ _ABOVE_THE_NUMBERS = {"xref": "paper", "yref": "paper", "x": 0, "y": 0.13, "xanc
 
 
 def _share_axis(title: str) -> dict[str, Any]:
-    return theme.axis(title, range=[-0.03, 1.03], tickformat=".0%", dtick=0.25, showgrid=True)
+    return theme.axis(title, range=[-0.03, 1.03], tickformat=".0%", dtick=0.25, tickangle=0, showgrid=True)
 
 
 def _square(traces: list[theme.Trace], titles: tuple[str, str], guide: dict[str, Any], mark: str) -> go.Figure:
@@ -44,16 +45,25 @@ def _at_threshold(point: Point | None) -> list[theme.Trace]:
     return [theme.points([point[0]], [point[1]], marker=marker, text=["At the threshold"])] if point else []
 
 
-def roc(curve: pd.DataFrame, point: Point | None = None, mark: str = "") -> go.Figure:
+def _with_rival(curves: Curves, line: Callable[[Curves], theme.Trace]) -> list[theme.Trace]:
+    """The score's line over that of its rival, which is dotted."""
+    if not curves.rival:
+        return [line(curves)]
+    other = line(curves.rival)
+    return [other | {"line": other["line"] | {"color": theme.BASELINE, "width": 1.5, "dash": "dot"}}, line(curves)]
+
+
+def roc(curves: Curves, point: Point | None = None, mark: str = "") -> go.Figure:
     """The ROC curve against chance's diagonal, with a threshold's point marked."""
-    traces = [_line(curve, "false_positive_rate", "sensitivity", "linear"), *_at_threshold(point)]
-    return _square(traces, ("1 − specificity", "Sensitivity"), theme.guide(0, 0, 1, 1), mark)
+    lines = _with_rival(curves, lambda own: _line(own.roc, "false_positive_rate", "sensitivity", "linear"))
+    return _square([*lines, *_at_threshold(point)], ("1 − specificity", "Sensitivity"), theme.guide(0, 0, 1, 1), mark)
 
 
-def precision_recall(curve: pd.DataFrame, rate: float, point: Point | None = None, mark: str = "") -> go.Figure:
+def precision_recall(curves: Curves, point: Point | None = None, mark: str = "") -> go.Figure:
     """The steps that average precision sums, against the response rate, which chance would give."""
-    traces = [_line(curve, "recall", "precision", "vh"), *_at_threshold(point)]
-    return _square(traces, ("Recall", "Precision"), theme.guide(0, rate, 1, rate), mark)
+    lines = _with_rival(curves, lambda own: _line(own.precision, "recall", "precision", "vh"))
+    chance = theme.guide(0, curves.rate, 1, curves.rate)
+    return _square([*lines, *_at_threshold(point)], ("Recall", "Precision"), chance, mark)
 
 
 def calibration(bins: pd.DataFrame, mark: str = "") -> go.Figure:
@@ -73,8 +83,8 @@ def of_response(curves: Curves, threshold: float, mark: str = "") -> dict[str, t
     """The title and picture of each curve that a score has against the response, by the keys of its captions."""
     calls = curves.calls(threshold)
     drawn = {
-        "roc": ("ROC curve", roc(curves.roc, calls.on_roc, mark)),
-        "precision": ("Precision–recall", precision_recall(curves.precision, curves.rate, calls.on_precision, mark)),
+        "roc": ("ROC curve", roc(curves, calls.on_roc, mark)),
+        "precision": ("Precision–recall", precision_recall(curves, calls.on_precision, mark)),
     }
     if curves.score.probability:
         drawn["calibration"] = "Calibration", calibration(curves.calibration, mark)

@@ -6,13 +6,14 @@ import plotly.graph_objects as go
 
 from gaia_core.charts import theme
 from gaia_core.levels.studies.ids import Figure
-from gaia_core.levels.studies.patients import EVENTS, Mask, Patients
+from gaia_core.levels.studies.patients import EVENTS, NO_OUTCOME, Mask, Patients
 from gaia_core.levels.studies.reading import number_text
 
 _STYLES = {
     **theme.RESPONSES,
     EVENTS[1]: (theme.NO, "diamond"),
     EVENTS[0]: (theme.YES, "circle"),
+    NO_OUTCOME: (theme.BASELINE, "square"),
     "": (theme.MODEL, "circle"),  # against a measurement, which has no classes
 }
 
@@ -32,11 +33,12 @@ def by_score(
     rows = rows[patients.members(figure.group, figure.value) if among is None else among].dropna()
     rows = rows.sample(theme.MOST_POINTS, random_state=0) if len(rows) > theme.MOST_POINTS else rows
 
+    crowd = len(rows) if against else 4 * len(rows)  # bands fill far less of the plot
     traces, kinds = [], [kind for kind in _STYLES if (rows["kind"] == kind).any()]
     for place, kind in enumerate(kinds):
         own = rows[rows["kind"] == kind]
         hover = [f"{theme.plain(id)}: {number_text(x)}" for id, x in zip(own["id"], own["x"], strict=True)]
-        marker = theme.marker(*_STYLES[kind], len(rows))
+        marker = theme.marker(*_STYLES[kind], crowd)
         y = own["y"] if against else own["y"] + place
         traces.append(theme.points(own["x"], y, name=kind, customdata=list(own["id"]), text=hover, marker=marker))
     line = {"color": theme.CHOSEN, "width": 1.5, "dash": "dash"}

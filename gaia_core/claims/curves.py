@@ -10,7 +10,7 @@ import pandas as pd
 
 from gaia_core.claims.ledger import Claim, Ledger
 from gaia_core.claims.statistics import STATISTICS
-from gaia_core.claims.subgroups import claim_of
+from gaia_core.claims.subgroups import best_first, claim_of
 from gaia_core.errors import Undefined
 from gaia_core.levels.rows import ClaimRows, Holds
 from gaia_core.levels.studies import references
@@ -28,9 +28,9 @@ _OF_CALLS = {"sensitivity": "Sensitivity", "specificity": "Specificity", "ppv": 
 
 @dataclass(frozen=True)
 class Calls:
-    """What one threshold gives. Each of `figures` is a title, a value and its interval, as text."""
+    """What one threshold gives. `figures` has a title, a value and its interval as text, by statistic."""
 
-    figures: tuple[tuple[str, str, str], ...]
+    figures: dict[str, tuple[str, str, str]]
     sentence: str
     on_roc: Point
     on_precision: Point | None
@@ -68,15 +68,28 @@ def round_step(length: float, steps: int) -> float:
 
 
 class Curves:
-    """The curves of a figure's score in its subgroup. Each is worked out when it is first asked for."""
+    """The curves of a figure's score in its subgroup. Each is worked out when it is first asked for.
 
-    def __init__(self, ledger: Ledger, figure: Figure) -> None:
-        self._ledger, self._figure, self.score = ledger, figure, figure.score
+    `against` names a score to draw beside it.
+    """
+
+    def __init__(self, ledger: Ledger, figure: Figure, against: str = "") -> None:
+        self._ledger, self._figure, self._against, self.score = ledger, figure, against, figure.score
         values = patients_of(ledger.release, figure.study).numbers(figure.score.column)
         self._values = values[~np.isnan(values)]
 
-    def _claim(self, statistic: str) -> Claim:
+    def claim(self, statistic: str) -> Claim:
+        """That statistic of this score in this subgroup."""
         return claim_of(self._ledger, replace(self._figure, statistic=statistic))
+
+    @cached_property
+    def rival(self) -> "Curves | None":
+        """The score that it is set against or, if that is itself, the other with the highest AUC on these patients."""
+        others = [score for score in self._figure.study.scores if score != self.score]
+        named = [score for score in others if score.name == self._against]
+        figures = [replace(self._figure, score=score, statistic="auc") for score in named or others]
+        best = min(figures, key=lambda figure: best_first(claim_of(self._ledger, figure)), default=None)
+        return Curves(self._ledger, best) if best and claim_of(self._ledger, best).value is not None else None
 
     @cached_property
     def start(self) -> float:
@@ -91,9 +104,9 @@ class Curves:
         study = self._figure.study
         if not (study.has_response or study.time) or not len(self._values) or np.ptp(self._values) == 0:
             return None
-        low, high = min(self._values.min(), self.start), max(self._values.max(), self.start)
+        low, high = min(float(self._values.min()), self.start), max(float(self._values.max()), self.start)
         step = round_step(high - low, 500)
-        return math.floor(low / step) * step, math.ceil(high / step) * step, step
+        return min(low, math.floor(low / step) * step), max(high, math.ceil(high / step) * step), step
 
     def origin(self, threshold: float) -> str:
         """Whose choice a threshold is."""
@@ -108,24 +121,24 @@ class Curves:
     @property
     def no_response(self) -> str:
         """Why the score has no curve against the response, if it has none."""
-        claim = self._claim("auc")
+        claim = self.claim("auc")
         return claim.detail if claim.value is None else ""
 
     @property
     def rate(self) -> float:
-        return float(self._claim("auc").data.columns[1].mean())
+        return float(self.claim("auc").data.columns[1].mean())
 
     @cached_property
     def roc(self) -> pd.DataFrame:
-        return self._with_calls(curves.roc(*self._claim("auc").data.columns))
+        return self._with_calls(curves.roc(*self.claim("auc").data.columns))
 
     @cached_property
     def precision(self) -> pd.DataFrame:
-        return self._with_calls(curves.precision_recall(*self._claim("auc").data.columns))
+        return self._with_calls(curves.precision_recall(*self.claim("auc").data.columns))
 
     @cached_property
     def calibration(self) -> pd.DataFrame:
-        claim = self._claim("brier")
+        claim = self.claim("brier")
         return curves.calibration(*claim.data.columns, bins=int(np.clip(claim.n // 15, 2, 10)))
 
     def _with_calls(self, curve: pd.DataFrame) -> pd.DataFrame:
@@ -134,46 +147,61 @@ class Curves:
         return curve.assign(call=[f"{side} {number_text(cut)}" if np.isfinite(cut) else "Nobody" for cut in cuts])
 
     @cached_property
-    def captions(self) -> dict[str, str]:
-        """The figure that each curve stands for."""
-        auc, precision = self._claim("auc"), self._claim("average_precision")
+    def captions(self) -> dict[str, tuple[str, str, str]]:
+        """By curve: the id of the claim that it stands for, that figure in words, and what else there is to say."""
+        auc, precision = self.claim("auc"), self.claim("average_precision")
+        beside = ""
+        if self.rival:
+            other = self.rival.claim("auc")
+            beside = f" The dotted curve is {self.rival.score.column}: {other.value_text} on {other.n_text}."
         found = {
-            "roc": f"AUC {auc.value_text} on {auc.n_text}. The diamond is the threshold.",
-            "precision": f"Average precision {precision.value_text}; the response rate is {self.rate:.3f}.",
+            "roc": (auc.id, f"AUC {auc.value_text}", f"on {auc.n_text}.{beside} The diamond is the threshold."),
+            "precision": (
+                precision.id,
+                f"Average precision {precision.value_text}",
+                f"beside a response rate of {self.rate:.3f}.",
+            ),
         }
         if self.score.probability:
-            brier = self._claim("brier")
-            found["calibration"] = f"Brier score {brier.value_text}. {references.brier_of_rate(brier.data).sentence}"
+            brier = self.claim("brier")
+            rest = f"on {brier.n_text}. {references.brier_of_rate(brier.data).sentence}"
+            found["calibration"] = brier.id, f"Brier score {brier.value_text}", rest
         return found
+
+    def thresholds(self) -> pd.DataFrame:
+        """The corners of the ROC curve, each with the threshold that gives it."""
+        roc = self.roc.iloc[1:]
+        found = {"threshold": self.score.sign * roc["threshold"], "call": roc["call"]}
+        return pd.DataFrame(found | {"sensitivity": roc["sensitivity"], "specificity": 1 - roc["false_positive_rate"]})
 
     def _called(self, data: ClaimRows, threshold: float, holds: Holds) -> ClaimRows:
         calls = (data.rows[data.x] >= self.score.sign * threshold).astype(float)
         return replace(data, rows=data.rows.assign(**{data.x: calls}), holds=holds)
 
     def calls(self, threshold: float) -> Calls:
-        data = self._called(self._claim("auc").data, threshold, "calls")
-        figures = []
+        data = self._called(self.claim("auc").data, threshold, "calls")
+        figures = {}
         for name, title in _OF_CALLS.items():
             statistic, value, span = STATISTICS[name], "no value", ""
             with suppress(Undefined):
                 share = statistic.value(data)
                 value, span = statistic.text(share), statistic.span(statistic.interval(statistic, data, share, "").ends)
-            figures.append((title, value, f"95%: {span}" if span else ""))
+            figures[name] = title, value, f"95%: {span}" if span else ""
         tp, fp, fn, tn = (int(n[0]) for n in classification.confusion(*data.columns, np.ones((1, len(data.rows)))))
         sentence = (
             f"It calls {tp:,} of the {phrases.count(tp + fn, 'responder')}, and {fp:,} of the "
             f"{phrases.count(fp + tn, 'non-responder')}."
         )
         found = tp / (tp + fn)
-        return Calls(tuple(figures), sentence, (fp / (fp + tn), found), (found, tp / (tp + fp)) if tp + fp else None)
+        return Calls(figures, sentence, (fp / (fp + tn), found), (found, tp / (tp + fp)) if tp + fp else None)
 
     def arms(self, threshold: float) -> Arms:
-        claim = self._claim("c_index")
+        claim = self.claim("c_index")
         data = self._called(claim.data, threshold, "survival calls")
         calls, times, events = data.columns
         if not claim.n:
             return Arms((), data.y, times, claim.detail)
-        moments = np.arange(0, times.max() * 1.001, round_step(times.max(), 6)) if times.max() else np.zeros(1)
+        moments = np.arange(0, times.max() * 1.001, round_step(times.max(), 8)) if times.max() else np.zeros(1)
         sides = "≤>" if self.score.lower_is_better else "≥<"
         arms, sentences = [], []
         for is_called, side in zip((True, False), sides, strict=True):

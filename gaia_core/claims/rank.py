@@ -10,7 +10,7 @@ from gaia_core.claims.ledger import Claim, Ledger, verify
 from gaia_core.claims.statistics import Statistic
 from gaia_core.claims.statistics.statistic import Ends
 from gaia_core.claims.stress.alternatives import ZERO_NOTE, difference
-from gaia_core.claims.subgroups import claim_of, interval_of
+from gaia_core.claims.subgroups import best_first, claim_of, interval_of
 from gaia_core.errors import Undefined
 from gaia_core.levels.studies.ids import Figure, score_named, statistic_named, study_named
 from gaia_core.levels.studies.measures import measures_of
@@ -20,6 +20,7 @@ from gaia_core.stats.resample import DRAWS, FEWEST_ROWS
 from gaia_core.text import phrases
 
 ALPHA = 0.05
+LEAST_P = 2 / (DRAWS + 1)
 
 
 @dataclass(frozen=True)
@@ -99,7 +100,7 @@ class Ranking:
         method = (
             f"A difference is the score's value less that of {self.figure.score.column}, on the patients who have "
             f"both. Its interval and two-sided p come from {DRAWS:,} paired bootstrap draws, so no p is below "
-            f"{2 / (DRAWS + 1):.4f}. Holm's adjustment is for {phrases.count(tested, 'test')}. {ZERO_NOTE}"
+            f"{LEAST_P:.4f}. Holm's adjustment is for {phrases.count(tested, 'test')}. {ZERO_NOTE}"
         )
         return " ".join([method if tested else "", *self.cautions]).strip()
 
@@ -113,7 +114,8 @@ class Ranking:
             on = "" if row.n_paired in (None, row.n) else f" on {row.n_paired:,}"
             cells.append("" if row.difference is None else text(row.difference, sign=True) + on)
             cells.append(span(row.difference_interval, sign=True))
-            rows.append(cells + ["" if p is None else f"{p:.4f}" for p in (row.p, row.p_adjusted)])
+            bound = "≤ " if row.p is not None and row.p <= LEAST_P else ""  # no draw fell on the other side
+            rows.append(cells + ["" if p is None else f"{bound}{p:.4f}" for p in (row.p, row.p_adjusted)])
         used = [place for place in range(len(headers)) if any(cells[place] for cells in rows)]
         return [headers[place] for place in used], [[cells[place] for place in used] for cells in rows]
 
@@ -177,10 +179,11 @@ def ranking_of(ledger: Ledger, against: Figure, resample: bool = True) -> Rankin
             cautions.append(caution)
     if any(row.value is not None and not row.interval and row.n < FEWEST_ROWS for row in rows):
         cautions.append(f"A bootstrap of fewer than {phrases.spelled(FEWEST_ROWS)} patients is far too narrow to give.")
+    if sum(row.p is not None for row in rows) * LEAST_P >= ALPHA:
+        cautions.append(f"With so many scores no adjusted p can fall below {ALPHA}, so go by the intervals.")
     adjusted = holm(np.array([row.p for row in rows], float))
     rows = [row if row.p is None else replace(row, p_adjusted=float(p)) for row, p in zip(rows, adjusted, strict=True)]
-    sign = -1 if other.statistic.higher_is_better else 1
-    rows.sort(key=lambda row: np.inf if row.value is None else sign * row.value)
+    rows.sort(key=lambda row: best_first(ledger[row.claim]))
     return Ranking(tuple(rows), against, other.statistic, tuple(dict.fromkeys(filter(None, cautions))))
 
 

@@ -14,6 +14,7 @@ from gaia_core.claims.statistics.statistic import Ends
 from gaia_core.claims.stress.within import within
 from gaia_core.levels.studies.claims import claim_id, reported_figures
 from gaia_core.levels.studies.ids import Figure
+from gaia_core.levels.studies.measures import measures_of
 from gaia_core.levels.studies.patients import patients_of
 from gaia_core.release.model import Release
 from gaia_core.release.study import Study
@@ -39,15 +40,22 @@ def interval_of(claim: Claim, *, resample: bool = True) -> Ends | None:
     return claim.statistic.interval(claim.statistic, claim.data, claim.value, "").ends
 
 
+def best_first(claim: Claim) -> float:
+    """A key to sort claims of one statistic by. Those with no value come last."""
+    if claim.value is None:
+        return np.inf
+    return -claim.value if claim.statistic.higher_is_better else claim.value
+
+
 def _kinds(claim: Claim) -> dict[str, int]:
     """The patients of each kind that the figure needs enough of."""
     data = claim.data
-    if data.event:
-        return {"event": int(data.rows[data.event].sum())}
     if data.holds == "amounts":
         return {}
-    responders = int(data.rows[data.y].sum())
-    return {"responder": responders, "non-responder": claim.n - responders}
+    ones = int(data.rows[data.event or data.y].to_numpy().sum())
+    if data.event:
+        return {"event": ones}
+    return {"responder": ones, "non-responder": claim.n - ones}
 
 
 def is_small(claim: Claim) -> bool:
@@ -102,19 +110,42 @@ def _largest(release: Release, study: Study, group: str) -> dict[str, int]:
 
 
 def by_subgroup(ledger: Ledger, study: Study, statistic: str, group: str) -> pd.DataFrame:
-    """A row for each score, on all patients (whose `subgroup` is "") and in each subgroup from the largest down."""
+    """A row for each score from the best down, on all patients (whose `subgroup` is "") and then in each subgroup."""
     sizes = {"": len(patients_of(ledger.release, study))} | _largest(ledger.release, study, group)
+    figures = (Figure(study, score, statistic) for score in study.scores if statistic in measures_of(study, score))
     cells = []
-    for score in study.scores:
-        pooled = Figure(study, score, statistic)
-        for value, size in {}.items() if pooled.measure.lacks(study, score) else sizes.items():
+    for pooled in sorted(figures, key=lambda figure: best_first(claim_of(ledger, figure))):
+        for value, size in sizes.items():
             claim = claim_of(ledger, replace(pooled, group=group, value=value) if value else pooled)
             cells.append(
-                {"score": score.name, "column": score.column, "subgroup": value, "claim": claim.id, "n": claim.n}
-                | {"heading": f"{value or EVERYONE} ({size:,})", "value": claim.value, "text": claim.value_text}
-                | {"reported": claim.reported_text, "status": claim.status, "remark": _lack(claim)}
+                {
+                    "score": pooled.score.name,
+                    "column": pooled.score.column,
+                    "subgroup": value,
+                    "heading": f"{value or EVERYONE} ({size:,})",
+                    "claim": claim.id,
+                    "n": claim.n,
+                    "small": is_small(claim),
+                    "value": claim.value,
+                    "text": claim.value_text,
+                    "reported": claim.reported_text,
+                    "status": claim.status,
+                    "remark": _lack(claim),
+                }
             )
     return pd.DataFrame(cells)
+
+
+def flawless(cells: pd.DataFrame, statistic: Statistic) -> str:
+    """Names the cells of `by_subgroup` in which a score orders every pair rightly, though they are not small."""
+    perfect = cells[(cells["value"] == 1) & ~cells["small"]]
+    if not statistic.pairs or perfect.empty:
+        return ""
+    named = (f"{cell.column} in {cell.subgroup or EVERYONE.lower()} (n = {cell.n:,})" for cell in perfect.itertuples())
+    return (
+        f"{phrases.capital(statistic.name)} is exactly 1 for {phrases.listing(named, 4)}. "
+        "The rows cannot show whether a score was fitted to those patients."
+    )
 
 
 @dataclass(frozen=True)

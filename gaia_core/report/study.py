@@ -1,7 +1,6 @@
 """A study's part of the report: its ranking, its subgroups, its first score's curves, and how its table was read."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from importlib.resources import files
 from typing import Any
 
@@ -11,6 +10,7 @@ from markupsafe import Markup
 
 from gaia_core.charts import curves as curve_charts
 from gaia_core.charts import studies as charts
+from gaia_core.charts import study_heatmap
 from gaia_core.charts.vega import Spec
 from gaia_core.claims import subgroups
 from gaia_core.claims.curves import Curves
@@ -47,6 +47,7 @@ def _parts(ledger: Ledger, study: Study, draw: Draw) -> dict[str, Any]:
     main = subgroups.main_group(ledger.release, study) if study.groups else ""
     groups = sorted((group for group in study.groups if patients.subgroups[group]), key=lambda group: group != main)
     forests = {group: subgroups.forest_of(ledger, figures[0], group) for group in groups[:MOST_GROUPS]}
+    curves = Curves(ledger, figures[0])
     return {
         "study": study,
         "mark": mark,
@@ -56,7 +57,8 @@ def _parts(ledger: Ledger, study: Study, draw: Draw) -> dict[str, Any]:
         "heatmap": _heatmap(ledger, figures[0], groups[0], draw) if groups and len(study.scores) > 1 else None,
         "forests": [(group, found, draw(charts.forest(found, mark), WIDE)) for group, found in forests.items()],
         "other_groups": groups[MOST_GROUPS:],
-        "curves": list(_curves(Curves(ledger, replace(figures[0], statistic="")), study, mark, draw)),
+        "threshold": curves.origin(curves.start) if curves.span else "",
+        "curves": list(_curves(curves, study, mark, draw)),
         "roles": (reading.HEADERS, reading.roles(patients)),
     }
 
@@ -64,18 +66,17 @@ def _parts(ledger: Ledger, study: Study, draw: Draw) -> dict[str, Any]:
 def _heatmap(ledger: Ledger, figure: Figure, group: str, draw: Draw) -> tuple[Markup, str]:
     cells = subgroups.by_subgroup(ledger, figure.study, figure.statistic, group)
     statistic = subgroups.claim_of(ledger, figure).statistic
-    drawn = charts.heatmap(cells, statistic, mark=ledger.release.mark)
-    return draw(drawn, 960), f"{figure.measure.title} of each score by {group}. {charts.legend(cells, statistic)}"
+    drawn = study_heatmap.heatmap(cells, statistic, mark=ledger.release.mark)
+    legend = f"{study_heatmap.legend(cells, statistic)} {subgroups.flawless(cells, statistic)}"
+    return draw(drawn, 960), f"{figure.measure.title} of each score by {group}. {legend}"
 
 
 def _curves(curves: Curves, study: Study, mark: str, draw: Draw) -> Iterator[tuple[Markup, str]]:
     """Each picture with its caption."""
     if not curves.span:
         return
-    yield Markup(), curves.origin(curves.start)
     if study.has_response and not curves.no_response:
-        yield Markup(), curves.calls(curves.start).sentence
         for key, (_, figure) in curve_charts.of_response(curves, curves.start, mark).items():
-            yield draw(figure, NARROW), curves.captions[key]
+            yield draw(figure, NARROW), " ".join(curves.captions[key][1:])
     if study.time and (arms := curves.arms(curves.start)).curves:
         yield draw(curve_charts.kaplan_meier(arms, mark), WIDE), arms.sentence

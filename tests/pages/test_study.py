@@ -33,7 +33,7 @@ def test_it_leads_with_the_ranking_in_the_studys_own_words(own_study):
 def test_the_url_holds_the_whole_view(own_study):
     view = {"statistic": "f1", "score": "nlr", "by": "cancer type", "subgroup": "ER-", "threshold": "4"}
     page = shown(own_study, patient="SIM-004", **view)
-    assert f"F1 of NLR, cancer type ER- Recomputed {verify(own_study)['ici.nlr.f1@cancer type:ER-'].value_text}" in page
+    assert f"F1 of NLR, cancer type ER- {verify(own_study)['ici.nlr.f1@cancer type:ER-'].value_text}" in page
     assert "NLR ≤ 4 is your own choice" in page
     assert "RECIST NE" in page
 

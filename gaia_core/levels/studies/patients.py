@@ -21,7 +21,7 @@ Words = NDArray[np.object_]
 RESPONSES = {1: "Responder", 0: "Non-responder"}
 EVENTS = {1: "Event", 0: "Censored"}
 NUMBER = "Patient number"  # the id column of a study that has none
-NO_OUTCOME = "Outcome not reported"
+NO_OUTCOME = "Left out"  # not reported, or in neither class
 
 
 def as_words(values: pd.Series) -> pd.Series:

@@ -1,9 +1,11 @@
 """One score's curves at a threshold that the reader moves, and the patients behind them."""
 
 from dataclasses import replace
+from typing import Any
 
 import pandas as pd
 import streamlit as st
+from markupsafe import Markup
 
 from gaia_core.charts import curves as curve_charts
 from gaia_core.charts import study_patients as charts
@@ -13,7 +15,7 @@ from gaia_core.levels.studies.ids import Figure
 from gaia_core.levels.studies.patients import patients_of
 from gaia_core.levels.studies.reading import listing_of
 from gaia_core.ui import page
-from gaia_core.ui.sections import study_patient
+from gaia_core.ui.sections import study_parts, study_patient
 from gaia_core.ui.sections.spots import others_at
 from gaia_core.ui.state.releases import View
 from gaia_core.ui.widgets import params, plots, show, tables
@@ -22,24 +24,32 @@ MOST_OFFERED = 1000  # patients in the list; any other is found by a click or by
 MOST_COLUMNS = 8
 
 
-def curves_and_patients(view: View, figure: Figure) -> None:
+def curves_and_patients(view: View, figure: Figure, against: str) -> None:
     """Both follow the figure's score and subgroup."""
-    curves = view.memo(Curves, view.ledger, replace(figure, statistic=""))
+    curves = view.memo(Curves, view.ledger, replace(figure, statistic=""), against)
     scope = f", in {figure.group} {figure.value} alone" if figure.group else ""
     threshold = None
     if curves.span:
-        show.heading(f"Curves of {figure.score.column}{scope}")
+        study_parts.heading("curves", f"Curves of {figure.score.column}{scope}")
         threshold = _threshold(curves, *curves.span)
         if figure.study.has_response:
             _response(view, curves, threshold)
         if figure.study.time:
             _survival(view, curves, threshold)
-    show.heading(f"Patients{scope}")
+    study_parts.heading("patients", f"Patients{scope}")
     _patients(view, figure, threshold)
 
 
 def _threshold(curves: Curves, low: float, high: float, step: float) -> float:
-    threshold = params.slider("Threshold", "threshold", low, high, curves.start, step, format="%.6g")
+    def typed() -> None:
+        if (value := st.session_state["threshold_typed"]) is not None:
+            params.put(threshold=f"{value:.10g}")
+
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+        threshold = params.slider("Threshold", "threshold", low, high, curves.start, step, format="%.6g")
+        st.session_state["threshold_typed"] = threshold
+        box: dict[str, Any] = {"step": step, "format": "%.6g", "key": "threshold_typed", "width": 160}
+        st.number_input("Or type it", low, high, on_change=typed, **box)
     if threshold == curves.start:
         show.note(curves.origin(threshold))
         return threshold
@@ -54,23 +64,34 @@ def _response(view: View, curves: Curves, threshold: float) -> None:
         show.alert(f"There is no ROC curve. {curves.no_response}")
         return
     calls = view.memo(curves.calls, threshold)
-    show.figures(*calls.figures)
-    show.note(calls.sentence)
+    is_claimed = threshold == curves.score.threshold  # the reader's own threshold makes no claim to open
+    show.figures(
+        *(
+            (page.anchor("claim", title, claim=curves.claim(name).id) if is_claimed else title, value, span)
+            for name, (title, value, span) in calls.figures.items()
+        )
+    )
+    with st.container(horizontal=True, vertical_alignment="center"):
+        show.note(calls.sentence)
+        tables.download(view.memo(curves.thresholds), f"{curves.score.name}_roc", view.mark, "Download the ROC curve")
     drawn = view.memo(curve_charts.of_response, curves, threshold, view.mark)
     for place, (key, (title, figure)) in zip(st.columns(len(drawn)), drawn.items(), strict=True):
         with place, st.container(gap=None):
             show.heading(title, 3)
             plots.plot(figure, key, title)
-            show.note(curves.captions[key])
+            claim, words, rest = curves.captions[key]
+            show.note(page.anchor("claim", words, claim=claim), rest)
 
 
 def _survival(view: View, curves: Curves, threshold: float) -> None:
-    show.heading("Kaplan–Meier curves", 3)
+    study_parts.heading("survival", "Kaplan–Meier curves", 3)
     arms = view.memo(curves.arms, threshold)
     show.say(arms.sentence)
     if arms.curves:
         plots.plot(view.memo(curve_charts.kaplan_meier, arms, view.mark), "survival", "Kaplan–Meier curves")
-        show.note("Bands are 95% intervals, and ticks are censored patients.")
+        names = ["c_index", "logrank_p"] if threshold == curves.score.threshold else ["c_index"]
+        links = (page.anchor("claim", f"{c.title}: {c.value_text}", claim=c.id) for c in map(curves.claim, names))
+        show.note("Bands are 95% intervals, and ticks are censored patients.", Markup(" · ").join(links))
 
 
 def _patients(view: View, figure: Figure, threshold: float | None) -> None:

@@ -14,6 +14,7 @@ from gaia_core.levels.studies.measures import call_text, measures_of
 from gaia_core.levels.studies.patients import patients_of
 from gaia_core.text.markup import badge
 from gaia_core.ui import page
+from gaia_core.ui.sections import study_parts
 from gaia_core.ui.state import background
 from gaia_core.ui.state.releases import View
 from gaia_core.ui.widgets import params, plots, show, tables
@@ -50,6 +51,7 @@ def ranking(view: View, figure: Figure, against: str, answer: DeltaGenerator) ->
         facts = view.memo(patients_of(view.release, study).summary)
         show.say(f"{study.label}: {facts}.", view.memo(reported_summary, view.ledger, study))
         show.note(study.pooled_note)
+        study_parts.contents(study)
 
 
 def _figures_of(view: View, figure: Figure) -> None:
@@ -64,7 +66,8 @@ def _figures_of(view: View, figure: Figure) -> None:
     show.heading(figure.score.column, 3)
     show.facts(headers, rows)
     calls = "" if figure.score.threshold is None else f"{call_text(figure.score)} calls a responder."
-    show.note("Each opens with its stress tests and its patients.", calls)
+    lower = f"A lower {figure.score.column} is better." if figure.score.lower_is_better else ""
+    show.note("Each opens with its stress tests and its patients.", lower, calls)
 
 
 def _table(view: View, found: Ranking) -> None:
@@ -72,5 +75,7 @@ def _table(view: View, found: Ranking) -> None:
     named = zip(found.scores, rows, strict=True)
     with st.container(height=360 if len(rows) > MOST_UNSCROLLED else "content", border=False):
         show.facts(headers, ([page.anchor("claim", name, claim=row.claim), *cells] for row, (name, *cells) in named))
-    tables.download(view.memo(found.frame), f"{found.figure.study.name}_ranking", view.mark, "Download this table")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        show.note(f"Scroll the table for all {len(rows):,} scores." if len(rows) > MOST_UNSCROLLED else "")
+        tables.download(view.memo(found.frame), f"{found.figure.study.name}_ranking", view.mark, "Download this table")
     show.note(found.method)

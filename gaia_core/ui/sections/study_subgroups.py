@@ -7,11 +7,14 @@ import streamlit as st
 from markupsafe import Markup
 
 from gaia_core.charts import studies as charts
+from gaia_core.charts import study_heatmap
 from gaia_core.claims.ledger import MEANINGS
 from gaia_core.claims.subgroups import (
     MOST_SUBGROUPS,
+    Forest,
     by_subgroup,
     claim_of,
+    flawless,
     forest_of,
     interval_of,
     main_group,
@@ -23,6 +26,7 @@ from gaia_core.levels.studies.measures import MEASURES
 from gaia_core.levels.studies.patients import patients_of
 from gaia_core.text.markup import badge
 from gaia_core.ui import page
+from gaia_core.ui.sections import study_parts
 from gaia_core.ui.state import background
 from gaia_core.ui.state.releases import View
 from gaia_core.ui.widgets import params, plots, show, tables
@@ -33,7 +37,7 @@ def subgroups(view: View, pooled: Figure) -> Figure:
     study = pooled.study
     if not study.groups:
         return pooled
-    show.heading("By subgroup")
+    study_parts.heading("subgroups", "By subgroup")
     with st.container(horizontal=True, vertical_alignment="bottom"):
         default = view.get(main_group, study)
         group = params.select("Group by", "by", study.groups, default, clears=["subgroup"], noun="group", width=240)
@@ -47,11 +51,17 @@ def subgroups(view: View, pooled: Figure) -> Figure:
         return pooled
     if len(study.scores) > 1 or view.release.manifest.reported:
         _heatmap(view, figure, group)
+    show.heading(f"{pooled.title} by {group}", 3)
     left, right = st.columns([2, 1], gap="medium")
-    with right, page.pane("subgroup"):
-        _chosen(view, figure)
-    with left, st.container(gap="xsmall"):
-        _forest(view, figure, group)
+    with left:
+        plot, found = st.container(gap="xsmall"), view.memo(forest_of, view.ledger, pooled, group, False)
+        found = background.ready(view, forest_of, view.ledger, pooled, group) or found
+    with plot:
+        _forest(view, found, figure, group)
+    with right:
+        with page.pane("subgroup"):
+            _chosen(view, found, figure)
+        show.say(*found.sentences)
     return figure
 
 
@@ -60,16 +70,15 @@ def _heatmap(view: View, figure: Figure, group: str) -> None:
         same_scale = {} if cell["score"] == figure.score.name else {"threshold": None}
         params.put(score=cell["score"], subgroup=cell["subgroup"], patient=None, **same_scale)
 
-    cells, claim = (
-        view.memo(by_subgroup, view.ledger, figure.study, figure.statistic, group),
-        claim_of(view.ledger, figure),
-    )
+    cells = view.memo(by_subgroup, view.ledger, figure.study, figure.statistic, group)
+    claim = claim_of(view.ledger, figure)
     _other_statistics(view, figure, group)
-    drawn = view.memo(charts.heatmap, cells, claim.statistic, claim.id, view.mark)
+    drawn = view.memo(study_heatmap.heatmap, cells, claim.statistic, claim.id, view.mark)
     plots.chart(drawn, "heatmap", f"{figure.measure.title} of each score by {group}", picked)
     with st.container(horizontal=True, vertical_alignment="center"):
-        show.note(f"{figure.measure.title}.", view.memo(charts.legend, cells, claim.statistic))
+        show.note(f"{figure.measure.title}.", view.memo(study_heatmap.legend, cells, claim.statistic))
         tables.download(cells.drop(columns=["heading", "text"]), f"{figure.study.name}_by_subgroup", view.mark)
+    show.alert(view.memo(flawless, cells, claim.statistic))
 
 
 def _other_statistics(view: View, figure: Figure, group: str) -> None:
@@ -84,12 +93,13 @@ def _other_statistics(view: View, figure: Figure, group: str) -> None:
         show.say(f"Reported by {group}:", Markup(" · ").join(links))
 
 
-def _chosen(view: View, figure: Figure) -> None:
+def _chosen(view: View, found: Forest, figure: Figure) -> None:
     claim = claim_of(view.ledger, figure)
-    show.heading(claim.title, 3)
+    drawn = {row.claim: row.interval for row in (*found.subgroups, found.pooled)}
     reported = [("Reported", claim.reported_text, ""), ("Status", badge(claim.status, MEANINGS[claim.status]), "")]
-    span = claim.statistic.span(interval_of(claim, resample=False))
-    show.figures(("Recomputed", claim.value_text, span and f"95%: {span}"), *(reported if claim.figure else ()))
+    span = claim.statistic.span(drawn.get(claim.id) or interval_of(claim, resample=False))
+    value = claim.title if figure.group else f"{claim.title}, pooled", claim.value_text, span and f"95%: {span}"
+    show.figures(value, *(reported if claim.figure else ()))
     show.note(claim.detail if claim.status in ("differs", "unavailable") else "", remark_on(claim))
     page.link("claim", "How much can this figure bear?", "balance", claim=claim.id)
     if figure.group:
@@ -98,21 +108,15 @@ def _chosen(view: View, figure: Figure) -> None:
             page.sought()
 
 
-def _forest(view: View, figure: Figure, group: str) -> None:
-    pooled = replace(figure, group="", value="")
-    plot, found = st.container(gap="xsmall"), view.memo(forest_of, view.ledger, pooled, group, False)
-    found = background.ready(view, forest_of, view.ledger, pooled, group) or found
+def _forest(view: View, found: Forest, figure: Figure, group: str) -> None:
     values = {row.claim: row.name for row in found.subgroups}
 
     def picked(claim: str) -> None:
         params.put(subgroup=values.get(claim), patient=None)
 
     chosen = claim_of(view.ledger, figure).id if figure.group else None
+    drawn = view.memo(charts.forest, found, view.mark)
+    plots.plot(drawn, "forest", f"{found.title} by {group}", picked, chosen=[chosen])
     cut = f"The {charts.MOST_ROWS} largest subgroups are drawn." if len(values) > charts.MOST_ROWS else ""
-    with plot:
-        plots.plot(
-            view.memo(charts.forest, found, view.mark), "forest", f"{found.title} by {group}", picked, chosen=[chosen]
-        )
-        show.say(*found.sentences)
-        show.note("Lines are 95% intervals.", *found.notes, cut)
-        tables.download(view.memo(found.frame), f"{figure.study.name}_forest", view.mark)
+    show.note("Lines are 95% intervals.", *found.notes, cut)
+    tables.download(view.memo(found.frame), f"{figure.study.name}_forest", view.mark)
