@@ -8,6 +8,7 @@ import gaia_core
 from gaia_core import settings, verify
 from gaia_core.release.reference import reference
 from gaia_core.ui.page import PAGES
+from tests import trial
 from tests.support import ROOT, release_of
 
 DOCS = ROOT / "docs"
@@ -29,6 +30,14 @@ def test_release_format(manual, example):
     rows = example.tables["cohort_orr"].drop(columns="simulated").rename(columns={"predicted_orr_pct": "My prediction"})
     claim = verify(release_of(toml=toml, cohort_orr=rows))["cohort.pearson"]
     assert (claim.reported, claim.n) == (0.65, 44)
+
+
+def test_studies(mirror, manual):
+    names, printed = manual("studies.md")
+    assert (names["allen"].n, len(names["table"])) == (39, 2)
+    assert "2,080 reproduced" in printed[-1]
+    toml = re.search(r"```toml\n(.*?)```", read("studies.md"), re.DOTALL)[1]
+    assert verify(release_of(toml=toml, study_ici=trial.patients()))["ici.model.auc@site:North"].reported == 0.71
 
 
 def test_compare(mirror, manual):

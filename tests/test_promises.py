@@ -31,6 +31,7 @@ FUNCTIONS = {
     "verify": "release",
 }
 LATER_FUNCTIONS = {  # what later releases added
+    "build_priors": "files *where",
     "check_submission": "submission suite *tasks *modality",
     "direction": "table pathway expect *gene_column *change_column *weights *name *progress",
     "evidence_report": "release *earlier",
@@ -78,6 +79,7 @@ LATER_FLAGS = {
     "--responder --non-responder --time --event --event-value --censored-value --sheet --add-to --simulated --json "
     "--verbose",
     "rank": "--study --statistic --against --json --verbose",
+    "prior": "--where --verbose",
     "probe": "--check --hvg --verbose",
     "board": "--against --order --hvg --report --new-key",
     "run cohort": "--folds",
@@ -122,6 +124,16 @@ def test_a_release_folder_of_format_1_opens_whole():
         "007",
     )
     assert (ledger["cohort.mae"].status, ledger["crc.auc"].status) == ("reproduced", "consistent")
+
+
+def test_a_release_folder_of_format_2_opens_whole():
+    release = gaia_core.open_release(ROOT / "tests" / "stored" / "format-2")
+    ledger, first = gaia_core.verify(release), release.tables["study_sim"].iloc[0]
+    assert (release.name, release.simulated, first["batch"]) == ("Stored in format 2", True, "007")
+    assert [ledger[id].status for id in ("sim.model_a.auc", "sim.model_a.sensitivity@site:North")] == ["reproduced"] * 2
+    values = [ledger[f"sim.{id}"].value for id in ("ratio.auc", "model_a.c_index", "model_a.brier")]
+    assert values == pytest.approx([1, 5 / 6, 0.185])
+    assert ledger["sim.ratio.auc"].qualification == "Scores are made up."
 
 
 def test_a_results_database_of_version_1_opens_whole(tmp_path):

@@ -3,8 +3,9 @@
 import pandas as pd
 import pytest
 
-from gaia_core import study, verify
-from gaia_core.claims.subgroups import by_subgroup, forest_of
+from gaia_core import rank, study, verify
+from gaia_core.claims.statistics.labels import AUC
+from gaia_core.claims.subgroups import by_subgroup, flawless, forest_of
 from gaia_core.levels.studies.ids import figure_of
 from tests import trial
 
@@ -25,3 +26,12 @@ def test_small_and_one_class_subgroups_say_so(own_study):
     small = forest_of(verify(own_study), figure_of(own_study, "ici.model.brier"), "site").subgroups[-1]
     assert (small.name, small.is_small, small.interval) == ("Isle", True, None)
     assert len(by_subgroup(verify(own_study), own_study.manifest.studies[0], "f1", "site")) == 2 * 5
+
+
+def test_the_heatmap_follows_the_ranking_and_points_out_a_flawless_cell():
+    leaked = ROWS["RECIST"].isin(["CR", "PR"]).where(ROWS["cancer type"] == "ER+", ROWS["Model"]).astype(float)
+    release = trial.release(ROWS.assign(Leak=leaked), scores=["NLR", "PD-L1 TPS", "Model", "Leak"])
+    cells = by_subgroup(verify(release), release.manifest.studies[0], "auc", "cancer type")
+    assert list(cells["score"].unique()) == [row.score for row in rank(release).scores]
+    assert "exactly 1 for Leak in ER+ (n = " in flawless(cells, AUC)
+    assert not flawless(cells[cells["score"] != "leak"], AUC)

@@ -6,6 +6,7 @@ import pytest
 from gaia_core import evidence_report, rank, study, verify
 from gaia_core.charts import curves as curve_charts
 from gaia_core.charts import studies as charts
+from gaia_core.charts.levels import picture
 from gaia_core.charts.study_patients import by_score
 from gaia_core.claims.curves import Curves
 from gaia_core.claims.subgroups import forest_of
@@ -92,8 +93,24 @@ def test_the_figures_are_valid_plotly(own_study):
     drawn = [
         charts.ranking(rank(own_study)),
         charts.forest(forest_of(ledger, figure, "site")),
-        *(picture for _, picture in curve_charts.of_response(curves, 0.5).values()),
+        *(plot for _, plot in curve_charts.of_response(curves, 0.5).values()),
         curve_charts.kaplan_meier(curves.arms(0.5)),
         by_score(patients_of(own_study, figure.study), figure, threshold=0.5),
     ]
-    assert all(go.Figure(picture.to_dict()).data for picture in drawn)
+    assert all(go.Figure(plot.to_dict()).data for plot in drawn)
+
+
+@pytest.mark.parametrize(("claim", "outcome"), [("ici.nlr.ppv", "RECIST"), ("ici.nlr.c_index@site:Isle", "os_months")])
+def test_a_claims_patient_is_explained_by_the_outcome_that_is_plotted(own_study, claim, outcome):
+    row = trial.patients().iloc[0]
+    assert f"NLR {row['NLR']:g} {outcome} " in shown(own_study, "claim", claim=claim, row=row["Patient"])
+
+
+def test_a_claims_picture_has_just_the_patients_who_enter_it(own_study):
+    claim = verify(own_study)["ici.pd_l1_tps.auc@site:North"]
+    assert sorted(id for trace in picture(claim).data for id in trace["customdata"]) == sorted(claim.data.ids)
+
+
+def test_a_patient_is_traced_in_the_studys_own_words(own_study):
+    page = shown(own_study, "trace", patient="SIM-004")
+    assert ("RECIST NE" in page, "CRC" in page) == (True, False)

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pandas as pd
 
+from gaia_core.claims.compare.studies import require_same_studies
 from gaia_core.errors import InputError
 from gaia_core.files.schema import Table
 from gaia_core.levels.level import Observed
@@ -16,6 +17,7 @@ def require_alike(a: Release, b: Release) -> None:
     """Raise `InputError` unless the two may be set side by side. A reader's own file may meet either kind."""
     if a.simulated != b.simulated and (b.simulated or b.manifest.source):
         raise InputError(f"{a.label} and {b.label} are not compared: simulated rows never meet real ones.")
+    require_same_studies(a, b)
 
 
 def common_tables(a: Release, b: Release) -> Iterator[tuple[Table, Observed]]:

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from gaia_core.claims.compare import studies
 from gaia_core.files import workbook
 from gaia_core.files.columns import read_column
 from gaia_core.files.grid import Grid, read_grid
@@ -77,7 +78,8 @@ def read_predictions(
         return read_sources([source], source.stem)
     tables = [table for table in (COHORT, *against.cohorts.values(), BIOLOGY) if against.has(table)]
     known = {table: set(against.rows(table)[table.key[0]]) for table in tables}
-    every_id = set().union(*known.values())
+    of_studies = studies.patient_ids(against)
+    every_id = set().union(*known.values(), *of_studies.values())
     grid = columns.with_first_row(_grid(source, id_column, prediction_column), every_id)
     chosen = columns.asked_for(grid, prediction_column) if prediction_column else ""
     chosen = chosen or "".join(columns.headers_like(grid, columns.PREDICTION)[:1])
@@ -86,6 +88,8 @@ def read_predictions(
         return _as_release(source, grid, whole)
 
     ids = columns.asked_for(grid, id_column) if id_column else columns.id_column(grid, tables, every_id, chosen)
+    if study := studies.study_predicted(grid, ids, of_studies):
+        return studies.with_scores(source, grid, ids, chosen, study, against)
     data = {}
     for table, rows in by_table(grid, ids, known, against, source.stem).items():
         data[table.name] = _described(_read(rows, table, ids, chosen, against), against)

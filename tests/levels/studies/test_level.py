@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from gaia_core import study, trace, verify
+from gaia_core.claims.search import Index
 from gaia_core.files.source import Source
 from gaia_core.release.folder import read_sources
 from tests import trial
@@ -27,3 +28,12 @@ def test_a_patient_is_traced_and_a_sample_sheet_gives_them_samples(own_study):
     (lineage,) = trace(read_sources([sheet], "ours", base=own_study), "SIM-S4")
     assert (lineage.id, lineage.cohort) == ("SIM-004", "ici")
     assert {"SIM-S4", "RECIST NE"} <= {step.label for step in lineage.steps}
+
+
+def test_search_finds_a_patient_a_score_and_a_subgroup(own_study):
+    first = [Index(own_study).search(text)[0] for text in ("sim-004", "PD-L1 TPS", "North")]
+    assert [(hit.page, hit.query) for hit in first] == [
+        ("trace", {"patient": "SIM-004", "cohort": "ici"}),
+        ("study", {"study": "ici", "score": "pd_l1_tps"}),
+        ("study", {"study": "ici", "by": "site", "subgroup": "North"}),
+    ]

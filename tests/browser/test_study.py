@@ -1,0 +1,81 @@
+"""From a table to its patients, and through a real paper's figures, by clicks."""
+
+import io
+import zipfile
+
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks.browser import settle
+from gaia_core import open_release, verify
+from tests import trial
+from tests.browsing import PHONE, choose, click_point, detail, download, follow, main, query, visit
+
+pytestmark = pytest.mark.browser
+
+
+def test_a_table_becomes_a_study_and_leads_to_its_patients(dashboard, page, tmp_path, own_study):
+    trial.patients().assign(simulated="yes").to_excel(tmp_path / "ici.xlsx", index=False)
+    visit(page, f"{dashboard}/data?load=study")
+    page.locator(".st-key-study_file input[type=file]").set_input_files(tmp_path / "ici.xlsx")
+    expect(main(page)).to_contain_text("Left out: NE (2)")
+    settle(page)
+    choose(page, "Lower is better for", "NLR")
+    expect(main(page)).to_contain_text("Lower is better.")
+    with page.expect_download() as started:
+        page.get_by_role("button", name="Download the release").click()
+    started.value.save_as(tmp_path / "ours.zip")
+    assert "study_ici.csv" in zipfile.ZipFile(tmp_path / "ours.zip").namelist()
+    assert verify(open_release(tmp_path / "ours.zip"))["ici.nlr.auc"].value == verify(own_study)["ici.nlr.auc"].value
+
+    page.get_by_role("button", name="Audit this study").click()
+    expect(main(page)).to_contain_text("has the highest AUC")
+    settle(page)
+    click_point(page, "ranking", "nlr")
+    expect(detail(page)).to_contain_text("A lower NLR is better.")
+    box = page.get_by_role("spinbutton", name="Or type it")
+    box.fill("4")
+    box.press("Enter")
+    expect(main(page)).to_contain_text("NLR ≤ 4 is your own choice")
+    settle(page)
+    page.go_back()
+    expect(main(page)).not_to_contain_text("your own choice")
+    settle(page)
+
+    follow(page, "C-index")
+    expect(main(page)).to_contain_text("Harrell's C")
+    longest = trial.patients().set_index("Patient")["os_months"].idxmax()
+    click_point(page, "rows", longest)
+    assert (query(page)["claim"], query(page)["row"]) == ("ici.nlr.c_index", longest)
+    follow(page, "Trace this patient")
+    expect(main(page)).to_contain_text("ici.xlsx, line")
+    follow(page, "Their scores among the study's")
+    expect(page.locator(".st-key-pane_patient").get_by_role("link", name="Trace this patient")).to_be_in_viewport()
+
+
+def test_a_cell_of_the_heatmap_leads_to_its_reported_figure(mirror, dashboard, page):
+    visit(page, f"{dashboard}/study?release=compass")
+    expect(main(page)).to_contain_text("All 2,080 of its reported figures reproduce.")
+    ranking = pd.read_csv(io.StringIO(download(page, "ici_ranking")), index_col="score")
+    assert (len(ranking), ranking.loc["gep", "difference"]) == (26, pytest.approx(-0.0775, abs=1e-4))
+    cell = page.locator(".st-key-heatmap .mark-text text").get_by_text("1.00 ✓")
+    cell.click()
+    pane = page.locator(".st-key-pane_subgroup")
+    expect(pane).to_contain_text("AUC of tide, cohort Allen")
+    expect(pane).to_contain_text("reproduced")
+    settle(page)
+    click_point(page, "forest", "ici.tide.auc@cohort:Liu")
+    page.reload()
+    expect(main(page)).to_contain_text("Curves of tide, in cohort Liu alone")
+    settle(page)
+    follow(page, "How much can this figure bear?")
+    assert query(page)["claim"] == "ici.tide.auc@cohort:Liu"
+
+
+def test_on_a_phone_nothing_is_wider_than_the_screen(mirror, dashboard, page):
+    page.set_viewport_size(PHONE)
+    visit(page, f"{dashboard}/study?release=compass")
+    assert main(page).evaluate("main => main.scrollWidth <= main.clientWidth")
+    main(page).get_by_role("link", name="Survival", exact=True).click()
+    expect(page.get_by_role("heading", name="Kaplan–Meier curves")).to_be_in_viewport()
