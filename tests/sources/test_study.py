@@ -182,3 +182,35 @@ def test_roles_are_proposed_from_headers_and_values():
     found = propose(frame_grid(trial.patients(), "rows"), "Our trial")
     assert (found.id, found.outcome, found.time, found.event) == ("Patient", "RECIST", "os_months", "died")
     assert (found.scores[:3], found.groups) == (["Model", "PD-L1 TPS", "NLR"], ["site", "cancer type"])
+
+
+@pytest.mark.parametrize(
+    ("headers", "expected"),
+    [
+        (["OS_Months", "PFS_Months", "PFS_Event", "OS_Event"], ("OS_Months", "OS_Event")),
+        (["PFS_Months", "OS_Months", "died", "other"], ("OS_Months", "died")),
+        (["OS_Months", "weight", "PFS_Event", "other"], ("", "")),
+        (["time", "weight", "status", "other"], ("time", "status")),
+    ],
+)
+def test_a_time_is_never_proposed_with_another_endpoints_event(headers, expected):
+    rows = trial.patients()[["os_months", "NLR", "died", "died"]].set_axis(headers, axis=1)
+    found = propose(frame_grid(rows, "rows"), "trial")
+    assert (found.time, found.event) == expected
+
+
+@pytest.mark.parametrize(("yes", "no"), [(True, False), ("Yes", "no"), ("Positive", "Negative")])
+def test_a_yes_or_no_marker_is_a_score(yes, no):
+    release = study(pd.DataFrame({"m": [yes, no, no, no, None], "y": [1, 1, 0, 0, 1]}), scores="m", outcome="y")
+    assert values(release) == {"study.m.auc": (0.75, 4)}
+    assert "as 1" in release.notices[0]
+
+
+def test_a_threshold_on_another_scale_is_pointed_out():
+    assert "threshold of 50 calls no patient" in small([1, 1, 0, 0], thresholds={"s": 50}).notices[0]
+    assert not small([1, 1, 0, 0], thresholds={"s": 0.5}).notices
+
+
+def test_a_frames_columns_may_be_numbers():
+    release = study(pd.DataFrame({0: [1, 1, 0, 0], 1: SCORES}), outcome=0, scores=1, thresholds={1: 0.5})
+    assert values(release) == {"study.1.auc": (0.75, 4)}

@@ -27,7 +27,7 @@ def figure_rows(release: Release, figure: Figure) -> ClaimRows:
 def header_of(study: Study, form: Form, score: Score) -> str:
     """The column of a claim's rows that holds a score."""
     header = form.header(score)
-    return f"{header} (score)" if header in study.groups else header
+    return f"{header} (score)" if header in (*study.groups, "name") else header  # "name" would name the rows
 
 
 class _Sheet:

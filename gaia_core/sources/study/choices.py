@@ -5,13 +5,16 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+import pandas as pd
+
 from gaia_core.errors import InputError, Problem
+from gaia_core.files.columns import read_column
 from gaia_core.files.grid import Grid
 from gaia_core.files.reader import TableData
-from gaia_core.files.schema import fold
+from gaia_core.files.schema import Column, fold
 from gaia_core.release.study import Score, Study
 from gaia_core.release.study_rows import parse_study, value_key
-from gaia_core.sources.study.classes import EVENT, RESPONSE, YES, Classes, Question, Unsettled, classes, tally
+from gaia_core.sources.study.classes import EVENT, MARKER, RESPONSE, YES, Classes, Question, Unsettled, classes, tally
 from gaia_core.text import phrases
 
 FEW_VALUES = 5  # an outcome with no more is as likely to be coded classes as a measurement
@@ -53,6 +56,7 @@ def is_measurement(counts: Mapping[str, int]) -> bool:
 def read_as_chosen(grid: Grid, choices: Choices) -> tuple[Study, TableData]:
     """The study that these choices make of a table, and its rows. Their receipt remarks on how values are read."""
     study = _with_roles(grid, choices)
+    grid = _with_markers_as_numbers(grid, study)
     data = parse_study(grid, study)
     response = _response(data, study.outcome, choices) if study.outcome else Classes((), ())
     ending = _ending(data, study.event, choices) if study.event else Classes((), ())
@@ -62,7 +66,37 @@ def read_as_chosen(grid: Grid, choices: Choices) -> tuple[Study, TableData]:
         data = parse_study(grid, study)
     remarks = [f"in {study.outcome}, {notice}" for notice in response.notices]
     remarks += [f"in {study.event}, {notice}" for notice in ending.notices]
+    remarks += filter(None, (_idle_threshold(data, score) for score in study.scores))
     return study, replace(data, table=study.table, receipts=(data.receipt.noting(*remarks),))
+
+
+def _with_markers_as_numbers(grid: Grid, study: Study) -> Grid:
+    """A score that is only ever yes or no, or positive or negative, as 1 and 0."""
+    for header in (score.column for score in study.scores):
+        distinct = grid.cells[header].unique()
+        if len(distinct) > 2 * FEW_VALUES:
+            continue
+        values = read_column(pd.Series(distinct), Column(header, header, "label"), grid.separator).values
+        meanings = {cell: MARKER.plain_meaning(value) for cell, value in zip(distinct, values, strict=True) if value}
+        words = [cell for cell in meanings if not _NUMBER.fullmatch(cell.strip())]
+        if words and None not in meanings.values():
+            digits = {cell: str(int(bool(meaning))) for cell, meaning in meanings.items()}
+            read = phrases.listing(f"{word} as {digits[word]}" for word in words)
+            cells = grid.cells.assign(**{header: grid.cells[header].replace(digits)})
+            grid = replace(grid, cells=cells, receipt=grid.receipt.noting(f"in {header}, read {read}."))
+    return grid
+
+
+def _idle_threshold(data: TableData, score: Score) -> str:
+    """A remark on a threshold that splits nobody off, as 50 does on a column of fractions."""
+    values = data.frame[score.column].dropna()
+    if score.threshold is None or values.empty:
+        return ""
+    called = score.sign * values >= score.sign * score.threshold
+    if called.nunique() > 1:
+        return ""
+    extent = f"{score.column} runs from {values.min():g} to {values.max():g}"
+    return f"{extent}, so its threshold of {score.threshold:g} calls {'every' if called.all() else 'no'} patient."
 
 
 def _with_roles(grid: Grid, choices: Choices) -> Study:

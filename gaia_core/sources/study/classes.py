@@ -44,6 +44,7 @@ EVENT = Question(
     (*YES, "event", "dead", "died", "death", "deceased", "progressed", "1_deceased", "1_progression"),
     (*NO, "censored", "alive", "living", "0_living", "0_censored"),
 )
+MARKER = Question("positive", "negative", ("", ""), (*YES, "positive", "pos"), (*NO, "negative", "neg"))
 
 
 @dataclass(frozen=True)

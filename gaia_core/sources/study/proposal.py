@@ -16,6 +16,11 @@ _ID = "id|patient|subject|participant|case|sample|index|unnamed"
 _OUTCOME = "respon[a-z]*|recist|bor|outcome|benefit|dcb|pcr|label"
 _TIME = "os|pfs|dfs|rfs|efs|ttp|time|survival|months|days|weeks|follow"
 _EVENT = "event|died|dead|death|status|cens[a-z]*|progressed|vital"
+_ENDPOINTS = {
+    "os": "os|censos|overall|died|dead|death|vital",
+    "pfs": "pfs|censpfs|progress[a-z]*",
+    **{name: name for name in ("dfs", "rfs", "efs", "ttp")},
+}
 _DESCRIBES = "age|year|date|weight|height|bmi|dose|no|number|row|simulated|replay|notes?|comments?"
 _RECIST = {
     True: ("cr", "pr", "complete response", "partial response"),
@@ -66,7 +71,8 @@ def propose(grid: Grid, name: str) -> Choices:
     )
     times = [header for header in numeric if _says(header, _TIME)]
     events = [h for h in counts if _says(h, f"{_EVENT}|{_TIME}") and has_both(EVENT, h)]
-    time, event = (first(times), first(events)) if times and events else ("", "")
+    time, event = _survival(times, events)
+    taken += [time, event]
     named = [header for header in counts if _says(header, _OUTCOME) and header not in numeric]
     classed = [header for header in counts if header not in events and has_both(RESPONSE, header)]
     outcome = first([header for header in named if header in classed] + named + ([] if time else classed))
@@ -87,6 +93,18 @@ def propose(grid: Grid, name: str) -> Choices:
         time=time,
         event=event,
     )
+
+
+def _survival(times: list[str], events: list[str]) -> tuple[str, str]:
+    """The first time that has an event column of its own endpoint, or else one that names no other endpoint."""
+    pairs = [(time, event, _endpoint(time), _endpoint(event)) for time in times for event in events]
+    same = [(time, event) for time, event, one, other in pairs if one and one == other]
+    possible = [(time, event) for time, event, one, other in pairs if not (one and other)]
+    return next(iter(same + possible), ("", ""))
+
+
+def _endpoint(header: str) -> str:
+    return next((name for name, words in _ENDPOINTS.items() if _says(header, words)), "")
 
 
 def _is_fraction(grid: Grid, header: str) -> bool:
