@@ -109,7 +109,9 @@ def kaplan_meier(arms: Arms, mark: str = "") -> go.Figure:
             theme.points(band["time"], band["low"], fill="tonexty", fillcolor=_faint(colour), **edge),
             theme.points(curve["time"], curve["survival"], name=theme.plain(name), text=hover, **line),
             theme.points(ticks["time"], ticks["survival"], marker=tick, **quiet),
-            theme.points(arms.moments, [place] * len(arms.moments), textfont={"color": colour}, **counts, **quiet),
+            theme.points(
+                list(arms.moments), [place] * len(arms.moments), textfont={"color": colour}, **counts, **quiet
+            ),
         ]
     end = max(arm.curve["time"].max() for arm in arms.curves) or 1
     risks = theme.named_axis([arm.short_name for arm in arms.curves])

@@ -1,6 +1,7 @@
 """A study's scores ranked, and each score by subgroup."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
@@ -62,7 +63,7 @@ def ranking(found: Ranking, mark: str = "") -> go.Figure:
         theme.points([row.value for row in rows], places, customdata=ids, text=hover, marker=marker),
     ]
     is_paired = found.is_paired
-    layout = {
+    layout: dict[str, Any] = {
         "xaxis": theme.axis(found.label, showgrid=True, domain=[0, 0.52 if is_paired else 1], nticks=5),
         "shapes": _upright(statistic.chance),
         "annotations": [_remark("no value", at, 0.26) for at, row in enumerate(rows) if row.value is None],

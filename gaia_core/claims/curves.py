@@ -19,7 +19,7 @@ from gaia_core.levels.studies.measures import call_text
 from gaia_core.levels.studies.patients import patients_of
 from gaia_core.levels.studies.reading import number_text
 from gaia_core.stats import classification, curves
-from gaia_core.stats.weighted import Array
+from gaia_core.stats.weighted import Array, Codes
 from gaia_core.text import phrases
 
 Point = tuple[float, float]
@@ -44,7 +44,7 @@ class Arm:
     short_name: str
     is_called: bool
     curve: pd.DataFrame
-    at_risk: Array
+    at_risk: Codes
 
 
 @dataclass(frozen=True, eq=False)
@@ -139,7 +139,8 @@ class Curves:
     @cached_property
     def calibration(self) -> pd.DataFrame:
         claim = self.claim("brier")
-        return curves.calibration(*claim.data.columns, bins=int(np.clip(claim.n // 15, 2, 10)))
+        probabilities, labels = claim.data.columns
+        return curves.calibration(probabilities, labels, bins=int(np.clip(claim.n // 15, 2, 10)))
 
     def _with_calls(self, curve: pd.DataFrame) -> pd.DataFrame:
         side = f"{self.score.column} {'≤' if self.score.lower_is_better else '≥'}"
@@ -187,7 +188,8 @@ class Curves:
                 share = statistic.value(data)
                 value, span = statistic.text(share), statistic.span(statistic.interval(statistic, data, share, "").ends)
             figures[name] = title, value, f"95%: {span}" if span else ""
-        tp, fp, fn, tn = (int(n[0]) for n in classification.confusion(*data.columns, np.ones((1, len(data.rows)))))
+        called, labels = data.columns
+        tp, fp, fn, tn = (int(n[0]) for n in classification.confusion(called, labels, np.ones((1, len(data.rows)))))
         sentence = (
             f"It calls {tp:,} of the {phrases.count(tp + fn, 'responder')}, and {fp:,} of the "
             f"{phrases.count(fp + tn, 'non-responder')}."

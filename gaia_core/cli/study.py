@@ -97,7 +97,7 @@ def command(
 
 def _thresholds(given: list[str], scores: list[str]) -> dict[str, float]:
     """With only one score, its name may be left out."""
-    found = {}
+    found: dict[str, float] = {}
     for text in given:
         column, _, number = text.rpartition("=")
         column = column.strip() or (scores[0] if len(scores) == 1 else "")

@@ -5,7 +5,7 @@ import pandas as pd
 
 from gaia_core.stats.intervals import wilson
 from gaia_core.stats.metrics import require_both_classes
-from gaia_core.stats.weighted import Array
+from gaia_core.stats.weighted import Array, Codes
 
 
 def roc(scores: Array, labels: Array) -> pd.DataFrame:
@@ -84,7 +84,7 @@ def median_survival(curve: pd.DataFrame) -> float | None:
     return float(reached.iloc[0]) if len(reached) else None
 
 
-def at_risk(times: Array, moments: Array) -> Array:
+def at_risk(times: Array, moments: Array) -> Codes:
     """How many patients are still followed at each moment: those whose time is not before it.
 
     >>> at_risk(np.array([1.0, 2, 3]), np.array([0.0, 2, 4])).tolist()

@@ -5,9 +5,10 @@ undefined. A higher score stands for a longer time.
 """
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gaia_core.stats.weighted import Array, Codes, ratio
 
@@ -84,7 +85,7 @@ class Concordance:
         return 1 - ratio(twice_lost / 2, np.asarray(float(comparable)))
 
 
-def _moved(values: Array | Codes, orders: Codes) -> Array:
+def _moved(values: NDArray[Any], orders: Codes) -> NDArray[Any]:
     """For each order, the value that meets each row's outcome."""
     moved = np.empty(orders.shape, values.dtype)
     np.put_along_axis(moved, orders, values[None], axis=1)

@@ -40,8 +40,8 @@ def _mismatch(a: Release, b: Release, ours: Study, theirs: Study) -> str:
             return f"its {role} are from {one or 'row numbers'} in one and from {other or 'row numbers'} in the other"
     if ours.outcome and theirs.outcome and ours.has_response != theirs.has_response:
         return f"{ours.outcome} is classes in one and a measurement in the other"
-    for one, other in ((ours, theirs), (theirs, ours)):
-        for yes, no in ((one.responders, other.non_responders), (one.events, other.censored)):
+    for first, second in ((ours, theirs), (theirs, ours)):
+        for yes, no in ((first.responders, second.non_responders), (first.events, second.censored)):
             if crossed := [value for value in yes if value_key(value) in map(value_key, no)]:
                 return f"they put {phrases.listing(crossed)} in opposite classes"
     observed = [one for one, other in roles.values() if one and other]

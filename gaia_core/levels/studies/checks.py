@@ -26,7 +26,7 @@ def complete_rows(release: Release) -> Check:
         lacking = {score.column: np.isnan(patients.numbers(score.column)) for score in study.scores}
         outcomes = [patients.outcome] if study.outcome else []
         outcomes += [patients.time + patients.event] if study.time else []
-        lacking["outcome that can be used"] = np.isnan(outcomes).all(axis=0)
+        lacking["outcome that can be used"] = np.logical_and.reduce(np.isnan(outcomes))
         gaps = pd.DataFrame(lacking)
         gaps = gaps[gaps.any(axis=1)]
         problems = (f"No {phrases.listing(gaps.columns[row], joiner='or')}." for row in gaps.to_numpy())
@@ -39,7 +39,8 @@ def complete_rows(release: Release) -> Check:
 
 def distinct_rows(release: Release) -> Check:
     """No patient seems to be entered twice, and no score is a copy of another."""
-    found, remarks = [], []
+    found = []
+    remarks: list[str] = []
     for patients in _every(release):
         twins = _twins(patients)
         problems = "Has the very same scores and outcome as " + twins + ", and may be the same patient."

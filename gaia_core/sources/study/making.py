@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -23,7 +24,7 @@ from gaia_core.release.writer import write_release
 from gaia_core.sources.study.choices import Choices, read_as_chosen
 from gaia_core.sources.study.figures import reported_figures
 
-TableLike = str | PathLike[str] | pd.DataFrame
+TableLike: TypeAlias = str | PathLike[str] | pd.DataFrame
 
 
 @dataclass(frozen=True)
