@@ -8,8 +8,9 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.browser import SERVE, server, settle
+from gaia_core.probe.submissions import store
 from tests.browsing import PHONE, choose, click_point, detail, download, main, query, visit
-from tests.probe.suites import vectors
+from tests.probe.suites import saved, vectors
 
 pytestmark = pytest.mark.browser
 
@@ -72,6 +73,42 @@ def test_a_submitter_goes_from_the_template_to_a_board_and_keeps_the_name(page, 
         visit(page, page.url)
         expect(detail(page)).to_contain_text(f"{name} against the gene baseline")
         assert main(page).evaluate("main => main.scrollWidth <= main.clientWidth")
+
+
+def test_another_visitor_cannot_replace_scores_and_the_host_can_replace_a_lost_key(
+    page, browser, suite, results, cli, tmp_path
+):
+    good, noise = (saved(vectors(signal, datasets=["d2"]), tmp_path / f"{signal}.csv") for signal in (8, 0))
+
+    def send(tab, file, name, key=""):
+        visit(tab, f"{address}/boards?view=upload")
+        expect(tab.get_by_test_id("stCode")).to_have_count(0)
+        attach(tab, file)
+        tab.get_by_label("Model name").fill(name)
+        tab.get_by_role("textbox", name="Its key").fill(key)
+        press(tab, "Score")
+        return expect(main(tab))
+
+    def stored():
+        return {score.model: score.score for score in store.read_scores(results)}
+
+    with (
+        server([*SERVE, "example", "--suite", suite, "--results", results]) as address,
+        browser.new_context(viewport=PHONE) as stranger,
+    ):
+        send(page, good, "Mine").to_contain_text("Save the key of “Mine” now")
+        expect(main(page)).to_contain_text("Ask the host for it")
+        key, before = page.get_by_test_id("stCode").locator("code").inner_text(), stored()
+        phone = stranger.new_page()
+        send(phone, noise, "Mine", "0" * 32).to_contain_text("That is not the key of “Mine”")
+        expect(main(phone).get_by_text("That is not the key")).to_be_in_viewport()
+        send(phone, noise, "mine").to_contain_text("would pass for “Mine”")
+        assert stored() == before
+
+        new_key = cli("board", "--suite", suite, "--results", results, "--new-key", "Mine").out.strip()
+        send(page, noise, "Mine", key).to_contain_text("That is not the key")
+        send(page, noise, "Mine", new_key).to_contain_text("“Mine” was scored on 1 of 4 tasks")
+        assert stored()["Mine"] < 0.5 < before["Mine"]
 
 
 def test_drill_from_a_cell_to_a_task_and_back_twice(page, dashboard):
