@@ -22,8 +22,8 @@ MEAN_NOTE = "The Mean averages the family columns, and so mixes metrics. It is a
 GROUP_NOTE = "Models that share a letter in a column cannot be told apart there."
 INTERVAL_NOTE = intervals.NOTE
 HVG_NOTE = (
-    "A “+ HVG” row is the same model with the 1,200 most variable genes joined to its vectors. If it is above the gene "
-    "baseline, the model adds something to plain expression."
+    "A “+ HVG” row is the same model with the 1,200 most variable genes joined to its vectors. If its interval puts it "
+    "ahead of the gene baseline, the model adds something to plain expression."
 )
 REPEATS_NOTE = "Repeats deal the same patients into other folds, so their spread is no confidence interval."
 NOT_BLIND_NOTE = "This suite is not blind: its labels are public, so a model may have been fitted to them."
@@ -57,7 +57,7 @@ def _upsets(view: BoardView, first: Entry) -> list[str]:
         gaps = {entry: entry.columns[family] - first.columns[family] for entry in view.standings.ranked}
         if ahead := {entry: gap.value for entry, gap in gaps.items() if verdict(gap) == "ahead"}:
             best = max(ahead, key=ahead.__getitem__)
-            found.append(f"In {view.board.heading(family)} it is behind {called(best)}.")
+            found.append(f"In {view.board.heading(family)}, the leader is behind {called(best)}.")
     return found
 
 

@@ -141,7 +141,8 @@ def test_any_model_can_be_set_against_any_other(filled, board, cli, suite, resul
 def test_the_terminal_has_the_answer_the_ratings_and_the_intervals(filled, cli, suite, results):
     printed = cli("board", "--suite", suite, "--results", results).out
     assert "“Lopsided” ranks first, clear of all the others." in printed
-    assert "In Treatment outcome (AUROC) it is behind “Steady”. By the 95% intervals, 2 of 2 models are" in printed
+    assert "In Treatment outcome (AUROC), the leader is behind “Steady”." in printed
+    assert "2 of 2 models are ahead of the gene baseline." in printed
     assert "In Clinical scores" not in printed
     assert all(part in printed for part in ("Elo", "Mean rank", "+0.600 (+0.", "Not counted: t5"))
 
