@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from gaia_core.cli.common import JsonOption, print_json, print_table, progress, say
+from gaia_core.cli.common import JsonOption, VerboseOption, print_json, print_table, progress, say, say_read
 from gaia_core.cli.probe import ResultsOption, SuiteOption, TasksOption
 from gaia_core.errors import InputError
 from gaia_core.files import destination
@@ -36,6 +36,7 @@ def command(
         str | None, typer.Option(metavar="MODEL", help="Only print a new upload key for this name, ending its old one.")
     ] = None,
     as_json: JsonOption = False,
+    verbose: VerboseOption = False,
 ) -> None:
     """Print a leaderboard of the embedding benchmark, or write it as a report."""
     from gaia_core.probe import benchmark
@@ -54,6 +55,7 @@ def command(
     if new_key is not None:
         _give_key(opened, new_key, as_json)
         return
+    say_read(opened.suite.receipts, verbose)
     boards = list_boards(opened.suite)
     board = find_board(boards, name)
     with progress("Scoring the suite's own models") as update:

@@ -138,6 +138,12 @@ def test_any_model_can_be_set_against_any_other(filled, board, cli, suite, resul
     assert (ran.code, "ranks no model called “Steady + HVG”" in ran.err) == (2, True)
 
 
+def test_the_label_files_receipts_are_given_when_asked_for(filled, cli, suite, results):
+    command = ("board", "--suite", suite, "--results", results)
+    assert "labels.csv" not in cli(*command).err
+    assert "public_tasks/t1/labels.csv" in cli(*command, "--verbose").err
+
+
 def test_the_terminal_has_the_answer_the_ratings_and_the_intervals(filled, cli, suite, results):
     printed = cli("board", "--suite", suite, "--results", results).out
     assert "“Lopsided” ranks first, clear of all the others." in printed
