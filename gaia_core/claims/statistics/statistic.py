@@ -157,7 +157,12 @@ class Statistic:
         return phrases.number(value, self.digits, sign=sign)
 
     def span(self, ends: Ends | None, *, sign: bool = False) -> str:
-        return f"{self.text(ends[0], sign=sign)} to {self.text(ends[1], sign=sign)}" if ends else ""
+        """An interval as it is shown. That of a difference gets a digit more where an end would read as zero."""
+        if not ends:
+            return ""
+        is_near_zero = sign and any(end != 0 and self.text(end, sign=True) == self.text(0) for end in ends)
+        shown = replace(self, digits=self.digits + 1) if is_near_zero else self
+        return f"{shown.text(ends[0], sign=sign)} to {shown.text(ends[1], sign=sign)}"
 
     @property
     def _prepare(self) -> Prepare:

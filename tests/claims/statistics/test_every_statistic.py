@@ -151,3 +151,8 @@ def test_a_bootstrap_needs_eight_rows(example, size):
     tests = Stress(claim_of(example, "pearson", rows_holding("amounts").take(np.arange(size))))
     assert (tests.interval is None) == (size < 8) == ("fewer than eight rows" in tests.estimate.sentence)
     assert all(item.interval is None for item in tests.differences)  # the rival lacks a row
+
+
+def test_an_end_near_zero_shows_which_side_it_is_on():
+    assert STATISTICS["auc"].span((0.0003, 0.009), sign=True) == "+0.0003 to +0.0090"
+    assert STATISTICS["auc"].span((0, 0.009), sign=True) == "0.000 to +0.009"
