@@ -24,9 +24,11 @@ _current = Settings()
 
 
 def current() -> Settings:
+    """The settings of the dashboard in this process."""
     return _current
 
 
 def configure(settings: Settings) -> None:
+    """Set them, before the first page runs."""
     global _current
     _current = settings

@@ -1,8 +1,6 @@
 """Fixtures for every test. No test reaches outside this machine or touches the user's cache."""
 
 import os
-import re
-import shlex
 import sys
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,7 +9,8 @@ import pytest
 from hypothesis import settings
 
 from gaia_core.settings import Settings
-from tests.support import ROOT, SHARED, need
+from tests.manual import follow
+from tests.support import SHARED, need
 
 settings.register_profile("quick", max_examples=40, derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
@@ -109,20 +108,8 @@ def manual(cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("gaia_core.settings._current", Settings())
     monkeypatch.setattr("gaia_core.ui.server.serve", lambda *args, **options: None)  # the browser tests serve
-
-    def follow(page):
-        names, printed = {}, []
-        for language, code in re.findall(r"```(\w+)\n(.*?)```", (ROOT / "docs" / page).read_text("utf-8"), re.DOTALL):
-            if language == "python":
-                exec(code, names)
-            for line in code.replace("\\\n", " ").splitlines() if language == "sh" else ():
-                program, *arguments = shlex.split(line, comments=True)
-                ran = cli(*arguments)
-                assert (program, ran.code) == ("gaia-explorer", 0), ran.err
-                printed.append(ran.out)
-        return names, printed
-
-    return follow
+    monkeypatch.syspath_prepend(tmp_path)
+    return lambda page: follow(page, cli)
 
 
 @pytest.fixture(scope="session")

@@ -35,13 +35,16 @@ def ranked(rows: pd.DataFrame, column: str, title: str, mark: str = "") -> go.Fi
 
 
 def roc(curve: pd.DataFrame, mark: str = "") -> vega.Spec:
+    """A cohort's ROC curve, with chance as the diagonal."""
     scale, axis = alt.Scale(domain=[0, 1]), alt.Axis(format="%", tickCount=5)
-    x = alt.X("false:Q", title="Non-responders called responders", scale=scale, axis=axis)
-    y = alt.Y("true:Q", title="Responders found", scale=scale, axis=axis)
-    chance = alt.Chart().mark_line(color=theme.BASELINE, strokeDash=[4, 4], size=1).encode(x=x, y="false:Q")
+    x = alt.X("false_positive_rate:Q", title="Non-responders called responders", scale=scale, axis=axis)
+    y = alt.Y("sensitivity:Q", title="Responders found", scale=scale, axis=axis)
+    chance = (
+        alt.Chart().mark_line(color=theme.BASELINE, strokeDash=[4, 4], size=1).encode(x=x, y="false_positive_rate:Q")
+    )
     line = alt.Chart().mark_line(color=theme.MODEL, point=len(curve) < 60 and {"color": theme.MODEL})
     layers = alt.layer(chance, line.encode(x=x, y=y, order="index:Q"))
-    return vega.spec(layers.properties(height=230), curve[["false", "true"]].reset_index(), mark)
+    return vega.spec(layers.properties(height=230), curve.drop(columns="threshold").reset_index(), mark)
 
 
 def heatmap(rows: pd.DataFrame, columns: Mapping[str, str], by: str, mark: str = "") -> vega.Spec:

@@ -43,6 +43,7 @@ def distribution(
 
 
 def null(found: Null, mark: str = "") -> vega.Spec:
+    """A null distribution, with the unshuffled value marked."""
     share = "Share of draws" if found.shares is None else "Share of assignments"
     titles = found.statistic.label, share, f"unshuffled {found.statistic.text(found.real)}"
     return distribution(found.values, found.shares, found.real, titles, mark)

@@ -14,16 +14,19 @@ Needs = Callable[..., None]  # (*columns), raising `Undefined` if they cannot ha
 
 
 def any_row(*columns: Array) -> None:
+    """Raise `Undefined` for no rows."""
     if not len(columns[0]):
         raise Undefined("It needs at least 1 row with values, and has 0.")
 
 
 def three_rows(*columns: Array) -> None:
+    """Raise `Undefined` for fewer than three rows."""
     if len(columns[0]) < 3:
         raise Undefined(f"It needs at least 3 rows with values, and has {len(columns[0])}.")
 
 
 def both_classes(scores: Array, labels: Array) -> None:
+    """Raise `Undefined` unless there is a responder and a non-responder."""
     any_row(labels)
     require_both_classes(labels)
 
@@ -38,6 +41,7 @@ def value(statistic: Weighted, *columns: Array, needs: Needs = any_row) -> float
 
 
 def require_both_classes(labels: Array) -> None:
+    """As `both_classes`, given the labels alone."""
     if not 0 < labels.sum() < len(labels):
         raise Undefined(f"It needs both outcomes, and there is no {'non-' if labels.any() else ''}responder.")
 
@@ -54,14 +58,6 @@ def cosine(a: Array, b: Array) -> Array:
     a, b = np.where(both, a, 0), np.where(both, b, 0)
     aa, bb, ab = (np.einsum("...i,...i", *pair) for pair in ((a, a), (b, b), (a, b)))
     return np.clip(weighted.ratio(ab, np.sqrt(aa) * np.sqrt(bb)), -1, 1)
-
-
-def roc_curve(scores: Array, labels: Array) -> tuple[Array, Array, Array]:
-    """False and true positive rates from (0, 0), and the score at or above which each calls a positive."""
-    from sklearn.metrics import roc_curve  # slow to import
-
-    require_both_classes(labels)
-    return roc_curve(labels, scores, drop_intermediate=False)
 
 
 def others_mean(values: Array, groups: Codes) -> Array:

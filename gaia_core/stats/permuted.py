@@ -27,6 +27,8 @@ def spearman(x: Array, y: Array) -> OfOrders:
 
 
 def mae(predicted: Array, observed: Array) -> OfOrders:
+    """The mean of |predicted − observed|."""
+
     def of_orders(orders: Codes) -> Array:
         errors = observed.take(orders)
         errors -= predicted
@@ -36,6 +38,7 @@ def mae(predicted: Array, observed: Array) -> OfOrders:
 
 
 def rmse(predicted: Array, observed: Array) -> OfOrders:
+    """√(mean of (predicted − observed)²)."""
     return lambda orders: np.sqrt(np.square(predicted - observed.take(orders)).mean(axis=1))
 
 

@@ -43,13 +43,6 @@ def test_auc_median_and_ranks_with_ties(seed):
     assert metrics.ranks(x).tolist() == stats.rankdata(x).tolist()
 
 
-@given(seed=seeds)
-def test_roc_curve_is_scikit_learns(seed):
-    x, y, _ = tied(seed)
-    labels = (y > 4).astype(float)
-    np.testing.assert_allclose(metrics.roc_curve(x, labels), sk.roc_curve(labels, x, drop_intermediate=False))
-
-
 @given(seed=seeds, n=st.integers(2, 12))
 def test_trivial_answers_never_see_their_own_row(seed, n):
     values, _, groups = tied(seed, n)

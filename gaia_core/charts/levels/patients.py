@@ -20,4 +20,5 @@ def _cosines(claim: Claim) -> go.Figure:
 
 
 def picture(claim: Claim) -> go.Figure:
+    """Each patient's score, or their cosine at each step."""
     return {"labels": _scores, "vectors": _cosines}[claim.data.holds](claim)

@@ -8,6 +8,7 @@ from gaia_core.levels.trials.targets import predictor_in, targets
 
 
 def picture(claim: Claim) -> go.Figure:
+    """The claim's predictor against the observed ORR."""
     rows, predictor = targets(claim.release), predictor_in(claim.release, claim.data.x)
     diseases = sorted(set(rows["disease"]))
     return cohort.scatter(rows[rows["target_id"].isin(claim.data.ids)], predictor, diseases, claim.release.mark)

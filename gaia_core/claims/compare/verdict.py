@@ -51,6 +51,7 @@ def held_out_by(release: Release, compared: Iterable[ClaimRows]) -> list[str]:
 
 
 def fold_sentence(name: str, by: Sequence[str]) -> str:
+    """Whether B is known to be out of fold, given what its folds were made by."""
     if by:
         return (
             f"B ({name}) states that each row was predicted out of fold, by {phrases.listing(map(phrases.spaced, by))}."

@@ -80,6 +80,7 @@ def step_means(cosines: Array) -> Array:
 
 
 def alignment(release: Release) -> Alignment:
+    """The release's predicted and measured module changes, by patient, step and module."""
     rows = release.rows(VECTORS)
     (p, ids), (m, modules) = pd.factorize(rows["patient_id"]), pd.factorize(rows["module"])
     s, steps = pd.factorize(rows["step"].astype(int), sort=True)

@@ -85,6 +85,7 @@ _DECLARED = {item.id: item for item in (PAIRED, TRANSFER)}
 
 
 def cohort(id: str) -> Cohort:
+    """The cohort of that id. One that is not declared here has the pretreatment score alone."""
     return _DECLARED.get(id) or Cohort(id)
 
 

@@ -29,6 +29,7 @@ def known_patients(release: Release) -> list[tuple[str, str]]:
 
 
 def patient_steps(release: Release, cohort_id: str, patient: str) -> Iterator[Step]:
+    """From a patient's study, through their tissue and inputs, to their scores."""
     cohort = cohorts.cohort(cohort_id)
     yield from tissue_steps(release, cohort.id, patient, cohort.timepoints)
     yield from _pretreatment(release, cohort, patient)

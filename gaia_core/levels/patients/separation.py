@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from gaia_core.release import labels
-from gaia_core.stats import metrics, weighted
+from gaia_core.stats import curves, metrics, weighted
 from gaia_core.stats.exact import AucNull, auc_null
 from gaia_core.stats.intervals import newcombe
 from gaia_core.text import phrases
@@ -62,14 +62,13 @@ def separation(rows: pd.DataFrame, column: str) -> Separation:
         pairs += [
             (ids[first], score[first], ids[other], score[other]) for other in no[start:][: MOST_PAIRS - len(pairs)]
         ]
-    false, true, threshold = metrics.roc_curve(score, outcomes)
     return Separation(
         auc,
         newcombe(auc, len(yes), len(no)),
         auc_null(score, outcomes),
         len(yes),
         len(no),
-        pd.DataFrame({"false": false, "true": true, "threshold": threshold}),
+        curves.roc(score, outcomes),
         pd.DataFrame(pairs, columns=["responder_id", "responder_score", "non_responder_id", "non_responder_score"]),
         int(np.sum(len(no) - above)),
         int(np.sum(above - level)),

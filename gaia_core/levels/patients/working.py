@@ -37,6 +37,7 @@ def _lowest(patient: pd.Series, columns: Sequence[str]) -> str:
 
 
 def pretreatment(patient: pd.Series, cohort: pd.DataFrame) -> Working:
+    """coverage × mean(response conversion, terminal efficacy) × resistant-tail control, and the limiting gate."""
     if not (gate := patient["limiting"]):
         return Working(f"A gate is not reported. The stored score is {phrases.precise(patient['score'])}.")
     coverage, conversion, terminal, tail = _numbers(patient, GATES)
@@ -48,6 +49,7 @@ def pretreatment(patient: pd.Series, cohort: pd.DataFrame) -> Working:
 
 
 def weakest_gate(patient: pd.Series, cohort: pd.DataFrame) -> Working:
+    """The least of three gates, and its rank in the cohort."""
     if pd.isna(share := patient["other_score"]):
         return Working("A gate is not reported, so this patient has no rank.")
     weakest, n = _lowest(patient, UPSTREAM_GATES), cohort["other_score"].count()
@@ -59,6 +61,7 @@ def weakest_gate(patient: pd.Series, cohort: pd.DataFrame) -> Working:
 
 
 def five_axes(patient: pd.Series, cohort: pd.DataFrame) -> Working:
+    """The product of five axes, and the lowest of them."""
     if pd.isna(product := patient["other_score"]):
         return Working("An axis is not reported, so this patient has no product.")
     lowest = _lowest(patient, FIVE_AXES)
@@ -69,6 +72,7 @@ def five_axes(patient: pd.Series, cohort: pd.DataFrame) -> Working:
 
 
 def panel(patient: pd.Series, cohort: pd.DataFrame) -> Working:
+    """The geometric mean of four supports, and the limiting risk."""
     supports = [column for column in cohort if column.startswith("support_of_")]
     if pd.isna(patient["score"]):
         return Working("A risk is not reported, so this patient has no panel score.")
@@ -90,6 +94,7 @@ def panel(patient: pd.Series, cohort: pd.DataFrame) -> Working:
 
 
 def signed_risk(patient: pd.Series, cohort: pd.DataFrame) -> Working:
+    """The signed risk, with its sign turned."""
     if pd.isna(risk := patient["signed_risk"]):
         return Working("This patient's signed risk is not reported.")
     return Working(

@@ -12,6 +12,7 @@ from gaia_core.text import phrases
 
 
 def target_steps(release: Release, target: str) -> Iterator[Step]:
+    """From a target's trial records to its observed and predicted ORR."""
     rows, records = targets(release), evidence.records_of(release, target)
     row = rows[rows["target_id"] == target].iloc[0]
     if records.empty:

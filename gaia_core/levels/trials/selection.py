@@ -43,6 +43,7 @@ class Selection:
 
 
 def ids(release: Release) -> frozenset[str]:
+    """Every target's id."""
     return frozenset(targets(release)["target_id"])
 
 
@@ -60,6 +61,7 @@ def names(release: Release, filters: Filters, *also: str) -> dict[str, str]:
 
 
 def selection(release: Release, predictor: Predictor, filters: Filters = (), lasso: tuple[str, ...] = ()) -> Selection:
+    """The targets that these filters and this lasso leave, for one predictor."""
     every = targets(release)
     rows = with_errors(select(every, dict(filters)), predictor)
     scored = select(rows, {"target_id": set(lasso).intersection(every["target_id"])})
