@@ -1,6 +1,7 @@
 """Setting one's own predictions against Gaia's."""
 
 import io
+import re
 
 import pandas as pd
 import pytest
@@ -45,6 +46,7 @@ def test_the_reader_goes_to_their_model_and_returns_to_gaia_as_the_other_side(da
     visit(page, f"{dashboard}/compare")
     rows = published.tables["cohort_orr"]
     send(page, pd.DataFrame({"target_id": rows["target_id"], "one": rows["prior_orr_pct"], "two": 5}))
+    expect(page.get_by_role("alert")).to_have_text(re.compile(r"could be one or two\.$"))
     choose(page, "Prediction column", "one")
     expect(main(page)).to_contain_text("44 rows used")
     own = query(page)["b"]

@@ -11,6 +11,7 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.browser import SERVE, server, settle
+from gaia_core.sources import pins
 from tests.browsing import detail, follow, main, query, visit
 
 pytestmark = pytest.mark.browser
@@ -75,11 +76,12 @@ def test_a_study_shows_no_empty_page_and_no_list_of_thousands(mirror, dashboard,
 
 @contextmanager
 def held_back(folder, go_on):
-    """A mirror on loopback that answers only once `go_on` is set."""
+    """A mirror on loopback that gives the pathway weights at once, and all else only once `go_on` is set."""
+    weights = pins.pinned("measured-progeny")["weights"]
 
     class Handler(SimpleHTTPRequestHandler):
         def do_GET(self):
-            go_on.wait(60)
+            go_on.wait(0 if self.path.startswith(f"/{weights.commit}") else 60)
             super().do_GET()
 
         def log_message(self, *_):

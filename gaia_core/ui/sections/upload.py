@@ -51,13 +51,12 @@ def _preview(sources: list[Source]) -> None:
 
 def _ask_sheet(waiting: _Waiting, error: Ambiguous) -> None:
     """Where one table is on two sheets of a workbook, or in two folders of a zip."""
-    key, file = f"sheet_{waiting.key}", error.problems[0].file
+    file = error.problems[0].file
 
-    def settle() -> None:
-        sheet = st.session_state[key]
+    def settle(sheet: str) -> None:
         _preview([replace(source, sheet=sheet) if source.name == file else source for source in waiting.sources])
 
-    st.selectbox("Read", error.options, None, key=key, placeholder="Choose which is meant", on_change=settle)
+    reading.ask(error, waiting.key, settle)
 
 
 def uploader(view: View) -> None:
@@ -68,10 +67,10 @@ def uploader(view: View) -> None:
     elif waiting := st.session_state.get("upload_waiting"):
         if waiting.can_be_read:
             _form(view, waiting)
-        if waiting.error:
-            reading.refusal(waiting.error, "upload_errors")
         if isinstance(waiting.error, Ambiguous) and waiting.error.setting == "sheet":
             _ask_sheet(waiting, waiting.error)
+        elif waiting.error:
+            reading.refusal(waiting.error, "upload_errors")
 
 
 def _form(view: View, waiting: _Waiting) -> None:

@@ -32,6 +32,20 @@ def refusal(error: InputError, name: str = "errors") -> None:
         tables.download(rows, name, label=f"Download {phrases.count(len(rows), 'error')}")
 
 
+def ask(error: Ambiguous, key: str, settle: Callable[[str], None]) -> None:
+    """Name the readings that fit, and offer them in place of the last sentence, which is for a command's user."""
+    key = f"{key}_{error.setting}"
+    show.alert(f"{str(error).rpartition('. ')[0] or str(error).rstrip('.')}.", "error")
+    st.selectbox(
+        phrases.label(error.setting),
+        error.options,
+        None,
+        key=key,
+        placeholder="Choose which is meant",
+        on_change=lambda: settle(st.session_state[key]),
+    )
+
+
 def one_file(label: str, key: str, take: Callable[..., None]) -> None:
     """An upload box whose file goes to `take(source)`, and is emptied once that succeeds.
 
@@ -54,17 +68,10 @@ def one_file(label: str, key: str, take: Callable[..., None]) -> None:
     file = st.file_uploader(label, key=box, on_change=attempt, max_upload_size=MAX_BYTES // MB)
     if not (file and (error := state.get(f"{key}_error"))):
         return
-    refusal(error, f"{key}_errors")
     if isinstance(error, Ambiguous) and error.options and error.setting in ("sheet", *signature(take).parameters):
-        choice = f"{box}_{error.setting}"
-        st.selectbox(
-            phrases.label(error.setting),
-            error.options,
-            None,
-            key=choice,
-            placeholder="Choose which is meant",
-            on_change=lambda: attempt(**state[f"{key}_settled"] | {error.setting: state[choice]}),
-        )
+        ask(error, box, lambda choice: attempt(**state[f"{key}_settled"] | {error.setting: choice}))
+    else:
+        refusal(error, f"{key}_errors")
 
 
 def notices(texts: Iterable[str]) -> None:
