@@ -64,4 +64,4 @@ def _navigation(listed: list[str]) -> None:
         st.space("xxsmall")
         show.note(section)
         for name in members:
-            page.link(name, icon=PAGES[name].icon, **dict.fromkeys(PAGES[name].context))  # the browser adds those
+            page.link(name, "", PAGES[name].icon, **dict.fromkeys(PAGES[name].context))  # the browser adds those

@@ -91,6 +91,7 @@ def test_a_prior_outlasts_a_reload_and_is_listed(dashboard, page):
     visit(page, f"{dashboard}/priors?release=example")
     page.locator("input[type=file]").set_input_files(table(prior, "shifts.csv"))
     expect(main(page)).to_contain_text("From shifts.csv")
+    expect(main(page)).to_contain_text("2 rows used")
     visit(page, f"{dashboard}/data?release=example")
     follow(page, "shifts.csv")
     expect(page.get_by_text("−1.250").first).to_be_in_viewport()

@@ -1,17 +1,19 @@
 """A visitor's own prior file on the priors page."""
 
 import math
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import pandas as pd
 import streamlit as st
 
 from gaia_core.charts import priors as charts
 from gaia_core.files.formats import MAX_ROWS
+from gaia_core.files.reader import read_table
+from gaia_core.files.receipt import Receipt
 from gaia_core.files.source import Source
 from gaia_core.models.priors import summary
 from gaia_core.models.priors.summary import Prior, PriorFile
-from gaia_core.models.priors.table import read_priors
+from gaia_core.models.priors.table import PRIOR, complete
 from gaia_core.release.tables.patients import MODULES
 from gaia_core.text import phrases
 from gaia_core.ui import page
@@ -23,19 +25,25 @@ SIMULATED = "simulated"
 _CHOICES = ("drug", "dose", "module", "gene")
 
 
+@dataclass(frozen=True)
+class _Kept:
+    file: PriorFile
+    receipts: tuple[Receipt, ...]
+
+
 def _show(prior: str) -> None:
     params.put(prior=prior, **dict.fromkeys(_CHOICES))
 
 
 def _keep(source: Source) -> None:
-    rows = read_priors(source)
-    file = summary.arrange(rows, source.name)
-    _show(uploads.keep(source.name, int(rows.memory_usage(deep=True).sum()), file))
+    rows = complete(data := read_table(source, PRIOR))
+    kept = _Kept(summary.arrange(rows, source.name), data.receipts)
+    _show(uploads.keep(source.name, int(rows.memory_usage(deep=True).sum()), kept))
 
 
 def _chosen() -> PriorFile | None:
-    """The one of this browser's prior files that the URL names, or else the latest."""
-    own = {key: item.name for key, item in uploads.mine().items() if isinstance(item.value, PriorFile)}
+    """The one of this browser's prior files that the URL names, or else the latest, under its receipt."""
+    own = {key: item.name for key, item in uploads.mine().items() if isinstance(item.value, _Kept)}
     asked = params.get("prior")
     if asked.startswith(uploads.PREFIX) and asked not in own:
         show.alert(f"This link is to an uploaded file. {uploads.GONE} Upload the file again to see it.")
@@ -45,8 +53,10 @@ def _chosen() -> PriorFile | None:
         return None
     options = own | {SIMULATED: "A simulated prior"}
     key = params.select("File", "prior", options, list(own)[-1], clears=_CHOICES) or ""
-    file = uploads.shelf.open(uploads.owner(), key)
-    return replace(file, name=own[key]) if isinstance(file, PriorFile) else None
+    if not isinstance(kept := uploads.shelf.open(uploads.owner(), key), _Kept):
+        return None
+    reading.receipts(kept.receipts)
+    return replace(kept.file, name=own[key])
 
 
 def own_prior(view: View) -> None:
