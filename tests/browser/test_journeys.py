@@ -87,7 +87,7 @@ def test_from_a_patient_to_the_slide_map_and_back_from_the_gsm(dashboard, page):
     expect(page.locator(".st-key-slide_0 .legend")).to_contain_text("SIM-CRC-02")
     page.get_by_role("textbox").fill("SIM-GSM-3")
     page.keyboard.press("Enter")
-    expect(main(page)).to_contain_text("SIM-GSM-3 leads to 2 patients")
+    expect(main(page)).to_contain_text("SIM-GSM-3 leads to 4 patients")
 
 
 def test_filter_biology_to_gene_counts_and_share_the_url(dashboard, page, browser, example):
