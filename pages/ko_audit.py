@@ -6,6 +6,7 @@ from gaia_core.levels.biology.audited import audited
 from gaia_core.levels.biology.browse import statements_of
 from gaia_core.levels.biology.findings import overview
 from gaia_core.levels.biology.readings import LABELS
+from gaia_core.release.tables.biology import GENE_DELTAS
 from gaia_core.ui import page
 from gaia_core.ui.sections import audit, genes
 from gaia_core.ui.sections.experiment import own_experiment
@@ -22,6 +23,7 @@ if view.release.experiments and len(statements.ids) == 1:
     only = found.ids[0]
     params.one("row", [only])
     show.heading(only)
+    reading.notices(view.release.notices)
     picture, detail, below = page.split()
     with detail:
         tested = genes.row_summary(view, only)
@@ -32,7 +34,7 @@ if view.release.experiments and len(statements.ids) == 1:
             genes.gene_evidence(view, tested)
             with st.expander("Look up one gene", expanded=params.get("view") == "gene"):
                 audit.gene_lookup(view, found.rows, None)
-    reading.receipts(view.release.receipts, view.release.notices)
+            reading.receipts(view.release.data[GENE_DELTAS.name].receipts)
     own_experiment()
     st.stop()
 

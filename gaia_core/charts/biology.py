@@ -142,19 +142,15 @@ def scores(rows: pd.DataFrame, mark: str = "") -> go.Figure:
         names += map(theme.two_lines, own["row_id"])
     rows = rows.assign(place=places, reading=rows["reading"].astype(object).replace("", UNTESTED.id))
     ends = np.r_[0, rows["delta"]]
-    room = 0.22 * np.ptp(ends) or 1
-    labels = {
-        "text": [f"\u2002\u2002{score_text(delta)}\u2002\u2002" for delta in rows["delta"]],
-        "textposition": ["middle left" if delta < 0 else "middle right" for delta in rows["delta"]],
-        "textfont": {"size": 11},
-        "cliponaxis": False,
-    }
-    values = theme.points(rows["delta"], places, mode="text", hoverinfo="skip", showlegend=False, **labels)
+    room, texts = 0.06 * np.ptp(ends) or 1, list(map(score_text, rows["delta"]))
+    beside = {"xref": "paper", "x": 1, "xanchor": "left", "showarrow": False, "font": {"size": 11}}
     stems = theme.stems(0, rows["delta"].set_axis(places).reindex(range(len(names)), fill_value=0))
     return theme.figure(
-        [stems, values, *by_reading(rows, "delta", "place")],
+        [stems, *by_reading(rows, "delta", "place")],
         mark,
         height=150 + 17 * len(names),
+        margin={"l": 8, "r": 16 + 7 * max(map(len, texts), default=0), "t": 28, "b": 8},
+        annotations=[beside | {"y": place, "text": text} for place, text in zip(places, texts, strict=True)],
         showlegend=True,
         xaxis=theme.axis(f"Pathway score{subset}", range=[ends.min() - room, ends.max() + room], showgrid=False),
         yaxis=theme.named_axis(names, len(names)) | {"ticktext": names, "tickfont": {"size": 11}},

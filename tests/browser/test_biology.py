@@ -9,8 +9,8 @@ from tests.browsing import PHONE, choose, click_point, click_row, detail, follow
 
 
 def test_from_failing_losses_to_epas1_and_then_il2_by_its_reading(mirror, dashboard, page):
-    visit(page, f"{dashboard}/biology")
-    follow(page, "in the release “measured”")
+    visit(page, dashboard)
+    follow(page, "Filter BiologyBench")
     expect(main(page)).to_contain_text("Real experiments")
     choose(page, "Loss outcome", "fail")
     expect(main(page)).to_contain_text("subset of 30")

@@ -3,14 +3,18 @@
 import json
 
 import altair as alt
+import numpy as np
+import pandas as pd
 import plotly.graph_objects as go
 import pytest
 
+from gaia_core import direction
 from gaia_core.charts import audit, biology
 from gaia_core.claims.search import Index
 from gaia_core.levels.biology.audited import audited
 from gaia_core.levels.biology.browse import Filter, Statements
 from gaia_core.levels.biology.tested import gene_tests
+from gaia_core.sources.measured.weights import progeny
 from tests.apptest import open_page, text
 from tests.support import release_of
 
@@ -134,6 +138,14 @@ def test_a_stored_score_on_another_scale_is_told_from_the_genes_sum():
     assert "The release stores −0.25" in text(
         open_page("ko_audit", {"mine": release_of(**tables)}, release="mine", row="r")
     )
+
+
+@pytest.mark.slow
+def test_a_doubt_about_ones_own_table_comes_before_its_reading(mirror):
+    genes = progeny().tables["biology_pathway_weights"]["gene"].drop_duplicates().str.capitalize()
+    found = direction(pd.DataFrame({"gene": genes, "logFC": np.sin(range(len(genes)))}), "EGFR", "decrease")
+    said = text(open_page("ko_audit", {"mine": found.release}, release="mine"))
+    assert said.index("look like mouse symbols") < said.index("Genes decreased")
 
 
 @pytest.mark.slow

@@ -10,17 +10,17 @@ _OF_A_PASS = "Measured, not predicted. A pass tests direction, not size, and the
 _OF_A_COUNT = "A count of genes is no test of a pass: genes with a negative weight rise when their pathway falls."
 _OF_EXPERIMENTS = {  # title, formula and qualification
     "biology.ko_pass_rate": (
-        "Losses of function that lower their pathway",
+        "Pass rate of measured losses of function",
         "The share of measured losses of function, by a drug or a knock-out, whose pathway score is below zero.",
         _OF_A_PASS,
     ),
     "biology.oe_pass_rate": (
-        "Gains of function that raise their pathway",
+        "Pass rate of measured gains of function",
         "The share of measured gains of function, such as an added ligand, whose pathway score is above zero.",
         _OF_A_PASS,
     ),
     "biology.ko_all_decreased": (
-        "Losses in which every pathway gene decreased",
+        "Number of losses in which every pathway gene decreased",
         "The number of measured losses of function in which every observed pathway gene decreased.",
         _OF_A_COUNT,
     ),

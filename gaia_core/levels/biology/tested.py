@@ -69,7 +69,7 @@ class GeneTest:
             f"The {other.genes:,} other genes moved by {phrases.precise(other.mean_shift)} on average. Without that "
             f"shift the score of {score_text(self.score)} is {score_text(self.score_without_shift)}"
             + (f": {left}." if kept < 1 else "."),
-            f"It goes further in the expected direction than {beaten} {RANDOM_SETS:,} random sets of other genes.",
+            f"In the expected direction, it beats {beaten} {RANDOM_SETS:,} random sets of other genes.",
         ]
 
     @property
@@ -87,7 +87,7 @@ class GeneTest:
         found = self.pathways
         if not found.others:
             return "No other pathway has measured genes, so whether the result is specific cannot be tested."
-        wrong = f"{found.others_passing:,} of the {phrases.count(found.others, 'other pathway')} would pass the test."
+        wrong = f"Of the {phrases.count(found.others, 'other pathway')}, {found.others_passing:,} would pass the test."
         if found.expected is None or found.rank is None:
             return wrong
         leader = "" if found.rank == 1 else f", where {phrases.spaced(found.names[np.nanargmax(found.z)])} is first"

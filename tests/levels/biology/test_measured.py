@@ -182,7 +182,7 @@ def test_each_command_marks_it_as_experiments(measured, cli, command):
 def test_the_report_marks_it_as_experiments(measured, cli, tmp_path):
     assert cli("report", "measured", "--output", tmp_path / "report.html").code == 0
     html = (tmp_path / "report.html").read_text("utf-8")
-    assert "no model’s predictions" in html and "Losses of function that lower" in html and "cohort.pearson" not in html
+    assert "no model’s predictions" in html and "Pass rate of measured losses" in html and "cohort.pearson" not in html
 
 
 def test_a_lineage_says_what_is_computed_and_ends_in_the_reading(measured):
@@ -194,4 +194,5 @@ def test_a_lineage_says_what_is_computed_and_ends_in_the_reading(measured):
 def test_the_manual_runs(mirror, manual):
     names, printed = manual("biology.md")
     assert (names["found"].reading, names["found"].rank) == ("beyond_shift", 1)
+    assert names["found"].score == pytest.approx(-446.46, abs=0.005)
     assert printed[0].startswith("Beyond a shift.") and "4 computed" in printed[2]
