@@ -19,11 +19,11 @@ if found.rows.empty:
     own_experiment()
     st.stop()
 
-if view.release.experiments and len(statements.ids) == 1:
+if view.release.experiments and view.release.has(GENE_DELTAS) and len(statements.ids) == 1:
     only = found.ids[0]
     params.one("row", [only])
     show.heading(only)
-    reading.notices(view.release.notices)
+    reading.receipts(view.release.data[GENE_DELTAS.name].receipts, view.release.notices)
     picture, detail, below = page.split()
     with detail:
         tested = genes.row_summary(view, only)
@@ -34,7 +34,6 @@ if view.release.experiments and len(statements.ids) == 1:
             genes.gene_evidence(view, tested)
             with st.expander("Look up one gene", expanded=params.get("view") == "gene"):
                 audit.gene_lookup(view, found.rows, None)
-            reading.receipts(view.release.data[GENE_DELTAS.name].receipts)
     own_experiment()
     st.stop()
 
