@@ -58,7 +58,7 @@ def influence(rows: pd.DataFrame, statistic: Statistic, value: float, mark: str 
     dots = theme.points(scale * rows["value"], places, customdata=rows["id"].tolist(), text=hover, marker=marker)
     names = [theme.wrapped(name, _LONGEST_NAME) for name in rows["name"]]
     row_height = 22 + 15 * max(name.count("<br>") + 1 for name in names)
-    above = {"xref": "paper", "x": 0, "xanchor": "left", "yanchor": "bottom", "align": "left", "yshift": 3}
+    above = {"xref": "paper", "x": 0, "xanchor": "left", "yanchor": "bottom", "align": "left", "yshift": 5}
     return theme.figure(
         [theme.stems(scale * value, scale * rows["value"]), dots],
         mark,

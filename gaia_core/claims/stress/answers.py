@@ -84,7 +84,7 @@ def _adds(tests: "Stress") -> Found:
     nulls, briefs = [null for null in tests.nulls if null.by], []
     if group := tests.farthest_within:
         briefs.append(f"Within {tests.data.phrase(group.by)} it is {tests.statistic.text(group.value)}.")
-    if least := min(tests.held_fixed, key=lambda item: item.value, default=None):
+    if least := tests.least_added:
         span = f" ({phrases.span(least.interval)})" if least.interval else ""
         briefs.append(f"With {least.id} held fixed, the correlation is {phrases.number(least.value)}{span}.")
     if hardest := max(nulls, key=lambda null: null.p, default=None):

@@ -18,13 +18,14 @@ class Finding(Protocol):
 FINDINGS: dict[str, Callable[[Stress], Finding | None]] = {
     "weightiest_group": lambda tests: tests.weightiest_group,
     "nearest_rival": lambda tests: tests.nearest_rival,
+    "least_added": lambda tests: tests.least_added,
     "farthest_within": lambda tests: tests.farthest_within,
     "interval": lambda tests: tests.estimate if tests.interval else None,
     "last_yardstick": lambda tests: tests.remarks[-1] if tests.remarks else None,
 }
 
 
-def highlights(ledger: Ledger, most: int = 3) -> list[tuple[str, str]]:
+def highlights(ledger: Ledger, most: int = 4) -> list[tuple[str, str]]:
     """The claim and sentence of the first findings that this release has the rows for."""
     wanted = [item for level in ledger.levels for item in level.highlights(ledger.release)]
 

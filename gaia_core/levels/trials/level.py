@@ -15,6 +15,7 @@ from gaia_core.release.tables.trials import COHORT, EVIDENCE, PRIOR_ARMS
 _HIGHLIGHTS = (
     Highlight(10, "cohort.pearson", "weightiest_group"),
     Highlight(20, "cohort.pearson", "nearest_rival"),
+    Highlight(25, "cohort.pearson", "least_added"),
     Highlight(50, "cohort.pearson", "interval"),
 )
 

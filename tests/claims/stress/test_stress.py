@@ -94,6 +94,8 @@ def test_tiny_tables_have_sentences_and_no_error(example, table, size):
 
 
 def test_highlights_fit_the_release(published, example):
-    assert [id for id, _ in highlights(verify(published))] == ["cohort.pearson", "cohort.pearson", "crc.auc"]
+    ids, sentences = zip(*highlights(verify(published)), strict=True)
+    assert ids == ("cohort.pearson", "cohort.pearson", "cohort.pearson", "crc.auc")
+    assert sentences[2].startswith("With the historical prior held fixed, Pearson is 0.547")
     only = release_of(biology_benchmark=example.tables["biology_benchmark"])
     assert "Always answering “down”" in highlights(verify(only))[0][1]
