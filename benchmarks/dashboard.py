@@ -66,17 +66,18 @@ PAGES = {
 _WATCH = """() => {
     const app = document.querySelector('[data-test-script-state]');
     window.timed = new Promise(resolve => {
-        let start, last, quiet;
+        let start, last, quiet, hasRun;
         addEventListener('pointerup', event => start ??= event.timeStamp, {capture: true, once: true});
-        const watcher = new MutationObserver(() => {
+        const watcher = new MutationObserver(changes => {
             if (!start) return;
+            hasRun ||= changes.some(change => change.attributeName);
             requestAnimationFrame(() => last = performance.now());
             clearTimeout(quiet);
-            if (app.dataset.testScriptState === 'notRunning')
+            if (hasRun && app.dataset.testScriptState === 'notRunning')
                 quiet = setTimeout(() => { watcher.disconnect(); resolve(last - start); }, 500);
         });
-        const changes = {childList: true, characterData: true, attributeFilter: ['data-test-script-state']};
-        watcher.observe(app, {...changes, subtree: true});
+        const watched = {childList: true, characterData: true, attributeFilter: ['data-test-script-state']};
+        watcher.observe(app, {...watched, subtree: true});
         setTimeout(() => resolve(null), 30000);
     });
 }"""
@@ -104,8 +105,11 @@ def _timed(page: Page, click: Callable[[], None]) -> float:
 def click(page: Page, chart: str, label: str, turn: int) -> float:
     page.bring_to_front()
     if chart:
-        x, y = page.locator(f".st-key-{chart} .js-plotly-plot").evaluate(_POINT, turn)
+        plot = page.locator(f".st-key-{chart} .js-plotly-plot")
+        x, y = plot.evaluate(_POINT, turn)
+        page.wait_for_timeout(200)
         page.mouse.move(x, y)
+        plot.locator(".hovertext").wait_for(state="attached")  # Plotly takes a click only on a point that it hovers
         page.wait_for_timeout(200)
         return _timed(page, partial(page.mouse.click, x, y))
     box, options = page.get_by_role("combobox", name=label).first, page.get_by_role("option", selected=False)

@@ -48,7 +48,7 @@ def choose(page, label, option):
     box.fill(option)
     page.get_by_role("option", name=option).first.wait_for()
     page.get_by_role("option", name=option).first.click()
-    box.blur()
+    page.evaluate("document.activeElement.blur()")  # the list itself may be gone once it is answered
     settle(page)
 
 
