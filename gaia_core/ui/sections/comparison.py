@@ -107,7 +107,7 @@ def metrics(memory: View, result: Comparison) -> None:
         ZERO_NOTE,
         *result.cautions,
     )
-    tables.download(result.table(), "comparison", result.mark)
+    tables.download(result.table(), "comparison", result.mark, "Download every metric, with the baselines")
 
 
 def patients_and_rows(memory: View, result: Comparison) -> None:
