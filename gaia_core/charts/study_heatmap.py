@@ -28,7 +28,7 @@ def heatmap(cells: pd.DataFrame, statistic: Statistic, chosen: str = "", mark: s
     worst = value.min() if statistic.higher_is_better else value.max()
     lead = (value - (worst if chance is None else chance)) * (1 if statistic.higher_is_better else -1)
     frame = cells[["score", "column", "subgroup", "heading", "n", "small", "reported", "status"]].assign(
-        shade=(lead / (lead.abs().max() or 1)).round(3),
+        shade=(lead / (lead.abs().max() or 1)).round(3).fillna(0),
         known=value.notna(),
         brief=value.map(_brief),
         sign=cells["status"].map(SIGNS).where(cells["reported"] != "none", ""),
@@ -68,7 +68,14 @@ def _brief(value: float) -> str:
 def _heatmap(rows: int, columns: int) -> vega.Spec:
     """Where a cell is too narrow for its number, as on a phone, it keeps its sign."""
     is_crowded = columns > 5
-    above = alt.Axis(orient="top", labelAngle=-40 if is_crowded else 0, labelOverlap=False, labelLimit=150)
+    above = alt.Axis(orient="top", labelAngle=-40, labelOverlap=False, labelLimit=150)
+    if not is_crowded:  # level, with the size under the name
+        at = "lastindexof(datum.label, ' (')"
+        lines = f"[slice(datum.label, 0, {at}), slice(datum.label, {at} + 1)]"
+        room = alt.expr(f"max(40, width / {columns} - 2)")
+        above = alt.Axis(
+            orient="top", labelAngle=0, labelOverlap=False, labelExpr=lines, labelPadding=16, labelLimit=room
+        )
     tips = {"column:N": "Score", "heading:N": "Subgroup", "n:Q": "Patients", "text:N": "Recomputed"}
     tips |= {"reported:N": "Reported", "status:N": "Status"}
     base = alt.Chart().encode(
@@ -93,4 +100,4 @@ def _heatmap(rows: int, columns: int) -> vega.Spec:
             opacity=alt.when("datum.chosen").then(alt.value(1)).otherwise(alt.value(0))
         ),
     )
-    return vega.template(layers.properties(height=(110 if is_crowded else 70) + rows * (36 if rows < 10 else 20)))
+    return vega.template(layers.properties(height=(110 if is_crowded else 84) + rows * (36 if rows < 10 else 20)))

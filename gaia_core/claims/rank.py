@@ -114,7 +114,9 @@ class Ranking:
             on = "" if row.n_paired in (None, row.n) else f" on {row.n_paired:,}"
             cells.append("" if row.difference is None else text(row.difference, sign=True) + on)
             cells.append(span(row.difference_interval, sign=True))
-            bound = "≤ " if row.p is not None and row.p <= LEAST_P else ""  # no draw fell on the other side
+            bound = (
+                "≤\N{NO-BREAK SPACE}" if row.p is not None and row.p <= LEAST_P else ""
+            )  # no draw fell on the other side
             rows.append(cells + ["" if p is None else f"{bound}{p:.4f}" for p in (row.p, row.p_adjusted)])
         used = [place for place in range(len(headers)) if any(cells[place] for cells in rows)]
         return [headers[place] for place in used], [[cells[place] for place in used] for cells in rows]

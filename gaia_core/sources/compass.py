@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import pandas as pd
 
@@ -12,6 +12,7 @@ from gaia_core.release.model import Release
 from gaia_core.release.study import Score, Study
 from gaia_core.sources import Progress
 from gaia_core.sources.upstream import Upstream
+from gaia_core.text import phrases
 
 _ID, _TIME, _EVENT = "Index", "os", "censOS"
 _GROUPS = ("cohort", "cancer_type", "ICI_target_map")
@@ -39,7 +40,7 @@ def compass(progress: Progress | None = None) -> Release:
     scores = {name: _scores(upstream, name).reindex(patients[_ID]).to_numpy() for name in names}
     patients = pd.concat([patients[[*texts, _TIME]], pd.DataFrame(scores)], axis=1)
 
-    study = _study(names, patients["cohort"].nunique())
+    study = _study(names, patients["cohort"].nunique(), patients["cohort"][patients[_TIME].notna()].unique())
     places = pd.DataFrame({"file": upstream.files["clinical"].name, "line": patients.index + 2})
     upstream.keep(TableData(study.table, patients, places), *upstream.files)
     reported = dict(figure for name in names for figure in _figures(upstream, name))
@@ -47,7 +48,7 @@ def compass(progress: Progress | None = None) -> Release:
     return upstream.release(Manifest("compass", model="COMPASS", reported=reported, notes=notes, studies=(study,)))
 
 
-def _study(names: list[str], cohorts: int) -> Study:
+def _study(names: list[str], cohorts: int, followed: Iterable[str]) -> Study:
     return Study(
         "ici",
         tuple(Score(name, threshold=0.5, probability=True) for name in names),
@@ -62,7 +63,7 @@ def _study(names: list[str], cohorts: int) -> Study:
         groups=_GROUPS,
         title="Response to checkpoint inhibitors",
         pooled_note="Each patient's score comes from a model that never saw their cohort, so a figure pooled over "
-        f"the cohorts mixes {cohorts} fitted models.",
+        f"the cohorts mixes {cohorts} fitted models. Survival is from {phrases.listing(followed)} alone.",
     )
 
 

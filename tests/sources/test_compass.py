@@ -30,7 +30,7 @@ def test_the_study_is_whole(compass, ledger):
     (study,), claim = compass.manifest.studies, ledger["ici.compass_pft.auc"]
     assert (study.name, len(study.scores), study.scores[0].name) == ("ici", 26, "compass_pft")
     assert (claim.n, claim.rows["response_label"].sum(), claim.rows["cohort"].nunique()) == (1133, 346, 16)
-    assert "mixes 16 fitted models" in claim.qualification
+    assert "mixes 16 fitted models. Survival is from IMVigor210 alone." in claim.qualification
     assert not ledger["ici.compass_pft.auc@cohort:Allen"].qualification
 
 

@@ -9,6 +9,8 @@ from gaia_core.levels.studies.reading import number_text
 from gaia_core.ui import page
 from gaia_core.ui.widgets import show
 
+MOST_UNSCROLLED = 5  # rows
+
 
 def details(patients: Patients, figure: Figure, id: str) -> None:
     """The patient with this id, under the figure's score and outcome."""
@@ -20,11 +22,16 @@ def details(patients: Patients, figure: Figure, id: str) -> None:
     show.figures((score.column, number_text(patients.numbers(score.column)[row]), ""), (judged, columns[judged], kind))
     show.note(standing(patients, score, row))
     scores = {own.column: own for own in study.scores}
-    with st.container(height=230, border=False):
-        show.facts(("Column", "Value"), (item for item in columns.items() if item[0] not in (*scores, study.id)))
-        each = (
-            (header, number_text(patients.numbers(header)[row]), standing(patients, own, row))
-            for header, own in scores.items()
-        )
-        show.facts(("Score", "Value", "Among all patients"), each)
+    each = [
+        (header, number_text(patients.numbers(header)[row]), standing(patients, own, row))
+        for header, own in scores.items()
+    ]
+    others = [item for item in columns.items() if item[0] not in (*scores, study.id)]
+    listings = {
+        f"Scores ({len(each):,})": (("Score", "Value", "Among all patients"), each),
+        f"Other columns ({len(others):,})": (("Column", "Value"), others),
+    }
+    for tab, (headers, rows) in zip(st.tabs(list(listings)), listings.values(), strict=True):
+        with tab, st.container(height=210 if len(rows) > MOST_UNSCROLLED else "content", border=False):
+            show.facts(headers, rows)
     page.link("trace", "Trace this patient", "account_tree", patient=id, cohort=study.name)
