@@ -180,6 +180,8 @@ class Forest:
     def notes(self) -> list[str]:
         """What the picture needs said about its rows."""
         notes = [SMALL] if any(row.is_small for row in self.subgroups) else []
+        if self.statistic.interval is intervals.bootstrap and any(r.is_small and r.interval for r in self.subgroups):
+            notes.append("Its bootstrap interval tends to be too narrow.")
         if self.pooled.interval and any(row.value is not None and not row.interval for row in self.subgroups):
             notes.append("Where a line is missing, there are too few patients to resample.")
         return notes

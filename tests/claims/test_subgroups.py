@@ -35,3 +35,9 @@ def test_the_heatmap_follows_the_ranking_and_points_out_a_flawless_cell():
     assert list(cells["score"].unique()) == [row.score for row in rank(release).scores]
     assert "exactly 1 for Leak in ER+ (n = " in flawless(cells, AUC)
     assert not flawless(cells[cells["score"] != "leak"], AUC)
+
+
+def test_a_small_subgroups_bootstrap_interval_is_said_to_be_narrow():
+    release = trial.release(ROWS[:40])
+    notes = [forest_of(verify(release), figure_of(release, f"ici.model.{s}"), "site").notes for s in ("brier", "auc")]
+    assert ["too narrow" in " ".join(each) for each in notes] == [True, False]
