@@ -14,7 +14,6 @@ from gaia_core.release.study import Score, Study
 from gaia_core.stats import metrics
 from gaia_core.text import phrases
 
-MOST_HELD_FIXED = 4  # other scores, of each of which a stress test asks what this one adds to it
 _TRIVIAL = (TrivialAnswer("the other patients' median", lambda data: metrics.others_median(data.columns[1])),)
 
 
@@ -37,8 +36,7 @@ class _Sheet:
         study = patients.study
         self.patients = patients
         self.headers = {score.name: header_of(study, form, score) for score in study.scores if form.applies(score)}
-        is_few = len(self.headers) <= MOST_HELD_FIXED + 1
-        self.rivals = {header: Rival(header, header, is_baseline=is_few) for header in self.headers.values()}
+        self.rivals = {header: Rival(header, header) for header in self.headers.values()}
         self.observed = dict(zip(outcome.headers(study), outcome.values(patients), strict=True))
         self.scores = {
             self.headers[score.name]: form.values(patients, score) for score in study.scores if form.applies(score)

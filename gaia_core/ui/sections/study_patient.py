@@ -1,5 +1,7 @@
 """One patient of a study: the two numbers that place them on the plot, and then all their columns."""
 
+from collections.abc import Sequence
+
 import streamlit as st
 
 from gaia_core.levels.studies.ids import Figure
@@ -27,7 +29,7 @@ def details(patients: Patients, figure: Figure, id: str) -> None:
         for header, own in scores.items()
     ]
     others = [item for item in columns.items() if item[0] not in (*scores, study.id)]
-    listings = {
+    listings: dict[str, tuple[Sequence[str], Sequence[Sequence[str]]]] = {
         f"Scores ({len(each):,})": (("Score", "Value", "Among all patients"), each),
         f"Other columns ({len(others):,})": (("Column", "Value"), others),
     }

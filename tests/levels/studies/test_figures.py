@@ -138,3 +138,12 @@ def test_rows_that_are_left_out_say_why(own_study):
 def test_an_id_without_a_value_says_why(own_study, id, message):
     with pytest.raises(InputError, match=message):
         stress(own_study, id)
+
+
+def test_of_many_other_scores_the_one_that_explains_most_is_named():
+    rng = np.random.default_rng(1)
+    others = {f"noise{number}": rng.random(len(ROWS)) for number in range(8)}
+    others["Twin"] = ROWS["Model"] + rng.normal(0, 0.03, len(ROWS))
+    release = trial.release(ROWS.assign(**others), scores=["Model", "PD-L1 TPS", "NLR", *others], groups=())
+    held = [sentence for sentence in stress(release, "ici.model.auc").sentences if "held fixed, the" in sentence]
+    assert (len(held), held[0].startswith("With Twin ")) == (5, True)
