@@ -115,7 +115,7 @@ def gene_groups(genes: pd.DataFrame, sign: float, mark: str = "", height: int = 
         symbols = np.select([changes < low, changes > high], ["triangle-left", "triangle-right"], "circle").tolist()
         marker = {"color": colour, "size": 5, "opacity": 0.6, "symbol": symbols}
         jitter = place + rng.uniform(-0.17, 0.17, len(drawn))
-        traces.append(theme.points(changes.clip(low, high), jitter, text=hover, marker=marker, cliponaxis=False))
+        traces.append(theme.points(changes.clip(low, high), list(jitter), text=hover, marker=marker, cliponaxis=False))
         shapes.append(theme.guide(0, place - 0.3, 0, place + 0.3))
         line = {"color": theme.CHOSEN, "width": 3}
         shapes.append({"type": "line", "x0": mean, "x1": mean, "y0": place - 0.25, "y1": place + 0.25, "line": line})

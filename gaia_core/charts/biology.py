@@ -135,7 +135,8 @@ def scores(rows: pd.DataFrame, mark: str = "") -> go.Figure:
     rows = rows.dropna(subset="delta")
     subset = f", of the first {MOST_LINES} of {len(rows):,} rows" if len(rows) > MOST_LINES else ""
     rows = rows.head(MOST_LINES).sort_values(["is_gain", "delta"])
-    names, places = [], []
+    names: list[str] = []
+    places: list[int] = []
     for is_gain, own in rows.groupby("is_gain"):
         names.append("<b>Gains should rise</b>" if is_gain else "<b>Losses should fall</b>")
         places += range(len(names), len(names) + len(own))

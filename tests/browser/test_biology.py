@@ -74,10 +74,12 @@ def test_ones_own_table_is_asked_about_tested_and_kept(mirror, dashboard, page, 
     page.get_by_text("Fall, as after").click()
     settle(page)
     page.get_by_role("button", name="Test it").click()
-    for _ in ("at once", "after a reload"):
+    expect(main(page)).to_contain_text("Beyond a shift.")
+    for arrive in (lambda: None, page.reload):
+        arrive()
+        settle(page)
         for said in ("Beyond a shift.", "29 of 91", "−145.27", "EGFR ranks 2 of 14"):
             expect(main(page)).to_contain_text(said)
-        page.reload()
 
 
 def test_the_example_stands_in_where_measured_cannot_be_had(page, tmp_path):

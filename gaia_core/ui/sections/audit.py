@@ -59,7 +59,7 @@ def headline(view: View) -> None:
     if median.value is None:
         return
     rows = edit_count(view.release, "ko", count.n)
-    figures = [
+    figures: list[tuple[str, str, str]] = [
         ("Rows where every gene decreased", page.anchor("claim", count.value_text, claim=_COUNT), f"of {rows} audited"),
         ("Median share decreased", page.anchor("claim", median.value_text, claim=_MEDIAN), rows),
     ]
