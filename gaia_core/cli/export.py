@@ -22,4 +22,5 @@ def command(
     check_folder(output)
     loaded = opened(release, verbose)
     write_release(loaded, output)
-    say(f"Wrote {phrases.count(len(loaded.tables), 'table')} of {loaded.label} to {output}.")
+    place = "this folder" if output == Path() else output
+    say(f"Wrote {phrases.count(len(loaded.tables), 'table')} of {loaded.label} to {place}.")

@@ -1,11 +1,12 @@
 """`run`: score a model on one level, through its adapter."""
 
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from gaia_core.cli.common import JobsOption, SchedulerOption, progress, say
+from gaia_core.cli.common import JobsOption, SchedulerOption, VerboseOption, progress, say, say_read
 from gaia_core.errors import MOST_SHOWN
 from gaia_core.text import phrases
 
@@ -18,7 +19,7 @@ group = typer.Typer(
 )
 
 Adapter = Annotated[str, typer.Option(metavar="MODULE:FACTORY", help="What makes your model, or released-replay.")]
-Cases = Annotated[Path, typer.Option(metavar="FILE", help="CSV or JSONL, such as a table of an exported release.")]
+Cases = Annotated[Path, typer.Option(metavar="FILE", help="A table, such as one of an exported release.")]
 Output = Annotated[Path, typer.Option(metavar="FILE.csv", help="The level's table, with your model's results.")]
 Withhold = Annotated[list[str] | None, typer.Option(metavar="COLUMN", help="Keep this from the adapter. Repeatable.")]
 Allow = Annotated[
@@ -42,6 +43,7 @@ def cohort(
     restart: Restart = False,
     jobs: JobsOption = 1,
     scheduler: SchedulerOption = None,
+    verbose: VerboseOption = False,
 ) -> None:
     """Predict an objective response rate for each drug and disease."""
     _run("cohort", **locals())
@@ -61,6 +63,7 @@ def patient(
     restart: Restart = False,
     jobs: JobsOption = 1,
     scheduler: SchedulerOption = None,
+    verbose: VerboseOption = False,
 ) -> None:
     """Predict each patient's gates or module changes."""
     _run("patient", **locals())
@@ -80,12 +83,13 @@ def biology(
     restart: Restart = False,
     jobs: JobsOption = 1,
     scheduler: SchedulerOption = None,
+    verbose: VerboseOption = False,
 ) -> None:
     """Predict each BiologyBench row's change on knock-out and over-expression."""
     _run("biology", **locals())
 
 
-def _run(level: "LevelName", output: Path, **options: Any) -> None:
+def _run(level: "LevelName", output: Path, verbose: bool, **options: Any) -> None:
     from gaia_core.models.runner import replay
     from gaia_core.models.runner.cases import ERROR
     from gaia_core.models.runner.run import run_model
@@ -93,12 +97,15 @@ def _run(level: "LevelName", output: Path, **options: Any) -> None:
     given = {name: value for name, value in options.items() if value is not None}
     try:
         with progress("Cases") as update:
-            run = run_model(level, output=output, progress=update, log=say, **given)
+            on_read = partial(say_read, verbose=verbose)
+            run = run_model(level, output=output, progress=update, log=say, on_read=on_read, **given)
     except KeyboardInterrupt:
         say("Stopped. The same command goes on from the finished cases.", error=True)
         raise typer.Exit(130) from None
+    said = {notice for receipt in run.receipts for notice in receipt.notices}
     for notice in run.notices:
-        say(notice)
+        if notice not in said:
+            say(notice)
     say(f"Wrote {phrases.count(len(run.table), 'row')} to {output}.")
     if run.folds:
         say(f"Out of fold: each prediction is from a model that was fitted without its {run.folds}.")

@@ -15,6 +15,7 @@ from gaia_core.files.receipt import Receipt
 from gaia_core.files.rows import SUFFIXES, Fits, Rows, open_rows
 from gaia_core.files.source import MAX_BYTES, Source
 from gaia_core.files.spreadsheet import as_text
+from gaia_core.text import phrases
 
 __all__ = ["SUFFIXES", "Grid", "Layout", "Rows", "find_layout", "frame_grid", "open_rows", "read_grid", "split_rows"]
 
@@ -116,7 +117,7 @@ def _check_widths(source: Source, header: list[str], body: list[Row], separator:
     hint = " A decimal comma or a comma in a name needs quotation marks." if separator == "," else ""
     problems = [
         Problem(
-            f"has {len(cells)} cells where the header has {named}."
+            f"has {phrases.count(len(cells), 'cell')} where the header has {named}."
             + (hint if len(cells) > named else " Write every cell, even an empty one, and remove footnotes."),
             source.name,
             line,

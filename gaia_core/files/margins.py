@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 
+import numpy as np
 import pandas as pd
 
 from gaia_core.files.columns import each
@@ -14,6 +15,8 @@ _SUMMARY = re.compile(
     r"(_(all|overall))?(_n_\d+)?"
 )
 _SUBTOTAL = re.compile(r".+ (sub-?)?total", re.IGNORECASE)
+_FEWEST_SUMMED = 4  # rows
+_CLOSE = 0.005  # as a mean is, when rounded to three digits
 _MAY_BE_SUMMARY = r"(?i)tota|sum|me[ad]|av[eg]|overall|sd|stdev|gesamt|mittel"
 
 
@@ -53,3 +56,23 @@ def _summary_rows(text: pd.DataFrame, labels: list[str], key: str) -> pd.Series:
 def is_summary(name: str) -> bool:
     """Whether a row's name says that it sums others up, as "Total", "Mean (n = 8)" and "Lung total" do."""
     return bool(_SUMMARY.fullmatch(fold(name)) or _SUBTOTAL.fullmatch(name))
+
+
+def sums_up(numbers: pd.DataFrame) -> pd.Index:
+    """The first or last line, if each of two or more numbers on it is the sum or the mean of its column's others.
+
+    No name need say so, as pandas' "All" and a total in another language do not.
+
+    >>> sums_up(pd.DataFrame({"n": [10, 20, 30, 45, 105], "rate": [1, 2, 4, 9, 4]})).tolist()
+    [4]
+    """
+    if len(numbers) <= _FEWEST_SUMMED:
+        return numbers.index[:0]
+    found = []
+    for line in numbers.index[[0, -1]]:
+        others = numbers.drop(line)
+        own = numbers.loc[line, others.head(1000).nunique() >= _FEWEST_SUMMED].dropna()
+        is_close = [np.isclose(own, whole[own.index], _CLOSE, 0) for whole in (others.sum(), others.mean())]
+        if len(own) > 1 and np.logical_or(*is_close).all():
+            found.append(line)
+    return pd.Index(found)

@@ -1,5 +1,6 @@
 """Which of a file's columns is which of a table's."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping
 
@@ -77,8 +78,13 @@ def rivals(grid: Grid, table: Table, matched: Mapping[str, str], mapping: Mappin
     spare = {fold(header): header for header in grid.headers if header not in matched.values()}
     found = {}
     for name, column in table.named.items():
-        others = [spare[alias] for alias in column.aliases if alias in spare]
+        others = [header for folded, header in spare.items() if folded in column.aliases or _is_copy(folded, name)]
         if others and name in matched and name not in mapping:
             taken = read_column(grid.cells[matched[name]], column).values
             found[name] = [other for other in others if not read_column(grid.cells[other], column).values.equals(taken)]
     return {name: others for name, others in found.items() if others}
+
+
+def _is_copy(folded: str, name: str) -> bool:
+    """Whether a header is what pandas or R make of a second column of this name, such as `score.1`."""
+    return bool(re.fullmatch(rf"{re.escape(name)}_(\d|x|y)", folded))

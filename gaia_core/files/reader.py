@@ -9,7 +9,7 @@ from gaia_core.errors import InputError, Problem
 from gaia_core.files import cells, numbers
 from gaia_core.files.columns import MOST_FAULTS, ColumnData, each, read_column
 from gaia_core.files.grid import Grid, read_grid
-from gaia_core.files.margins import margins
+from gaia_core.files.margins import margins, sums_up
 from gaia_core.files.matching import header_problems, match_columns, match_grid, missing_columns, rivals
 from gaia_core.files.receipt import Receipt, lines_text
 from gaia_core.files.schema import NUMERIC, Column, Table, fold
@@ -94,6 +94,10 @@ def parse_grid(
     if problems:
         raise InputError(sorted(problems, key=lambda problem: problem.line or 0))
 
+    measured = [name for name, column in columns.items() if column.kind in NUMERIC]
+    if not verbatim and len(lines := sums_up(frame[measured])):
+        doubt = "has the sums or means of the other rows. It is used as a row; if it is a total, remove it."
+        receipt = receipt.noting(f"{lines_text(lines)} {doubt}")
     decimals = {name: _decimals(text[name], read[name], column) for name, column in columns.items() if column.stored}
     whole, receipt = _with_unknown_columns(frame, grid, table, matched, receipt)
     gaps = (name for name, column in columns.items() if column.required and frame[name].isna().any())

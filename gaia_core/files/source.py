@@ -13,6 +13,14 @@ from gaia_core.errors import InputError, Problem
 
 MB = 1_000_000
 MAX_BYTES = 200 * MB
+_GZIP = b"\x1f\x8b"
+_NOT_TEXT = {  # by a file's first bytes
+    rb"version https://git-lfs": "is a Git LFS pointer, and not the file itself. Run `git lfs pull`, or download it.",
+    rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype|html|table|\?xml)": "is a web page or XML, and not a table. If a spreadsheet "
+    "opens it, save it from there as CSV or xlsx. If it was downloaded, get the file itself.",
+    rb"PAR1[\x15\x00]": "is a Parquet file. End its name in .parquet.",
+    rb"(?s)(?!\xff\xfe|\xfe\xff).{0,15}\x00": "is not text. Save the table as CSV in UTF-8, or as a workbook.",
+}
 
 
 def check_size(name: str, size: int, limit: int = MAX_BYTES) -> None:
@@ -80,9 +88,12 @@ class Source:
         return InputError(Problem(message, self.place, line, column))
 
     def unpacked(self, limit: int = MAX_BYTES, until: bytes = b"") -> bytes:
-        """The bytes, gunzipped if the name ends in `.gz`. Unpacking stops at `until`, if that is given and found."""
+        """The bytes, gunzipped if they are gzip. Unpacking stops at `until`, if that is given and found.
+
+        The name does not decide, since a browser may unpack a `.gz` file as it downloads it.
+        """
         check_size(self.name, len(self.data), limit)
-        if not self.name.lower().endswith(".gz"):
+        if not self.data.startswith(_GZIP):
             return self.data
         stream, data = gzip.GzipFile(fileobj=io.BytesIO(self.data)), bytearray()
         try:
@@ -99,4 +110,8 @@ class Source:
         """The file as text: UTF-8, UTF-16 with its mark, or the Windows encoding that spreadsheets save."""
         from bs4 import UnicodeDammit
 
-        return UnicodeDammit(self.unpacked(limit, until), user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
+        data = self.unpacked(limit, until)
+        for start, message in _NOT_TEXT.items():
+            if re.match(start, data):
+                raise self.error(message)
+        return UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""

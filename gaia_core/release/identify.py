@@ -162,9 +162,8 @@ def _by_columns(source: Source, headers: list[str], line: int, mappings: Mapping
         nearest = nearest_table(headers)
         matched = match_columns(headers, nearest)
         lacks = phrases.listing(missing_columns(matched, nearest)) or "more columns"
-        hint = (
-            f"As {nearest.file} it would need {lacks}." if matched else f"It has {phrases.listing(headers, 4)[:120]}."
-        )
+        has = phrases.listing(filter(None, headers), 4)[:120]
+        hint = f"As {nearest.file} it would need {lacks}." if matched else f"It has {has}."
         raise Unrecognised(Problem(f"is not a table of a release. {hint}", source.place, line))
     for table in (CRC, FOV_POSITIONS):
         if table in fitting:

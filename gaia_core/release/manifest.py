@@ -102,6 +102,8 @@ def read_manifest(source: Source) -> Manifest:
         version, as_json = raw.pop("format", 1), json.dumps(raw, default=lambda date: [str(date)])
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise source.error(f"is not valid TOML: {error}.") from error
+    if isinstance(version, str):
+        raise source.error("must be a number, without quotation marks.", _line_of(text, ["format"]), "format")
     if version not in FORMATS:
         message = f"this version reads formats {phrases.listing(FORMATS)}. Upgrade Gaia Explorer."
         raise source.error(message, _line_of(text, ["format"]), "format")

@@ -15,6 +15,7 @@ def test_verify_json_and_exit_codes(mirror, cli):
     assert cli("verify", "example", "--reported", "gaia").code == 1
 
 
+@pytest.mark.slow
 def test_simulated_results_are_marked(cli):
     for command in (
         ["verify", "example"],

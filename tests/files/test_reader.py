@@ -71,6 +71,8 @@ SAVED = {
     "float counts.csv": CLEAN.replace(",161", ",161.0"),
     "aliases.csv": CLEAN.replace("target_id", "surface_pair_id").replace("observed_orr_pct", "orr_pct"),
     "packed.csv.gz": gzip.compress(CLEAN.encode()),
+    "packed under a plain name.csv": gzip.compress(CLEAN.encode()),
+    "unpacked by a browser.csv.gz": CLEAN,
     "book.xlsx": workbook(),
     "percent format.xlsx": workbook(percent=True),
     "lines.jsonl": "\n".join(json.dumps({k: v for k, v in zip(HEADER, row, strict=True) if v}) for row in ROWS),
@@ -176,3 +178,19 @@ def test_written_text_never_runs_as_a_formula_and_reads_back(name):
     assert written["drug"][0][0] not in "=+-@" or pd.notna(pd.to_numeric(name.replace(",", "."), errors="coerce"))
     assert written["cell_line_sensitivity_rank"][0] == "-0.5"
     assert read_table(Source("a.csv", to_csv(frame)), COHORT).frame["drug"][0] == name
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        ("version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 9\n", "Git LFS pointer"),
+        ("<!DOCTYPE html>\n<html>Sign in</html>", "is a web page"),
+        (pd.DataFrame(ROWS, columns=HEADER).to_html(), "is a web page"),
+        (pd.DataFrame(ROWS, columns=HEADER).to_parquet(), "is a Parquet file"),
+        (CLEAN.encode("utf-16-le"), "is not text"),
+    ],
+    ids=["pointer", "page", "html table", "parquet", "binary"],
+)
+def test_a_file_under_a_tables_name_is_named_for_what_it_is(data, cause):
+    with pytest.raises(InputError, match=f"^cohort_orr.csv: [^\n]*{cause}"):
+        read(data)

@@ -118,3 +118,22 @@ def test_the_receipt_accounts_for_every_line_and_column():
 def test_two_tables_in_one_file_are_refused():
     with pytest.raises(InputError, match="line 1: has a header here and another on line 4"):
         read("gene,change,x\nA,1,2\n\ngene,change,p\nB,1,2\n")
+
+
+@pytest.mark.parametrize(
+    ("numbers", "is_doubted"),
+    [("4,0.3", True), ("16,1.2", True), ("16,0.3", True), ("4.01,0.301", True), ("4,0.5", False), ("4,", False)],
+)
+@pytest.mark.parametrize("line", [2, 6])
+def test_a_total_under_any_name_is_pointed_out_by_its_numbers(numbers, is_doubted, line):
+    rows = ["A,1,0.1", "B,2,0.2", "C,4,0.4", "D,9,0.5"]
+    rows.insert(line - 2, f"All,{numbers}")
+    data = read("\n".join(["gene,change,p", *rows]))
+    assert len(data.frame) == 5
+    assert [f"line {line} has the sums or means" in notice for notice in data.notices] == [True] * is_doubted
+
+
+@pytest.mark.parametrize("copy", ["change.1", "change_y"])
+def test_a_second_column_that_pandas_renamed_is_named_if_it_differs(copy):
+    assert read(f"gene,change,{copy}\nA,1,2\n").notices == (f"a.txt: change is read from change, not from {copy}.",)
+    assert read(f"gene,change,{copy}\nA,1,1\n").notices == ()

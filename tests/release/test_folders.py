@@ -97,6 +97,7 @@ main()"""
 
 
 @pytest.mark.parametrize("name", HOSTILE)
+@pytest.mark.slow
 def test_input_past_a_limit_is_refused_under_a_cap_on_memory_and_time(name, tmp_path):
     make, cause = HOSTILE[name]
     (path := tmp_path / name).write_bytes(make())

@@ -141,7 +141,7 @@ def test_fetch_names_what_it_could_not_get_or_keep(without, cli, cache, monkeypa
         "verify --json",
         "stress cohort.mae",
         "export -o out",
-        "report -o out.html",
+        pytest.param("report -o out.html", marks=pytest.mark.slow),
         "compare published-earlier published",
     ],
 )

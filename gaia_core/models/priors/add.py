@@ -11,11 +11,11 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 
 from gaia_core.errors import InputError
-from gaia_core.files.reader import read_frame
+from gaia_core.files.reader import read_frame, read_table
 from gaia_core.files.source import Source
 from gaia_core.models.priors import doses, genes
 from gaia_core.models.priors.result import DrugPriors, find_drug
-from gaia_core.models.priors.table import PRIOR, complete, read_priors
+from gaia_core.models.priors.table import PRIOR, complete
 from gaia_core.release.model import is_marked
 from gaia_core.text import phrases
 
@@ -68,7 +68,10 @@ def _one_prior(
         wanted = priors.iloc[find_drug(priors["drug"], drug)] if "drug" in priors else priors.head()
         rows = complete(read_frame(wanted, PRIOR, "priors"))
     else:
-        rows = read_priors(Source.from_path(Path(priors)))
+        data = read_table(Source.from_path(Path(priors)), PRIOR)
+        for notice in data.notices:
+            warnings.warn(notice, stacklevel=3)
+        rows = complete(data)
         rows = rows.iloc[find_drug(rows["drug"], drug)]
     offered = list(rows["dose"].unique())
     found = offered if dose is None else doses.matching(offered, dose)

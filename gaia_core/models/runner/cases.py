@@ -7,7 +7,9 @@ import pandas as pd
 
 from gaia_core.errors import InputError, Problem
 from gaia_core.files.grid import read_grid
+from gaia_core.files.matching import match_columns, missing_columns
 from gaia_core.files.reader import parse_grid
+from gaia_core.files.receipt import Receipt
 from gaia_core.files.schema import Table, fold
 from gaia_core.files.source import Source
 from gaia_core.files.spreadsheet import as_text
@@ -30,6 +32,7 @@ class Cases:
     frame: pd.DataFrame
     headers: dict[str, str]
     lines: list[int]
+    receipt: Receipt
 
     @property
     def ids(self) -> list[str]:
@@ -60,17 +63,27 @@ def read_cases(path: Path, task: Task, cohort: str | None, output: Path) -> Case
     source, beside = Source.from_path(path), path.with_name(manifest.FILE)
     about = manifest.read_manifest(Source.from_path(beside)) if beside.is_file() else manifest.Manifest()
     mapped = {fold(name) for mapping in about.columns.values() for name in mapping.values()}
-    grid = read_grid(source, task.table.spellings | mapped)
+
+    def fits(header: list[str]) -> bool:
+        matched = match_columns(header, task.table, about.columns.get(task.table.name))
+        return not missing_columns(matched, _relaxed(task.table))
+
+    grid = read_grid(source, task.table.spellings | mapped, fits=fits)
     table, added = task.choose_table(grid, cohort, output) if task.choose_table else (task.table, {})
     if table_named(output.stem) not in (None, table):
         raise InputError(Problem(f"is the name of another table. These rows are {table.file}.", output.name))
 
     present = {fold(header) for header in grid.cells}
     mapping = {ours: theirs for ours, theirs in about.columns.get(table.name, {}).items() if fold(theirs) in present}
-    relaxed = tuple(replace(column, required=column.required and not column.is_float) for column in table.columns)
-    data = parse_grid(grid, replace(table, columns=relaxed), mapping)
+    data = parse_grid(grid, _relaxed(table), mapping)
     frame = data.frame.drop(columns=["replay", ERROR], errors="ignore")  # they describe an earlier run
     frame = frame.assign(**added)
     if about.simulated:
         frame = frame.assign(simulated=1.0)
-    return Cases(source.name, task, table, frame, dict(data.headers), data.places["line"].tolist())
+    return Cases(source.name, task, table, frame, dict(data.headers), data.places["line"].tolist(), data.receipt)
+
+
+def _relaxed(table: Table) -> Table:
+    """The table with none of its numbers required."""
+    columns = (replace(column, required=column.required and not column.is_float) for column in table.columns)
+    return replace(table, columns=tuple(columns))

@@ -13,7 +13,8 @@ import pandas as pd
 
 from gaia_core.errors import InputError, Problem
 from gaia_core.files.atomic import write_bytes
-from gaia_core.files.reader import read_frame, read_table
+from gaia_core.files.reader import TableData, read_frame, read_table
+from gaia_core.files.receipt import Receipt
 from gaia_core.files.source import Source
 from gaia_core.files.spreadsheet import to_csv
 from gaia_core.models.protocol import BenchmarkModel
@@ -46,6 +47,7 @@ class ModelRun:
     simulated: bool
     replay: bool
     folds: str | None = None  # the column whose values were held out in turn
+    receipts: tuple[Receipt, ...] = ()  # of the cases and any weights
 
 
 def run_model(
@@ -64,13 +66,15 @@ def run_model(
     scheduler: str | None = None,
     progress: Callable[[int, int], None] | None = None,
     log: Callable[[str], None] | None = None,
+    on_read: Callable[[Sequence[Receipt]], None] | None = None,
 ) -> ModelRun:
     """Put each case to the model that `adapter` makes, and write the level's table, in case order, to `output`.
 
     `adapter` is `module:factory`, a factory, or `released-replay`. Outcomes, stored predictions and the columns in
     `withhold` are kept from the model; `allow` passes on a column that only looks like one. A case that fails keeps
     its row, with no prediction. Finished cases are kept beside the output until all are, and calling again goes on
-    from them unless `restart` is set. `progress` gets cases done and in all; `log` gets the columns, before the run.
+    from them unless `restart` is set. `progress` gets cases done and in all. Before the run, `log` gets the columns
+    that are passed on, and `on_read` the receipts of the files.
 
     With `folds`, each value of that column is held out in turn: a fresh model is fitted to the other cases and their
     outcomes, and is then asked for the held-out ones. `allow` may then name the historical prior.
@@ -81,7 +85,10 @@ def run_model(
     weights_path = _weights_path(weights, path) if task.has_genes else None
     check_table(output, [path, weights_path])
     read = read_cases(path, task, cohort, output)
-    weight_rows = _read_weights(weights_path, read)
+    weighting = _read_weights(weights_path, read) if weights_path else None
+    receipts = (read.receipt, *(weighting.receipts if weighting else ()))
+    if on_read:
+        on_read(receipts)
     withheld = withheld_columns(read, withhold, allow, out_of_fold=folds is not None)
     held_out = None if folds is None else read_folds(read, folds, withheld)
     found = find_adapter(adapter)
@@ -105,11 +112,13 @@ def run_model(
         if found.is_replay and not errors and not any(journal.answers.values()):
             journal.finished = True
             raise InputError(Problem("has no stored outputs to replay.", read.file))
-        scored = task.score(cleared(read.frame, read.table, task.baselines), journal.answers, weight_rows)
+        rows = cleared(read.frame, read.table, task.baselines)
+        scored = task.score(rows, journal.answers, weighting.frame if weighting else None)
         errors = dict(sorted({**errors, **scored.errors}.items()))
         marks = {"simulated": read.simulated, "replay": found.is_replay}
         table = _annotated(marked(scored.rows, marks), held_out, errors)
-        notices = [*scored.notices, *_doubts(read, scored.rows, journal, output)]
+        notices = [notice for receipt in receipts for notice in receipt.notices]
+        notices += [*scored.notices, *_doubts(read, scored.rows, journal, output)]
         if task.has_genes:
             notices += write_genes(marked(scored.genes, marks), output, [path, weights_path])
         write_bytes(output, to_csv(table))
@@ -117,7 +126,9 @@ def run_model(
 
     ids, column = read.ids, held_out.column if held_out else None
     failures = {ids[position]: error for position, error in errors.items()}
-    return ModelRun(table, failures, tuple(passed), withheld, tuple(notices), read.simulated, found.is_replay, column)
+    return ModelRun(
+        table, failures, tuple(passed), withheld, tuple(notices), read.simulated, found.is_replay, column, receipts
+    )
 
 
 def _weights_path(given: str | os.PathLike[str] | None, cases: Path) -> Path | None:
@@ -125,11 +136,9 @@ def _weights_path(given: str | os.PathLike[str] | None, cases: Path) -> Path | N
     return Path(given) if given else beside if beside.is_file() else None
 
 
-def _read_weights(path: Path | None, cases: Cases) -> pd.DataFrame | None:
-    if path is None:
-        return None
-    weights = read_table(Source.from_path(path), WEIGHTS).frame
-    if is_marked(weights, "simulated") and not cases.simulated:
+def _read_weights(path: Path, cases: Cases) -> TableData:
+    weights = read_table(Source.from_path(path), WEIGHTS)
+    if is_marked(weights.frame, "simulated") and not cases.simulated:
         raise InputError(Problem("is simulated, and is never mixed with real rows.", path.name))
     return weights
 

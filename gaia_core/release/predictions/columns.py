@@ -41,15 +41,26 @@ def has_numbers(grid: Grid, header: str) -> bool:
 
 
 def with_first_row(grid: Grid, known: Collection[str]) -> Grid:
-    """A file of an id and a number a line may have no header, and then its first line is a row too."""
-    if len(grid.headers) != 2 or grid.row_names:
+    """A file may have no header, and then its first line is a row too. Its columns are then named by their place."""
+    if (place := _id_on_first_line(grid, known)) is None:
         return grid
-    id, value = grid.headers
-    if not numbers.is_number(value) or (id not in known and (value.isdigit() or fold(id) in ID_NAMES)):
-        return grid
-    cells = pd.concat([pd.DataFrame([grid.headers], [grid.header_line], grid.headers, object), grid.cells])
+    first = ["" if header.startswith("Unnamed: ") else header for header in grid.headers]
+    cells = pd.concat([pd.DataFrame([first], [grid.header_line], grid.headers, object), grid.cells])
+    names = [PREDICTION if len(first) == 2 else f"column {number + 1}" for number in range(len(first))]
+    names[place] = ID
     receipt = replace(grid.receipt, header_line=None).noting("has no header, so it is read as ids and predictions.")
-    return replace(grid, cells=cells.set_axis([ID, PREDICTION], axis=1), receipt=receipt)
+    return replace(grid, cells=cells.set_axis(names, axis=1), receipt=receipt)
+
+
+def _id_on_first_line(grid: Grid, known: Collection[str]) -> int | None:
+    """The column of ids, if what was taken for the header is a row: a known id above others, or an id and a decimal."""
+    if grid.row_names or len(grid.headers) < 2 or headers_like(grid, *ID_NAMES, *PREDICTION_NAMES, *ALL_SPELLINGS):
+        return None
+    for place, header in enumerate(grid.headers):
+        if header in known and ids_in(grid, header).isin(known).mean() > 0.5:
+            return place
+    id, value, *others = grid.headers
+    return 0 if not others and numbers.is_number(value) and (id in known or not value.isdigit()) else None
 
 
 def id_column(grid: Grid, tables: Iterable[Table], known: Collection[str], taken: str = "") -> str:

@@ -74,6 +74,12 @@ def test_what_would_give_a_wrong_shift_is_refused(tissue, options, message):
     assert message in str(refused.value)
 
 
+def test_what_is_unusual_in_a_prior_file_is_a_warning(tissue, tmp_path):
+    (path := tmp_path / "p.csv").write_text(f"drug,gene,delta,scale\nSIM-A,SIMG0,1,{SCALE}\nsim-a,SIMG1,2,{SCALE}\n")
+    with pytest.warns(UserWarning, match="sim-a read as SIM-A"):
+        add_prior(tissue, path, "SIM-A", cells=["SIM-C0"], scale=SCALE)
+
+
 def test_a_prior_saved_by_a_european_spreadsheet_reads_the_same():
     text = "My priors\r\n\r\nDrug;Gene;Delta;Dose\r\nSIM-Ä;SIMG0;0,5;0,05\r\n;;;\r\nsim-ä;SIMG1;-1,25;0,05\r\n"
     rows = read_priors(Source("p.csv", text.encode("cp1252")))

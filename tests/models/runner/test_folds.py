@@ -3,8 +3,10 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import Ridge
 from sklearn.model_selection import LeaveOneGroupOut, cross_val_predict
+from sklearn.pipeline import make_pipeline
 
 from gaia_core import InputError, compare, open_predictions, open_release, run_model
 from gaia_core.files.spreadsheet import to_csv
@@ -94,6 +96,32 @@ def test_predictions_are_scikit_learns_and_the_file_says_how_they_were_made(cli,
     expected = cross_val_predict(Ridge(), rows[["x"]].astype(float), ORRS, groups=rows["drug"], cv=LeaveOneGroupOut())
     np.testing.assert_allclose(rows["predicted_orr_pct"], expected)
     assert rows["held_out_fold"].tolist() == ("drug:" + rows["drug"]).tolist()
+
+
+class MechanismRidge:
+    """Ridge regression on the mechanism, the disease and the historical prior."""
+
+    def features(self, case):
+        return {"mechanism": case["mechanism"], "disease": case["disease"], "prior": float(case["prior_orr_pct"])}
+
+    def fit_cohort(self, cases, orrs):
+        self.model = make_pipeline(DictVectorizer(sparse=False), Ridge()).fit(list(map(self.features, cases)), orrs)
+
+    def predict_cohort(self, case):
+        return np.clip(self.model.predict([self.features(case)])[0], 0, 100)
+
+
+def test_a_ridge_beats_gaia_only_on_the_rows_that_it_was_fitted_to(work, published, exported):
+    rows = published.tables["cohort_orr"]
+    (model := MechanismRidge()).fit_cohort(records := rows.to_dict("records"), rows["observed_orr_pct"])
+    rows[["target_id"]].assign(prediction=list(map(model.predict_cohort, records))).to_csv("seen.csv", index=False)
+    path = exported("published") / COHORT.file
+    run_model("cohort", MechanismRidge, path, "out.csv", folds="drug", allow=["prior_orr_pct"])
+    seen, held_out = (compare(published, open_predictions(name, published)) for name in ("seen.csv", "out.csv"))
+    assert [(round(one.claims["cohort.pearson"].b, 2), one.out_of_fold) for one in (seen, held_out)] == [
+        (0.78, False),
+        (0.52, True),
+    ]
 
 
 def test_a_stopped_run_refits_only_unfinished_folds_and_only_with_the_same_folds(cli, work):
