@@ -1,9 +1,10 @@
 """Independent pieces of work, done in this process, in several, or on a Dask cluster."""
 
+import asyncio
 import os
 import time
 from collections.abc import Callable, Generator, Iterable
-from concurrent.futures import BrokenExecutor, CancelledError
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, CancelledError, Future, wait
 from contextlib import suppress
 from importlib.util import find_spec
 from itertools import islice
@@ -139,28 +140,36 @@ def _submitted(
 ) -> Generator[Result, None, None]:
     """Keep two items a worker thread under way, so that results do not pile up in the cluster's memory."""
     waiting = iter(items)
-    running: list[Any] = []
+    running: list[Future[Result]] = []
     while True:
         room = max(2 * sum(client.nthreads().values()), 1) - len(running)
-        running += [client.submit(function, item, pure=False) for item in islice(waiting, max(room, 0))]
+        running += [_submit(client, function, item) for item in islice(waiting, max(room, 0))]
         if not running:
             return
-        future, result = _first_result(client, running[:1] if ordered else running)
+        future = _first_done(client, running[:1] if ordered else running)
         running.remove(future)
-        yield result
+        yield future.result()
 
 
-def _first_result(client: Any, futures: list[Any]) -> tuple[Any, Any]:
-    """The first of these to finish, and its result. Dask itself would wait for ever for workers that have left."""
-    from distributed import wait
+def _submit(client: Any, function: Callable[[Item], Result], item: Item) -> Future[Result]:
+    """A future that is done only once the result is here.
 
+    Dask's own is done while a worker holds the result, and asking for that blocks for ever if the worker then leaves.
+    """
+    remote = client.submit(function, item, pure=False)
+
+    async def fetch() -> Result:
+        return await client.gather(remote, asynchronous=True)
+
+    return asyncio.run_coroutine_threadsafe(fetch(), client.loop.asyncio_loop)
+
+
+def _first_done(client: Any, futures: list[Future[Result]]) -> Future[Result]:
+    """The first of these to finish. Dask itself would wait for ever for workers that have left."""
     last_seen = time.monotonic()
     while time.monotonic() - last_seen < RETURN_SECONDS:
-        with suppress(TimeoutError), client.as_current():
-            future = wait(futures, timeout=1, return_when="FIRST_COMPLETED").done.pop()
-            break
+        if done := wait(futures, timeout=1, return_when=FIRST_COMPLETED).done:
+            return done.pop()
         if client.nthreads():
             last_seen = time.monotonic()
-    else:
-        raise WorkersLost(f"The cluster's last worker left, and none came back in {RETURN_SECONDS} seconds.")
-    return future, future.result()
+    raise WorkersLost(f"The cluster's last worker left, and none came back in {RETURN_SECONDS} seconds.")

@@ -1,14 +1,17 @@
 import os
 import socket
+import subprocess
 import sys
 import time
 
 import pytest
 
-from gaia_core import parallel
+from gaia_core import parallel, run_model
 from gaia_core.errors import InputError
 from gaia_core.parallel import run_all
 from tests.models.runs import cohort_cases, command, written
+
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture(params=["jobs", "scheduler"])
@@ -75,6 +78,53 @@ def test_a_cluster_that_stops_is_reported(monkeypatch, local_cluster):
         next(results)
     with pytest.raises(InputError, match="was lost"):
         list(results)
+
+
+def test_a_run_whose_last_worker_has_left_says_so_and_resumes(monkeypatch, local_cluster, adapter, work):
+    monkeypatch.setattr(parallel, "RETURN_SECONDS", 2)
+    spec = adapter("time.sleep(0.05); return 5")
+    with local_cluster(1) as cluster:
+
+        def leave(done, total):
+            if done == 3:
+                cluster.scale(0)
+
+        with pytest.raises(InputError, match=r"last worker left.* With \d+ of 60 cases finished, the same command"):
+            run_model("cohort", spec, cohort_cases(60), "out.csv", scheduler=cluster.scheduler_address, progress=leave)
+    said = []
+    assert not run_model("cohort", spec, "cases.csv", "out.csv", log=said.append).failures
+    assert said[-1].startswith("Resuming") and set(written()["predicted_orr_pct"]) == {"5"}
+
+
+def test_workers_let_go_of_the_model(cli, work, scheduler):
+    (work / "held.py").write_text(
+        f"""class Model:
+    def __init__(self): open({str(work / "made")!r}, 'a').write('.')
+    def __del__(self): open({str(work / "freed")!r}, 'a').write('.')
+    def predict_cohort(self, case): return 1
+"""
+    )
+    assert cli(*command("held:Model", cohort_cases(30)), "--scheduler", scheduler).code == 0
+    assert (work / "freed").read_text() == (work / "made").read_text()
+
+
+WITHOUT_THE_PACKAGE = """import sys
+sys.modules["gaia_core"] = None
+from distributed import LocalCluster
+loopback = {"dashboard_address": "127.0.0.1:0", "dashboard": False}
+with LocalCluster(
+    n_workers=1, processes=False, protocol="tcp", host="127.0.0.1", dashboard_address=None, scheduler_kwargs=loopback
+) as cluster:
+    print(cluster.scheduler_address, flush=True)
+    sys.stdin.read()"""
+
+
+def test_a_scheduler_without_the_package_is_named(cli, adapter, local_cluster):
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-c", WITHOUT_THE_PACKAGE], text=True, **pipes) as cluster:
+        address = cluster.stdout.readline().strip()
+        ran = cli(*command(adapter("return 5"), cohort_cases()), "--scheduler", address)
+    assert (ran.code, f"scheduler at {address} does not have gaia-explorer installed" in ran.err) == (2, True)
 
 
 def test_the_missing_extra_is_named(monkeypatch):
