@@ -1,11 +1,8 @@
 """Every command and example of the two manual pages, run in order as a reader would."""
 
 import pandas as pd
-import pytest
 
 from gaia_core import open_release, verify
-
-pytestmark = pytest.mark.manual
 
 
 def test_scoring_your_own_model(manual, tmp_path, mirror, local_cluster):
