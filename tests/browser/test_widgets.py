@@ -72,7 +72,7 @@ def test_the_release_on_screen_is_named_everywhere_when_the_default_cannot_be_ha
             main(page).evaluate("main => main.scrollTo(0, main.scrollHeight)")
             expect(page.get_by_text("Release: example (simulated)")).to_be_in_viewport()
             expect(page.get_by_role("combobox", name="Release")).to_have_value("example (simulated)")
-            links = page.get_by_test_id("stPageLink-NavLink").evaluate_all("links => links.map(link => link.href)")
+            links = page.locator("a[href*=release]").evaluate_all("links => links.map(link => link.href)")
             assert len(links) > 20
             assert not [link for link in links if "release=published" in link]
             follow(page, "Open the ORR plot")
