@@ -107,7 +107,8 @@ def click(page: Page, chart: str, label: str, turn: int) -> float:
     if chart:
         plot = page.locator(f".st-key-{chart} .js-plotly-plot")
         x, y = plot.evaluate(_POINT, turn)
-        page.wait_for_timeout(200)
+        page.mouse.move(0, 0)
+        plot.locator(".hovertext").wait_for(state="detached")
         page.mouse.move(x, y)
         plot.locator(".hovertext").wait_for(state="attached")  # Plotly takes a click only on a point that it hovers
         page.wait_for_timeout(200)
