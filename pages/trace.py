@@ -5,6 +5,7 @@ import streamlit as st
 from gaia_core.claims import trace
 from gaia_core.levels.lineage import Subject
 from gaia_core.release.tables.patients import SAMPLE_SHEET, cohort_name
+from gaia_core.text import phrases
 from gaia_core.ui import page
 from gaia_core.ui.sections import lineage
 from gaia_core.ui.widgets import params, show
@@ -21,7 +22,9 @@ def choose(subjects: list[Subject], default: str | None) -> Subject | None:
     for subject in offered:
         kinds.setdefault(subject.id, {})[subject.cohort or subject.kind] = subject
     names = {id: f"{id} ({', '.join(map(cohort_name, own))})" for id, own in kinds.items()}
-    if not (id := params.select("Patient", "patient", names, default, clears=["cohort"], placeholder="Choose one")):
+    nouns = {subject.kind for subject in offered}
+    label = phrases.capital(phrases.listing(sorted(nouns), joiner="or"))
+    if not (id := params.select(label, "patient", names, default, clears=["cohort"], placeholder="Choose one")):
         return None
     if len(kinds[id]) == 1:
         return next(iter(kinds[id].values()))
