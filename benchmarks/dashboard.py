@@ -73,8 +73,8 @@ _WATCH = """() => {
             hasRun ||= changes.some(change => change.attributeName);
             requestAnimationFrame(() => last = performance.now());
             clearTimeout(quiet);
-            if (hasRun && app.dataset.testScriptState === 'notRunning')
-                quiet = setTimeout(() => { watcher.disconnect(); resolve(last - start); }, 500);
+            if (app.dataset.testScriptState === 'notRunning')
+                quiet = setTimeout(() => { watcher.disconnect(); resolve(last - start); }, hasRun ? 500 : 5000);
         });
         const watched = {childList: true, characterData: true, attributeFilter: ['data-test-script-state']};
         watcher.observe(app, {...watched, subtree: true});
