@@ -138,7 +138,9 @@ def with_chosen(drawn: go.Figure, ids: Collection[str], revision: int) -> go.Fig
         if is_dense and trace["type"] == "scatter":
             trace["type"] = "scattergl"
         own = trace.get("marker", {})  # without its size here, a point that was drawn as chosen would stay large
-        trace["unselected"] = {"marker": {"opacity": own.get("opacity", 0.8), "size": own.get("size", 6)}}
+        usual = {"opacity": own.get("opacity", 0.8), "size": own.get("size", 6)}
+        alike = {name: value for name, value in usual.items() if isinstance(value, int | float)}  # Plotly takes no list
+        trace["unselected"] = {"marker": alike}
         outline = own.get("line", {}).get("width", 0)
         trace["selected"] = {"marker": {"color": CHOSEN, "size": 18 - 2 * outline, "opacity": 1}}
         if ids:
