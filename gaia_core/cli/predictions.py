@@ -77,7 +77,7 @@ def audited(
 
     if not (against or id_column or prediction_column or _holds_no_table(name)):
         return opened(name, verbose)
-    first = opened(against or USUAL)
+    first = opened(against or USUAL, verbose)
     say(f"{name} is read as predictions, against the observed values of {first.label}.", error=True)
     second = beside(first, name, verbose, id_column, prediction_column)
     pairing.require_alike(first, second)

@@ -31,5 +31,5 @@ def command(
     from gaia_core.report import evidence_report
 
     loaded = audited(release, against, verbose, id_column, prediction_column)
-    write_bytes(output, evidence_report(loaded, earlier=opened(earlier) if earlier else None).encode())
+    write_bytes(output, evidence_report(loaded, earlier=opened(earlier, verbose) if earlier else None).encode())
     say(f"Wrote the report on {loaded.label} to {output}.")

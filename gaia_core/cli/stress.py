@@ -33,7 +33,7 @@ def command(
     from gaia_core.stats.resample import DRAWS, SEED
 
     loaded = audited(release, against, verbose, id_column, prediction_column)
-    tests = stress(loaded, claim, exclude=exclude or (), by=by, earlier=opened(earlier) if earlier else None)
+    tests = stress(loaded, claim, exclude=exclude or (), by=by, earlier=opened(earlier, verbose) if earlier else None)
     if json:
         asked = {"claim": claim, "value": tests.value, "n": tests.claim.n, "excluded": exclude or []}
         print_json(facts(loaded) | asked | {"seed": SEED, "draws": DRAWS} | record(tests))

@@ -1,5 +1,6 @@
 """A file of just ids and predictions, read as a release to set beside one that has the observed values."""
 
+import re
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
@@ -53,6 +54,7 @@ _ANSWERS = {
     BIOLOGY: _Answers("ko_delta", "number", beside=("oe_delta",)),
 }
 _OWN_NAMES = {*columns.ID_NAMES, *columns.PREDICTION_NAMES}
+_SOUNDS_ADVERSE = re.compile("risk|hazard|resist|progress|non_?respon")
 
 
 def open_predictions(
@@ -225,6 +227,8 @@ def _without_rivals(grid: Grid, table: Table, matched: dict[str, str], lone: str
         receipt = receipt.noting(f"predictions are read from {lone}, not from {phrases.listing([*rivals, *unread])}.")
     elif len(_spare(grid, matched)) > 1 and fold(lone) not in columns.PREDICTION_NAMES:
         receipt = receipt.noting(f"predictions are read from {lone}.")
+    if _SOUNDS_ADVERSE.search(fold(lone)):
+        receipt = receipt.noting(f"{lone} is read as it stands, so a higher value means more response, not more risk.")
     stale = [header for name, header in matched.items() if rivals and table.named[name].role == "prediction"]
     stale = [header for header in stale if header != lone and fold(header) != columns.FOLD_HEADER]
     return replace(grid, cells=grid.cells.drop(columns=stale), receipt=receipt)
