@@ -40,7 +40,7 @@ def pick(id: str) -> None:
 def nothing_audited(view: View) -> None:
     """What the audit is, what was reported of it, and where to see it on rows."""
     names = {"Rows where every gene decreased": _COUNT, "Median share decreased": _MEDIAN}
-    claims = {name: view.ledger[id] for name, id in names.items()}
+    claims = {name: view.ledger[id] for name, id in names.items() if id in view.ledger}
     show.lead("The audit asks whether a knock-out passed only because every gene went down.")
     page.gap("ko_audit", view.release.absence(AUDIT) or view.ledger[_MEDIAN].detail, "measured")
     show.figures(
