@@ -25,10 +25,12 @@ _SIGNS = {"ahead": "▲ ", "behind": "▼ "}
 
 @cache
 def style() -> str:
+    """The CSS of a board's tables."""
     return (files("gaia_core.charts") / "boards.css").read_text("utf-8")
 
 
 def unlinked(text: str, **_changes: str) -> Markup:
+    """A cell's text with no link, for the offline report."""
     return escape(text)
 
 

@@ -79,6 +79,7 @@ def scatter(
 def residuals(
     rows: pd.DataFrame, predictor: Predictor, diseases: Sequence[str], mark: str = "", subset: Collection[str] = ()
 ) -> go.Figure:
+    """Each target's error, as predicted less observed ORR."""
     traces = _points(rows.dropna(subset="error"), "error", diseases, predictor, subset)
     axes = theme.axis("Observed ORR (%)"), theme.axis("Predicted minus observed (points)")
     return _figure(traces, mark, *axes, shapes=[theme.guide(0, 0, 1, 0, xref="paper")])

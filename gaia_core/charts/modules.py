@@ -18,6 +18,7 @@ def point_id(step: object, patient: str = "") -> str:
 
 
 def step_and_patient(id: str) -> tuple[str, str]:
+    """The two parts of a point's id. A step's mean has no patient."""
     step, _, patient = id.partition("@")
     return step, patient
 
@@ -66,6 +67,7 @@ def _mean(
 
 
 def changes(rows: pd.DataFrame, mark: str = "") -> vega.Spec:
+    """Each module's predicted and measured change, beside the other patients' mean."""
     names = {"predicted_delta": "Predicted", "observed_delta": "Measured", "baseline": "Others' mean"}
     cells = rows.assign(module=rows["module"].map(phrases.spaced)).rename(columns=names).melt("module", var_name="kind")
     kinds, legend = list(names.values()), alt.Legend(orient="bottom", title=None, columns=2)

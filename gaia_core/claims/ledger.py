@@ -163,7 +163,13 @@ class _NoClaim(InputError):
 
 
 def verify(release: Release) -> Ledger:
-    """Recompute every claim from a release's rows, and check the release against itself."""
+    """Recompute every claim from a release's rows, and check the release against itself.
+
+    >>> from gaia_core import open_release
+    >>> claim = verify(open_release("example"))["cohort.pearson"]
+    >>> claim.n, claim.status
+    (44, 'computed')
+    """
     return Ledger(release)
 
 

@@ -30,6 +30,7 @@ SMALL = (
 
 
 def claim_of(ledger: Ledger, figure: Figure) -> Claim:
+    """The claim of one of a study's figures."""
     return ledger[claim_id(ledger.release, figure)]
 
 
@@ -59,6 +60,7 @@ def _kinds(claim: Claim) -> dict[str, int]:
 
 
 def is_small(claim: Claim) -> bool:
+    """Whether a subgroup has too few patients, or too few of one outcome, to bear much."""
     return claim.n < FEW_PATIENTS or any(n < FEW_OF_A_KIND for n in _kinds(claim).values())
 
 

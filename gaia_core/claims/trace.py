@@ -48,6 +48,10 @@ def trace(release: Release, id: str) -> list[Lineage]:
     """The lineage of a patient, target or BiologyBench row, or of each patient that a sample, slide or GSM holds.
 
     Raises `InputError` if the id names nothing in this release.
+
+    >>> from gaia_core import open_release
+    >>> [found.id for found in trace(open_release("example"), "SIM-CRC-02-on")]
+    ['SIM-CRC-02']
     """
     if not (found := find(release, id)):
         problem = f"{release.name} has no patient, sample, slide, GSM, target or row called {id}."

@@ -95,6 +95,7 @@ def is_stream(path: Path) -> bool:
 
 
 def refusal(target: Path, message: str) -> OutputError:
+    """The error for a place that will not be written to."""
     return OutputError(Problem(message, str(target)))
 
 

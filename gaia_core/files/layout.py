@@ -32,6 +32,7 @@ def known_names(cells: Sequence[str], known: Collection[str]) -> int:
 
 
 def filled(cells: Sequence[str]) -> int:
+    """How many cells hold anything."""
     return sum(bool(cell.strip()) for cell in cells)
 
 

@@ -26,6 +26,7 @@ class Entry:
 
 
 def is_zip(name: str) -> bool:
+    """Whether a file is named as a zip archive. A workbook is one too, but is not named so."""
     return name.lower().endswith(".zip")
 
 

@@ -53,8 +53,10 @@ def explanation(column: str) -> str:
 
 
 def is_flag(column: str) -> bool:
+    """Whether a column holds yes or no."""
     return column == "all_decreased" or (column in _DECLARED and _DECLARED[column].kind == "flag")
 
 
 def is_category(column: str) -> bool:
+    """Whether a column's values name groups."""
     return column in _DECLARED and _DECLARED[column].kind == "group"

@@ -24,6 +24,7 @@ def _row(column: Column) -> str:
 
 
 def reference() -> str:
+    """The manual's page on the tables, as Markdown."""
     lines = [
         "# Tables",
         "",

@@ -31,6 +31,8 @@ def evidence_report(release: Release, *, earlier: Release | None = None) -> str:
     """The evidence report on a release, as self-contained HTML. The same release gives the same text.
 
     `earlier` is a release to show the changes since.
+
+        Path("report.html").write_text(evidence_report(open_release("published")), "utf-8")
     """
     claims, canvas = verify(release), Canvas()
     shown, unlisted = ledger.listed(claims)

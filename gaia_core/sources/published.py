@@ -9,6 +9,7 @@ from gaia_core.sources.upstream import Upstream
 
 
 def published(progress: Progress | None = None) -> Release:
+    """Gaia's public results, from its pinned files."""
     upstream = Upstream("gaia", progress)
     published_cohort.add_cohort(upstream)
     published_patients.add_patients(upstream)
@@ -20,6 +21,7 @@ def published(progress: Progress | None = None) -> Release:
 
 
 def published_earlier(progress: Progress | None = None) -> Release:
+    """Gaia's earlier ORR score, from its pinned files."""
     upstream = Upstream("gaia-earlier", progress)
     published_cohort.add_earlier_cohort(upstream)
     reported = {"cohort.pearson": Reported("0.511", 63)}

@@ -10,6 +10,7 @@ NOTES = {
 
 
 def add_biology(upstream: Upstream) -> None:
+    """Add BiologyBench's statements, which come without results."""
     if "statements" not in upstream or "ligand_modules" not in upstream:
         return
     statements = upstream.read(

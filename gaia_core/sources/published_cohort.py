@@ -25,6 +25,7 @@ _PRIOR = "atlas_mono_allcomer_prior"
 
 
 def add_cohort(upstream: Upstream) -> None:
+    """Add the targets, their baselines and their sources."""
     if "scores" not in upstream:
         return
     rows = upstream.read(
@@ -59,6 +60,7 @@ def add_cohort(upstream: Upstream) -> None:
 
 
 def add_earlier_cohort(upstream: Upstream) -> None:
+    """Add the earlier score's targets."""
     if "earlier_scores" in upstream:
         rows = upstream.read(
             "earlier_scores",

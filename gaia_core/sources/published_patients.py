@@ -54,6 +54,7 @@ def _same(*names: str) -> dict[str, str]:
 
 
 def add_patients(upstream: Upstream) -> None:
+    """Add the patient tables that could be had."""
     sheets = []
     if "crc" in upstream:
         upstream.add(CRC, _crc(upstream), "crc")

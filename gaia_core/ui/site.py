@@ -64,6 +64,7 @@ PAGES = {
 
 
 def script(name: str) -> str:
+    """The path of a page's script."""
     return str(APP_ROOT / "pages" / f"{name}.py")
 
 

@@ -31,6 +31,7 @@ async def _sweep() -> None:
 
 @asynccontextmanager
 async def lifespan(_: object) -> AsyncIterator[None]:
+    """Start warming up as the server starts."""
     _thread.start()
     sweeper = asyncio.create_task(_sweep())
     yield

@@ -21,4 +21,5 @@ def _audit(claim: Claim) -> go.Figure:
 
 
 def picture(claim: Claim) -> go.Figure:
+    """The rows' scores, or their gene counts."""
     return {"passes": _passes, "audit": _audit}[claim.declared.rows](claim)

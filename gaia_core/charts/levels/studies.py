@@ -11,6 +11,7 @@ from gaia_core.levels.studies.patients import patients_of
 
 
 def picture(claim: Claim) -> go.Figure:
+    """Each patient's score against their outcome."""
     figure = cast(Figure, claim.declared.of)
     patients = patients_of(claim.release, figure.study)
     entering = patients.ids.isin(claim.data.ids).to_numpy()

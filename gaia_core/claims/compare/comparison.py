@@ -172,5 +172,11 @@ class Comparison:
 
 
 def compare(a: Release, b: Release) -> Comparison:
-    """Compare two releases on the rows that they share. Observed values are `a`'s, and differences are a − b."""
+    """Compare two releases on the rows that they share. Observed values are `a`'s, and differences are a − b.
+
+    >>> from gaia_core import open_release
+    >>> example = open_release("example")
+    >>> compare(example, example).claims["cohort.pearson"].difference
+    0.0
+    """
     return Comparison(a, b)

@@ -65,6 +65,9 @@ def open_predictions(
     The ids say what is predicted: an ORR in percent for a target, a score for a patient, a KO delta for a
     BiologyBench row. `id_column` and `prediction_column` name the two columns where more than one could be meant.
     Raises `InputError` then, and if the ids match no row of `against`.
+
+        gaia = open_release("published")
+        compare(gaia, open_predictions("mine.csv", gaia)).verdicts
     """
     source = Source.from_path(Path(path))
     return read_predictions(source, against, id_column=id_column, prediction_column=prediction_column)

@@ -200,5 +200,9 @@ def stress(
     `exclude` holds the ids of rows to leave out, or groups such as "mechanism:taxane". `by` names a column, such as
     "drug", whose groups are resampled instead of rows. `earlier` is a release to show the changes since. Raises
     `InputError` for a claim that has no value.
+
+    >>> from gaia_core import open_release
+    >>> list(stress(open_release("example"), "crc.auc").answers)
+    ['interval', 'chance', 'influence', 'others', 'inputs']
     """
     return Stress(claim_without(verify(release), claim, exclude), by, earlier)

@@ -15,6 +15,7 @@ _OFFICE, _STYLE, _TABLE, _TEXT = (
 
 
 def sheets(data: bytes, budget: Budget) -> Iterator[Sheet]:
+    """The sheets of an OpenDocument workbook, within a budget of cells."""
     hidden_styles = set()
     rows: list[Row] = []
     merges: list[Merge] = []

@@ -8,6 +8,7 @@ from gaia_core.files.workbook.sheet import Budget, Merge, Sheet, make_sheet, sho
 
 
 def sheets(data: bytes, budget: Budget) -> Iterator[Sheet]:
+    """The sheets of an Excel 97 workbook, within a budget of cells."""
     import xlrd
 
     book = xlrd.open_workbook(

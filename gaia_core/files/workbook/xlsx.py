@@ -14,6 +14,7 @@ from gaia_core.files.workbook.sheet import Budget, Merge, Sheet, make_sheet, sho
 
 
 def sheets(data: bytes, budget: Budget) -> Iterator[Sheet]:
+    """The sheets of an Excel workbook, within a budget of cells."""
     import openpyxl
     from python_calamine import CalamineWorkbook
 

@@ -34,6 +34,7 @@ def reported_ids(release: Release) -> dict[str, str]:
 
 
 def listed(release: Release) -> Iterator[Declaration]:
+    """Each score's main figures, and every figure that is reported."""
     reported, spelled = reported_figures(release), reported_ids(release)
     headlines = set()
     for study in release.manifest.studies:
@@ -62,6 +63,7 @@ def claim_id(release: Release, figure: Figure) -> str:
 
 
 def declared(figure: Figure, id: str, *, headline: bool = True) -> Declaration:
+    """The claim of one figure, in the study's own words."""
     study, score, measure = figure.study, figure.score, figure.measure
     outcome = measure.outcome.headers(study)[0]
     formula = measure.formula.format(score=score.column, outcome=outcome, call=call_text(score))

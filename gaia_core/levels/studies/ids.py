@@ -55,6 +55,7 @@ def study_named(release: Release, name: str = "") -> Study:
 
 
 def score_named(study: Study, name: str) -> Score:
+    """The score of that name. Raises `InputError` if the study has none."""
     if not (score := study.score(name)):
         raise InputError(f"{study.name} has no score {name}. {_try(fold(name), (s.name for s in study.scores))}")
     return score

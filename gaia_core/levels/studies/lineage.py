@@ -18,6 +18,7 @@ MOST_BOXES = 6  # more scores than this share one step
 
 
 def patient_steps(release: Release, study: Study, id: str) -> Iterator[Step]:
+    """From a study, through any samples, to a patient's scores."""
     patients = patients_of(release, study)
     if (row := patients.position(id)) is None:
         return

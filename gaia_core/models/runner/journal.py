@@ -36,6 +36,7 @@ class Journal:
 
 
 def journal_path(output: Path) -> Path:
+    """Where a run keeps its progress, beside its output."""
     return output.with_name(f"{output.name}.progress")
 
 

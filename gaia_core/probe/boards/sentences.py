@@ -81,6 +81,7 @@ def caveat(benchmark: Benchmark) -> str:
 
 
 def quoted(entry: Entry) -> str:
+    """A model's name inside a sentence."""
     return f"“{entry.label}”"
 
 
@@ -161,6 +162,7 @@ def origin(benchmark: Benchmark) -> str:
 
 
 def task_name(task: Task) -> str:
+    """A task's id and title."""
     return f"{task.id}: {task.title}"
 
 

@@ -87,6 +87,7 @@ class Suite:
 
 
 def labels_path(folder: Path, task_id: str) -> Path:
+    """Where a suite keeps a task's labels."""
     return folder / "public_tasks" / task_id / "labels.csv"
 
 

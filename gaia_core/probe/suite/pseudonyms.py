@@ -49,4 +49,5 @@ class Pseudonyms:
 
 
 def key_path(folder: Path, dataset_id: str) -> Path:
+    """Where a suite keeps the private key to a dataset's sample names."""
     return folder / "private" / f"{dataset_id}.csv"

@@ -50,5 +50,6 @@ def matched(names: Sequence[str], samples: set[str], receipt: Receipt) -> tuple[
 
 
 def check_distinct(file: str, samples: Iterable[str]) -> None:
+    """Refuse a file that names a sample twice."""
     if twice := [name for name, times in Counter(filter(None, samples)).items() if times > 1]:
         raise InputError(Problem(f"has these samples more than once: {phrases.listing(twice)}.", file))

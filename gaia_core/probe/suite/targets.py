@@ -33,4 +33,5 @@ def read_targets(path: Path, pairs: int) -> np.ndarray:
 
 
 def digest(delta: np.ndarray) -> str:
+    """The SHA-256 of a task's true changes, the same on any machine."""
     return hashlib.sha256(delta.astype("<f8").tobytes()).hexdigest()

@@ -45,10 +45,12 @@ def read_list(path: Path, key: str) -> tuple[list[Entry], dict[str, Any]]:
 
 
 def write(path: Path, document: dict[str, Any]) -> None:
+    """Write a YAML file atomically."""
     atomic.write_bytes(path, dumped(document))
 
 
 def dumped(document: dict[str, Any]) -> bytes:
+    """A document as YAML, with its keys in their own order."""
     return yaml.safe_dump(document, sort_keys=False, allow_unicode=True).encode()
 
 

@@ -20,6 +20,7 @@ _ID = Column(ID, "Id", "id")
 
 
 def headers_like(grid: Grid, *names: str) -> list[str]:
+    """The headers that fold to one of these names."""
     return [header for header in grid.headers if fold(header) in names]
 
 
@@ -37,6 +38,7 @@ def ids_in(grid: Grid, header: str) -> pd.Series:
 
 
 def has_numbers(grid: Grid, header: str) -> bool:
+    """Whether any cell of a column is a number."""
     return any(numbers.is_number(cell.strip()) for cell in grid.cells[header].unique())
 
 

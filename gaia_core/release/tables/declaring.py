@@ -27,26 +27,32 @@ def table(
     lacks: Rule | None = None,
     known_by: Callable[[set[str]], bool] | None = None,
 ) -> Table:
+    """Declare a table, with the columns that every table may have."""
     return Table(name, title, tuple(key.split()), (*columns, *MARKS), description, lacks, known_by)
 
 
 def required(name: str, label: str, kind: Kind, description: str, *aliases: str) -> Column:
+    """A column that a file must have."""
     return Column(name, label, kind, description, required=True, aliases=aliases)
 
 
 def optional(name: str, label: str, kind: Kind, description: str, *aliases: str) -> Column:
+    """A column that a file may lack."""
     return Column(name, label, kind, description, aliases=aliases)
 
 
 def outcome(column: Column) -> Column:
+    """Mark a column as observed, so that no adapter is given it."""
     return replace(column, role="outcome")
 
 
 def predicted(column: Column) -> Column:
+    """Mark a column as a model's answer."""
     return replace(column, role="prediction")
 
 
 def stored(column: Column) -> Column:
+    """Mark a column as an answer that can be worked out from others, and is checked against them."""
     return replace(column, role="prediction", stored=True)
 
 

@@ -35,6 +35,7 @@ PATHWAY_GENES, BACKGROUND_GENES, DETAILED = 48, 100, 12
 
 
 def tables(rng: np.random.Generator) -> dict[Table, pd.DataFrame]:
+    """The simulated BiologyBench tables."""
     rows = _statements(rng)
     strength = sum(_effect(rng, rows[column]) for column in ("tissue", "receiver_readout")) + 0.55
     rows["ko_delta"] = -np.round(rng.normal(strength, 0.36), 4)

@@ -13,6 +13,7 @@ TARGETS, RECORDS, DRUGS, MECHANISMS = 44, 63, 18, 11
 
 
 def tables(rng: np.random.Generator) -> dict[Table, pd.DataFrame]:
+    """The simulated targets and their trials."""
     drug, disease = np.divmod(np.sort(rng.choice(DRUGS * len(DISEASES), TARGETS, replace=False)), len(DISEASES))
     mechanism = drug % MECHANISMS
     known = -1.8 + rng.normal(0, 0.45, len(DISEASES))[disease] + rng.normal(0, 0.6, MECHANISMS)[mechanism]

@@ -30,6 +30,7 @@ RISKS = ("signalling", "growth", "escape", "survival")
 
 
 def tables(rng: np.random.Generator) -> dict[Table, pd.DataFrame]:
+    """The simulated patients and their samples."""
     crc, cscc = _cohort(rng, "CRC", 11, 5), _cohort(rng, "SCC", 12, 6)
     sheet, positions = _samples(rng, crc["patient_id"])
     linked = cscc[["patient_id"]].assign(cohort="cscc", study="SIM-STUDY-SCC", study_basis="stated")

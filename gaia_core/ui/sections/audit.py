@@ -34,6 +34,7 @@ _TITLES = {
 
 
 def pick(id: str) -> None:
+    """Choose a row."""
     params.put(row=id, edit=None)
 
 
@@ -55,6 +56,7 @@ def nothing_audited(view: View) -> None:
 
 
 def headline(view: View) -> None:
+    """The audit's two figures."""
     found, count, median = view.get(audited), view.ledger[_COUNT], view.ledger[_MEDIAN]
     if median.value is None:
         return
@@ -142,6 +144,7 @@ def picture(view: View, rows: pd.DataFrame, chosen: str | None) -> None:
 
 
 def what_the_rows_show(view: View) -> None:
+    """The findings, as sentences."""
     if not (found := view.get(findings)):
         return
     show.heading("What these rows show")
@@ -156,6 +159,7 @@ def _in_words(view: View, rows: pd.DataFrame) -> pd.DataFrame:
 
 
 def row_tables(view: View, rows: pd.DataFrame) -> None:
+    """The audited rows, as they are filtered."""
     found = view.get(audited)
     is_subset = len(rows) < len(found.rows)
     show.heading(f"Audited rows: a subset, {len(rows):,} of {len(found.rows):,}" if is_subset else "Audited rows")

@@ -100,6 +100,7 @@ def task(now: Snapshot, board: Board, task: Task) -> None:
 
 
 def method(now: Snapshot, board: Board) -> None:
+    """How this board is scored."""
     show.lead(sentences.METHOD_LEAD)
     show.bullets(sentences.method(board.tasks))
     show.heading("Comparing models", 3)

@@ -102,5 +102,6 @@ def comparison(now: Snapshot, board: Board, *, ordered: bool) -> BoardView:
 
 
 def model(rows: Standings, label: str) -> str:
+    """A list to choose a model from."""
     labels = {row.model: row.label for row in rows.models}
     return params.select(label, "model", labels, placeholder="None", width=270) or ""

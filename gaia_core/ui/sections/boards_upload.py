@@ -48,6 +48,7 @@ class _Request:
 
 
 def upload(now: Snapshot) -> None:
+    """Check or score a visitor's embeddings."""
     most = settings.current().max_submissions
     visits: dict[Path, _Visit] = st.session_state.setdefault("board_visits", {})
     visit = visits.setdefault(now.benchmark.results, _Visit())

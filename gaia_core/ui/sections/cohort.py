@@ -19,10 +19,12 @@ MOST_LASSOED = 300  # ids that a URL can safely hold
 
 
 def choose(target: str) -> None:
+    """Choose a target."""
     params.put(target=target, arm=None)
 
 
 def lassoed(ids: list[str]) -> None:
+    """Make the lassoed targets the subset."""
     if len(ids) > MOST_LASSOED:
         st.toast(f"A lasso holds up to {MOST_LASSOED} targets. Use the filters for more.")
     else:
@@ -30,6 +32,7 @@ def lassoed(ids: list[str]) -> None:
 
 
 def filters(options: Mapping[str, Sequence[str]]) -> Filters:
+    """A list for each filter, and what is chosen in them."""
     chosen = {}
     for group, values in options.items():
         names = {value: phrases.spaced(value) for value in values}
@@ -38,6 +41,7 @@ def filters(options: Mapping[str, Sequence[str]]) -> Filters:
 
 
 def headline(shown: Selection, total: int, claim: Claim) -> None:
+    """The figures of the targets that are shown."""
     n = phrases.count(shown.metrics["n"], "target")
     scope = f"subset: {n} of {total:,}" if shown.is_subset else n
     metrics = {name: value for name, value in shown.metrics.items() if name != "n"}
@@ -66,10 +70,12 @@ def subset_notice(shown: Selection, lasso: Sequence[str]) -> None:
 
 
 def subset_list(names: Mapping[str, str]) -> None:
+    """The subset, as a list that can be edited."""
     params.multi("Score only these targets, or draw round them with the lasso", "subset", names, checked=True)
 
 
 def stress_link(shown: Selection, claim: Claim) -> None:
+    """A link to the stress tests of the targets that are shown."""
     ids = claim.data.ids
     outside = ids[~ids.isin(shown.scored["target_id"])].tolist()
     if len(outside) > MOST_LASSOED or shown.scored.empty:
@@ -101,6 +107,7 @@ def worst_misses(shown: Selection) -> None:
 
 
 def targets_table(view: View, shown: Selection) -> None:
+    """The targets that are shown, as a table."""
     columns = ["drug", "disease", OBSERVED, shown.predictor.column]
     columns += ["error"] if shown.predictor.is_orr else []
     columns += ["evaluable_n", "mechanism", "records", *view.release.unknown_columns(COHORT)]

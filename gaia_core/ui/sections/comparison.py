@@ -18,6 +18,7 @@ MOST_GAPS = 6
 
 
 def targets(memory: View, release: str, result: Comparison) -> None:
+    """Which side is closer on each target."""
     if "cohort.pearson" not in result.holding("amounts"):
         return
     rows = memory.memo(result.errors, "cohort.pearson")
@@ -111,6 +112,7 @@ def metrics(memory: View, result: Comparison) -> None:
 
 
 def patients_and_rows(memory: View, result: Comparison) -> None:
+    """Patients whose rank moved, and rows that flipped."""
     ranked = result.holding("labels")
     for claim in (*ranked, *result.holding("flags")):
         shared = len(result.sides(claim)[0].rows)
@@ -133,6 +135,7 @@ def patients_and_rows(memory: View, result: Comparison) -> None:
 
 
 def differences_of_rows(result: Comparison) -> None:
+    """Rows that one side lacks, and observed values that differ."""
     show.heading("Rows that differ between the two")
     differ = phrases.count(len(result.disagreements), "observed value differs", "observed values differ")
     show.say(

@@ -23,6 +23,7 @@ _CODE = Markup("<code>{}</code>")
 
 
 def summary(view: View) -> None:
+    """What the release holds."""
     release = view.release
     held = phrases.count(len(release.data), "table")
     if release.manifest.reported_from:
@@ -38,6 +39,7 @@ def summary(view: View) -> None:
 
 
 def checks(view: View) -> None:
+    """The release's checks against itself."""
     found = view.ledger.checks
     if found:
         show.heading("Checks")

@@ -77,6 +77,7 @@ def _template(a: View) -> None:
 
 
 def invitation(a: View) -> None:
+    """What to bring, for a reader who has no second model yet."""
     show.lead("Choose or upload a second model. The two are scored on the rows that they share.")
     if a.get(predictable_tables):
         show.say(

@@ -35,6 +35,7 @@ def _is_gaias(view: View) -> bool:
 
 
 def introduction(view: View) -> None:
+    """What this release is about."""
     release = view.release
     if _is_gaias(view):
         show.lead(_ABOUT_GAIA)
@@ -47,6 +48,7 @@ def introduction(view: View) -> None:
 
 
 def search(view: View) -> None:
+    """The search box, and its hits."""
     hint = "Search for a drug, trial, patient, sample, GSM, gene or row"
     if view.release.manifest.studies:
         hint = "Search for a score, subgroup, patient or sample"

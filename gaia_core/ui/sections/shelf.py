@@ -35,6 +35,7 @@ def remove(key: str) -> None:
 
 
 def shelf() -> None:
+    """This browser's uploads, each with its expiry and a way to remove it."""
     own = uploads.mine()
     for upload in own.values():
         kind, link = _opening(upload)

@@ -15,6 +15,7 @@ MOST_OPEN = 25  # files that are listed unasked
 
 
 def sources(view: View) -> None:
+    """Where the release came from, and its terms."""
     manifest = view.release.manifest
     show.heading("Sources")
     source = link(manifest.source or phrases.MISSING, manifest.source)
@@ -28,6 +29,7 @@ def sources(view: View) -> None:
 
 
 def origins(found: Iterable[Origin]) -> None:
+    """Files, with their commits and hashes."""
     code = Markup("<code>{}</code>")
     files = {origin.sha256: origin for origin in found}.values()
     cells = (

@@ -42,6 +42,7 @@ def sources(view: View, row: pd.Series) -> Markup:
 
 
 def statement_detail(view: View, id: str) -> None:
+    """One statement and its results."""
     row, audit = view.get(statements_of).row(id), view.get(audited).row(id)
     if audit is not None:
         verdict(READINGS[audit["reading"]])

@@ -32,6 +32,7 @@ def _sender(view: View) -> str:
 
 
 def pick(id: str) -> None:
+    """Choose a statement."""
     params.put(row=id)
 
 
@@ -58,6 +59,7 @@ def filters(view: View) -> Filter:
 
 
 def headline(view: View, shown: Filtered) -> None:
+    """The pass rates of the rows that are shown."""
     statements, names, is_subset = view.get(statements_of), _names(view), len(shown.rows) < shown.total
     noun = "Experiments" if view.release.experiments else "Statements"
     count = (noun, f"{len(shown.rows):,}", f"subset of {shown.total:,}" if is_subset else "all of this release")
@@ -166,6 +168,7 @@ def _heatmap(view: View, cells: pd.DataFrame, counted: str) -> None:
 
 
 def listing(view: View, rows: pd.DataFrame) -> None:
+    """The rows that are shown, as a table."""
     statements, names = view.get(statements_of), _names(view)
     own = view.release.unknown_columns(BIOLOGY)
     columns = ["tissue", "sender_program", "receiver_readout"]

@@ -60,6 +60,7 @@ def _ask_sheet(waiting: _Waiting, error: Ambiguous) -> None:
 
 
 def uploader(view: View) -> None:
+    """Take files, show how they are read, and keep them as a release."""
     label = "Tables (CSV, TSV, Excel, Parquet, JSONL), a zip, release.toml, GEO series files or CosMx FOV positions"
     st.file_uploader(label, accept_multiple_files=True, key=_box(), on_change=_look, max_upload_size=MAX_BYTES // MB)
     if not st.session_state[_box()]:

@@ -13,6 +13,7 @@ SECONDS = 30 * 24 * 3600  # from the last time that a page was loaded
 
 
 def new() -> str:
+    """A browser's id, which nobody can guess."""
     return secrets.token_hex(16)
 
 

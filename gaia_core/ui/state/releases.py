@@ -77,6 +77,7 @@ def _hosted(chosen: tuple[Release | str, ...]) -> dict[str, View | None]:
 
 
 def default_key() -> str:
+    """The release that is shown when a link names none."""
     return next(iter(_hosted(settings.current().releases)))
 
 
@@ -121,6 +122,7 @@ def remove_upload(key: str) -> None:
 
 
 def start_loading(key: str) -> _Loading | None:
+    """Begin to open a release in the background, unless that has begun."""
     with _lock:
         if key in BUILT_IN and key not in _loads:
             _loads[key] = load = _Loading()

@@ -14,6 +14,8 @@ def _button(label: str, make: Callable[[], bytes], name: str) -> None:
 
 
 def report(view: View) -> None:
+    """A button for the evidence report."""
+
     def make() -> bytes:
         from gaia_core.report import evidence_report
 
@@ -23,8 +25,10 @@ def report(view: View) -> None:
 
 
 def release(view: View) -> None:
+    """A button for the release as a zip."""
     _button("This release as a zip", lambda: zip_bytes(release_files(view.release)), f"{fold(view.release.label)}.zip")
 
 
 def blank_tables() -> None:
+    """A button for a template of every table."""
     _button("Templates of every table", lambda: zip_bytes(templates()), "templates.zip")

@@ -25,6 +25,7 @@ CLEARED = "none"  # in the URL, a number whose default the reader took away
 
 
 def get(name: str) -> str:
+    """A parameter of the URL, or an empty string."""
     return st.query_params.get(name, "")
 
 
@@ -34,6 +35,7 @@ def everything() -> dict[str, list[str]]:
 
 
 def get_all(name: str) -> list[str]:
+    """Each distinct value of a repeated parameter."""
     return list(dict.fromkeys(filter(None, st.query_params.get_all(name))))
 
 
@@ -140,6 +142,7 @@ def multi(
 
 
 def text(label: str, name: str, *, clears: Sequence[str] = (), **rest: Any) -> str:
+    """A text box that is bound to a parameter."""
     return (st.text_input(label, **_bound(name, get(name)[:200], clears), **rest) or "").strip()
 
 

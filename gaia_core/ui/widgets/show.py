@@ -19,6 +19,7 @@ def _html(part: object) -> Markup:
 
 
 def heading(text: str, level: Literal[2, 3] = 2) -> None:
+    """A section's heading."""
     _block(f"<h{level}>{{}}</h{level}>", text)
 
 
@@ -38,14 +39,17 @@ def note(*texts: str) -> None:
 
 
 def formula(text: str) -> None:
+    """A sum, written out."""
     _block('<div class="gx-formula">{}</div>', text)
 
 
 def alert(text: str, kind: Literal["info", "warning", "error"] = "info") -> None:
+    """A boxed message."""
     _block(f'<div class="gx-alert gx-{kind}" role="{"alert" if kind == "error" else "note"}">{{}}</div>', text)
 
 
 def bullets(items: Iterable[object]) -> None:
+    """A list of sentences."""
     _block('<ul class="gx-text">{}</ul>', Markup("").join(Markup("<li>{}</li>").format(_html(item)) for item in items))
 
 

@@ -21,4 +21,5 @@ class Section:
 
 
 def section(level: str) -> Section:
+    """The section of a level. An unknown level is an error."""
     return import_module(f"{__name__}.{MODULES[level]}").SECTION
