@@ -51,9 +51,11 @@ def _print(ledger: "Ledger") -> None:
     from gaia_core.claims.ledger import listed
 
     shown, rest = listed(ledger)
-    rows = []
+    shown.sort(key=lambda claim: claim.value is None and not claim.figure)  # what it neither holds nor reports is last
+    rows, above = [], ""
     for claim in shown:
-        why = "" if claim.status in ("reproduced", "computed") else claim.detail
+        detail = "" if claim.status in ("reproduced", "computed") else claim.detail
+        why, above = "As above." if detail and detail == above else detail, detail
         rows.append((claim.id, claim.reported_text, claim.value_text, claim.n, claim.status, why))
     print_table(("Claim", "Reported", "Recomputed", "n", "Status", "Why"), rows)
     say(f"{rest} --json lists them all.\n" if rest else "")

@@ -15,12 +15,15 @@ from gaia_core.release.merge import COMPLETING, with_table
 from gaia_core.release.model import Release, is_marked
 from gaia_core.release.sample_sheet import patients_of, with_cohorts
 from gaia_core.release.study_rows import with_studies
-from gaia_core.release.tables.patients import SAMPLE_SHEET
+from gaia_core.release.tables.patients import SAMPLE_SHEET, cohort_id
 from gaia_core.text import phrases
 
 __all__ = ["MAX_FILES", "MAX_ZIP_BYTES", "is_zip", "read_path", "read_sources", "unzipped"]
 
-_STUDY_HINT = Problem("For a table of patients with scores and an outcome, use `gaia-explorer study`.")
+_STUDY_HINT = Problem(
+    "For a table of patients with scores and an outcome, use `gaia-explorer study`. For ids and predictions of a "
+    "release's own rows, use `gaia-explorer compare`."
+)
 
 
 def read_path(path: Path) -> Release:
@@ -99,6 +102,10 @@ def _check_whole(read: list[tuple[Source, TableData]], manifest: Manifest, name:
         raise InputError([Problem("holds no table of a release, such as cohort_orr.csv.", name), *others])
 
 
+def _is_missing(error: InputError, column: str) -> bool:
+    return any(problem.column == column and "column is missing" in problem.message for problem in error.problems)
+
+
 def _read_all(
     found: list[Found], lenient: bool, choices: Choices
 ) -> tuple[list[tuple[Source, TableData]], list[Problem]]:
@@ -126,9 +133,10 @@ def _read_all(
                 is_lone_table = len(found) == 1 and "not a table of a release" in error.problems[0].message
                 problems += [*error.problems, _STUDY_HINT] if is_lone_table else error.problems
         except InputError as error:
-            if len(found) == 1:
+            lacks_gates = item.table and cohort_id(item.table.name) and _is_missing(error, "coverage_support")
+            if len(found) == 1 and not lacks_gates:
                 raise
-            problems += error.problems
+            problems += [*error.problems, _STUDY_HINT] if lacks_gates else error.problems
     if problems:
         raise InputError(problems)
     return read, passed_over

@@ -43,6 +43,7 @@ _NO_SYMBOLS = {  # what a column may hold in their place
 _INFINITE = r"(?i)[+-]?inf(inity)?"
 _LOOKED_AT = 500  # cells that show what a column holds
 _MOST_USUAL_CHANGE = 20  # a millionfold, were it a log2 fold change
+_FEW_REPEATS, _USUAL_REPEATS = 10, 0.05  # rows, and their share: beyond both, repeated symbols are looked into
 _MANY = 50  # genes, from which a pattern in all of them is no accident
 
 
@@ -107,7 +108,12 @@ def read_changes(grid: Grid, gene_column: str = "", change_column: str = "") -> 
         raise grid.error("no row has both a gene symbol and a change.", column=change)
     by_symbol = rows.by_symbol(genes, changes)
     if repeats := len(genes) - len(by_symbol):
-        receipt = receipt.detailing(f"{phrases.count(repeats, 'row')} repeat a symbol, whose changes are averaged.")
+        sentence = f"{phrases.count(repeats, 'row')} repeat a symbol, whose changes are averaged."
+        if repeats > max(_FEW_REPEATS, _USUAL_REPEATS * len(genes)):
+            _refuse_stacked(grid.cells.drop(columns=change), gene, grid)
+            receipt = receipt.noting(sentence)
+        else:
+            receipt = receipt.detailing(sentence)
     receipt = replace(
         receipt.noting(*_doubts(grid, change, by_symbol)),
         columns={"gene": "the row names" if gene == grid.row_names else gene, "change": change},
@@ -115,6 +121,20 @@ def read_changes(grid: Grid, gene_column: str = "", change_column: str = "") -> 
         rows_used=len(genes),
     )
     return Changes(by_symbol, receipt)
+
+
+def _refuse_stacked(table: pd.DataFrame, gene: str, grid: Grid) -> None:
+    """Genes that repeat once for each value of another column, such as a cluster, are several experiments."""
+    table = table[table[gene].str.strip() != ""]
+    repeats = table.duplicated(gene).sum()
+    for name in table.columns.drop(gene):
+        values = table[name].unique()
+        if len(values) * _FEW_REPEATS <= len(table) and table.duplicated([gene, name]).sum() < repeats / 10:
+            message = (
+                f"lists genes once for each of {phrases.listing(values, 6)}, so the table holds several comparisons. "
+                "Keep the rows of one."
+            )
+            raise grid.error(message, grid.header_line, name)
 
 
 def _named(grid: Grid, name: str) -> str:

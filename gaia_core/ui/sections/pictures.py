@@ -50,6 +50,11 @@ def overview(view: View) -> None:
     draw(view, claim, chosen)
 
 
+def _reasons_left_out(data: ClaimRows, id: str) -> dict[str, str]:
+    gone = data.left_out
+    return gone[gone[data.key] == id].set_index(data.key)["reason"].to_dict() if data.key in gone else {}
+
+
 def _weightiest(view: View, claim: Claim) -> None:
     """Where to start, for a reader who has chosen no row."""
     if claim.value is None or claim.n > MOST_OFFERED:
@@ -80,7 +85,13 @@ def explore(view: View, claim: Claim) -> None:
     data, level = claim.data, section(claim.declared.level)
     with side:
         names, placeholder = offered(view, claim, params.get("row")), "Click a point or a row, or choose here"
-        if row := params.select(phrases.capital(data.noun), "row", names, placeholder=placeholder):
+        reasons = _reasons_left_out(data, params.get("row"))
+        names = names | {id: f"{id} (left out)" for id in reasons}
+        row = params.select(phrases.capital(data.noun), "row", names, placeholder=placeholder)
+        if row in reasons:
+            show.alert(f"{row} does not enter this figure. {reasons[row]}")
+            row = None
+        elif row:
             page.sought()
             if level.point(claim, row) == row and (figure := view.memo(picture, claim)):
                 spots.others_at(view, figure, row, "row")

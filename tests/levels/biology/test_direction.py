@@ -103,6 +103,13 @@ def test_a_repeat_is_averaged_and_a_row_without_a_change_or_symbol_is_left_out(r
     assert [notice.split(" left out")[0] for notice in found.notices] == ["de.csv: line 84", "de.csv: line 86"]
 
 
+def test_stacked_contrasts_are_refused_and_many_probes_a_gene_are_said(run):
+    twice = plain([*CHANGES, *-CHANGES], [*GENES, *GENES]) | {"padj": np.linspace(0, 1, 2 * len(GENES))}
+    with pytest.raises(InputError, match="cluster: lists genes once for each of T and B"):
+        run(twice | {"cluster": np.repeat(["T", "B"], len(GENES))})
+    assert "80 rows repeat a symbol" in run(twice).notices[0]
+
+
 @pytest.mark.parametrize(
     ("changes", "expect", "reading"),
     [

@@ -10,6 +10,7 @@ from sklearn.metrics import roc_auc_score
 from gaia_core import compare, open_predictions, open_release, stress, verify
 from gaia_core.claims.search import Index
 from tests.apptest import open_page, text
+from tests.support import edited, set_cell
 
 PATIENTS = pd.DataFrame(
     {
@@ -75,3 +76,19 @@ def test_each_page_works_out_a_patients_score(melanoma, page, query):
     assert "0.700 × mean(0.900, 0.500) × 0.600 = 0.294" in shown
     assert "SIM-SLIDE-9" in shown
     assert "CRC" not in shown
+
+
+def test_a_cohort_without_gates_is_led_to_a_study(tmp_path, cli):
+    (tmp_path / "patient_melanoma_response.csv").write_text("Patient ID;Responder;Score\nSIM-1;yes;0,3\n")
+    assert "use `gaia-explorer study`" in cli("verify", tmp_path).err
+
+
+def test_verify_lists_it_before_the_figures_that_it_lacks(folder, cli):
+    printed = cli("verify", folder).out
+    assert printed.index("melanoma.auc") < printed.index("cohort.pearson")
+
+
+def test_a_patient_who_is_left_out_is_told_from_one_who_does_not_exist(melanoma):
+    release = edited(melanoma, "patient_melanoma_response", set_cell(2, "responder", ""))
+    shown = text(open_page("claim", {"upload-1": release}, release="upload-1", row="SIM-M2"))
+    assert "SIM-M2 does not enter this figure. The outcome is not reported." in shown
