@@ -7,13 +7,13 @@ from gaia_core.files.grid import Grid
 from gaia_core.files.schema import Column, fold
 from gaia_core.release.study_rows import value_key
 from gaia_core.sources.study.choices import Choices, is_measurement
-from gaia_core.sources.study.classes import EVENT, RESPONSE, Question, tally
+from gaia_core.sources.study.classes import EVENT, NO, RESPONSE, YES, Question, tally
 
 MOST_SUBGROUPS = 30
 MOST_PROPOSED = 30  # scores, or groups
 
 _ID = "id|patient|subject|participant|case|sample|index|unnamed"
-_OUTCOME = "respon[a-z]*|recist|bor|outcome|benefit|dcb|pcr|label"
+_OUTCOME = "resp|respon[a-z]*|recist|bor|outcome|benefit|dcb|pcr|label"
 _TIME = "os|pfs|dfs|rfs|efs|ttp|time|survival|months|days|weeks|follow"
 _EVENT = "event|died|dead|death|status|cens[a-z]*|progressed|vital"
 _ENDPOINTS = {
@@ -75,10 +75,10 @@ def propose(grid: Grid, name: str) -> Choices:
     taken += [time, event]
     named = [header for header in counts if _says(header, _OUTCOME) and header not in numeric]
     classed = [header for header in counts if header not in events and has_both(RESPONSE, header)]
-    outcome = first([header for header in named if header in classed] + named + ([] if time else classed))
-    free = [
-        header for header in counts if header not in [*taken, *times, *events, *named] and not _says(header, _DESCRIBES)
-    ]
+    worded = [header for header in classed if _names_responses(counts[header])]
+    outcome = first([header for header in named if header in classed] + worded + named + ([] if time else classed))
+    spoken_for = [*taken, *times, *events, *named, *worded]
+    free = [header for header in counts if header not in spoken_for and not _says(header, _DESCRIBES)]
     scores = [header for header in free if header in numeric and len(counts[header]) > min(5, len(grid.cells) / 2)]
     few = min(MOST_SUBGROUPS, len(grid.cells) / 2)
     groups = [header for header in free if header not in scores and 1 < len(counts[header]) <= few]
@@ -93,6 +93,12 @@ def propose(grid: Grid, name: str) -> Choices:
         time=time,
         event=event,
     )
+
+
+def _names_responses(counts: dict[str, int]) -> bool:
+    """Whether both classes are in words for a response, as PR and PD or R and NR are. Yes and no could be anything."""
+    sides = (likely_values(RESPONSE, counts, side) for side in (True, False))
+    return all(any(value_key(value) not in (*YES, *NO) for value in side) for side in sides)
 
 
 def _survival(times: list[str], events: list[str]) -> tuple[str, str]:
