@@ -41,7 +41,7 @@ LATER_FUNCTIONS = {  # what later releases added
     "score_submission": "submission suite *hvg",
     "stress": "release claim *earlier",
     "study": "table *scores *outcome *responders *non_responders *id *name *lower_is_better *thresholds "
-    "*probabilities *groups *time *event *events *censored *reported *sheet *simulated *add_to *output",
+    "*probabilities *groups *time *event *events *censored *missing *reported *sheet *simulated *add_to *output",
 }
 FLAGS = {
     "serve": "--port --host --no-browser --suite --tasks --results --max-submissions",
@@ -77,7 +77,7 @@ LATER_FLAGS = {
     "direction": "--pathway --expect --gene-column --change-column --weights --output --name --json --verbose",
     "study": "--output --name --id --group --reported --score --lower-is-better --probability --threshold --outcome "
     "--responder --non-responder --time --event --event-value --censored-value --sheet --add-to --simulated --json "
-    "--verbose",
+    "--missing --verbose",
     "rank": "--study --statistic --against --json --verbose",
     "prior": "--where --verbose",
     "probe": "--check --hvg --verbose",

@@ -45,6 +45,10 @@ def command(
     event: Annotated[str, _column("Whether the event was seen: 1 or 0, yes or no, dead or alive.", "Outcome")] = "",
     event_value: Annotated[Several, _value("Another value that means the event.")] = None,
     censored_value: Annotated[Several, _value("Another value that means it was not seen.")] = None,
+    missing: Annotated[
+        Several,
+        typer.Option(metavar="VALUE", help="A code for no value, such as -999. Repeat for each."),
+    ] = None,
     sheet: SheetOption = None,
     add_to: Annotated[str, typer.Option(metavar="RELEASE", help="Put this release's tables in the folder too.")] = "",
     simulated: Annotated[bool, typer.Option("--simulated", help="Mark the rows as made up.")] = False,
@@ -72,6 +76,7 @@ def command(
         event=event,
         events=event_value or (),
         censored=censored_value or (),
+        missing=missing or (),
         reported=reported,
         sheet=sheet or "",
         simulated=simulated,

@@ -17,6 +17,11 @@ _EXPORTED_MISSING = re.compile(
     r"\[(not (available|applicable|evaluated|reported)|unknown|discrepancy|pending|completed)\]|'?--+|n\.a\.?|#na"
     r"|#null!|\$null\$|\\n"
 )
+_LOCAL_NA = frozenset(  # #N/A, as Excel writes it in other languages
+    {"#nv", "#n/d", "#n/d!", "#n/b", "#i/t", "#saknas!", "#puuttuu!", "#hiányzik", "#není_k_dispozici", "#yok"}
+    | {"#н/д", "#δ/υ"}
+)
+_TYPED_MISSING = re.compile(r"\?+|n\. ?d\.?|n/d|k\. ?a\.?|not[ _](done|determined|measured|assessed|tested)|no data")
 _SPREADSHEET_ERRORS = frozenset({"#div/0!", "#value!", "#ref!", "#name?", "#num!"})
 _WORDS_FOR_MISSING = frozenset(
     {"unknown", "missing", "not_available", "not_applicable", "not_evaluated", "not_reported"}
@@ -62,10 +67,12 @@ def is_missing(cell: str, kind: Kind = "label") -> bool:
     ([True, True, False], False)
     """
     lower = cell.lower()
-    if lower in _MISSING or _EXPORTED_MISSING.fullmatch(lower):
+    if lower in _MISSING or lower in _LOCAL_NA or _EXPORTED_MISSING.fullmatch(lower):
         return True
     is_typed = kind in NUMERIC or kind in ("flag", "choice")
-    if is_typed and lower == "none":
+    if is_typed and lower in ("none", "nd"):
+        return True
+    if (is_typed or kind in ("group", "label")) and _TYPED_MISSING.fullmatch(lower):
         return True
     if not is_typed and lower in _SPREADSHEET_ERRORS:  # where a number belongs, these are refused
         return True

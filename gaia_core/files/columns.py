@@ -80,8 +80,10 @@ def read_column(
         _check_percent_signs(data, text, column)
     if column.kind == "id" and not verbatim:
         _check_ids(data)
+    if not verbatim:
+        _note_missing(data, text, missing, column)
     if column.kind in ("id", "group", "label") and not verbatim:
-        _note_missing(data, text, distinct, missing)
+        _note_kept(data, distinct, missing)
     return data
 
 
@@ -100,11 +102,28 @@ def _missing(distinct: list[str], column: Column, needed: bool, verbatim: bool) 
     return missing - cells.DASHES - {"--"} if is_signed else missing
 
 
-def _note_missing(data: ColumnData, text: pd.Series, distinct: list[str], missing: set[str]) -> None:
-    """NA surprises nobody. Any other text that is dropped, or that looks as if it should be, is named."""
-    if dropped := [cell for cell in missing if cell in cells.DASHES or not cells.is_plainly_missing(cell)]:
-        lines = lines_text(text.index[text.isin(dropped)])
-        data.notices.append(f"{phrases.listing(sorted(dropped))} read as no value, on {lines}.")
+def _note_missing(data: ColumnData, text: pd.Series, missing: set[str], column: Column) -> None:
+    """Name the text that is dropped. NA surprises nobody, except among groups, where it can be North America."""
+    dropped = {cell for cell in missing if not cells.is_plainly_missing(cell)}
+    if column.kind == "group":
+        dropped = missing - {""}
+    elif column.kind in ("id", "label"):
+        dropped |= missing & cells.DASHES
+    elif column.kind not in NUMERIC:
+        return
+    if dropped:
+        remedy = " If that is a group, give it another name in the file." if column.kind == "group" else ""
+        data.notices.append(no_value_notice(text[text.isin(dropped)]) + remedy)
+
+
+def no_value_notice(dropped: pd.Series) -> str:
+    """Which cells were read as missing, how many of each, and where. The index holds their lines."""
+    counted = phrases.listing(f"{cell[:40]} ({n:,})" for cell, n in dropped.value_counts().items())
+    return f"{counted} read as no value, on {lines_text(dropped.index)}."
+
+
+def _note_kept(data: ColumnData, distinct: list[str], missing: set[str]) -> None:
+    """Name the text that looks as if it should be dropped, and is not."""
     doubtful = (cell for cell in distinct if cell not in missing and cells.is_missing(cell, "group"))
     if kept := [cell for cell in doubtful if cell.strip("-–—")]:
         data.notices.append(f"{phrases.listing(kept)} kept as a value, since every row needs one.")

@@ -9,6 +9,7 @@ import pandas as pd
 
 from gaia_core.errors import InputError, Problem
 from gaia_core.files import formats
+from gaia_core.files.footnotes import footnotes_start
 from gaia_core.files.formats import Row
 from gaia_core.files.layout import Layout, find_layout, split_rows
 from gaia_core.files.receipt import Receipt
@@ -77,8 +78,11 @@ def grid_of(source: Source, rows: Rows) -> Grid:
     """The rest of a table whose header has been looked at."""
     most = min(formats.MAX_ROWS, formats.MAX_CELLS // max(len(rows.header), 1))
     body = list(islice(rows.body, most + 1))
-    width = max([len(rows.header), *(len(cells) for _, cells in body)])
     formats.check_shape(source, len(body), len(rows.header))
+    end = footnotes_start(body)
+    receipt = rows.receipt.leaving_out((line for line, _ in body[end:]), "as notes below the table")
+    body = body[:end]
+    width = max([len(rows.header), *(len(cells) for _, cells in body)])
     if rows.separator:
         _check_widths(source, rows.header, body, rows.separator)
         width = len(rows.header)
@@ -86,7 +90,7 @@ def grid_of(source: Source, rows: Rows) -> Grid:
     even = [cells if len(cells) == width else [*cells, *[""] * (width - len(cells))][:width] for _, cells in body]
     cells = pd.DataFrame(even, index=[line for line, _ in body], columns=range(width), dtype=object)
     names = [name.strip() for name in rows.header] + [""] * (width - len(rows.header))
-    return _named(Grid(source.place, cells, rows.header_line, rows.separator, rows.receipt), names)
+    return _named(Grid(source.place, cells, rows.header_line, rows.separator, receipt), names)
 
 
 def frame_grid(frame: pd.DataFrame, name: str) -> Grid:

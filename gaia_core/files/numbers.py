@@ -11,6 +11,7 @@ Mark = Literal[".", ",", "", "?"]
 
 _PLAIN = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
 _EITHER = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")  # 1,234: a decimal, or a grouped thousand
+_LIMIT = re.compile(r"[<>≤≥]=? ?[+-]?[.,]?\d")
 _GROUPED = {
     ".": re.compile(r"[+-]?[1-9]\d{0,2}([, ']\d{3})+(\.\d*)?"),
     ",": re.compile(r"[+-]?[1-9]\d{0,2}([. ']\d{3})+(,\d*)?"),
@@ -76,6 +77,8 @@ def plain(cell: str, mark: Mark, *, whole: bool = False, small: bool = False) ->
     for decimal, pattern in _GROUPED.items():
         if pattern.fullmatch(cell):
             return re.sub(rf"[^\d+\-{decimal}]", "", cell).replace(",", ".")
+    if _LIMIT.match(cell):
+        raise ValueError(f"{cell[:40]} is a limit, not a value. A number must be written in its place.")
     raise ValueError(f"{cell[:40]} is not a number.")
 
 

@@ -54,6 +54,7 @@ class Study:
     groups: tuple[str, ...] = ()
     title: str = ""
     pooled_note: str = ""  # said beside every figure that is not of one subgroup
+    missing: tuple[str, ...] = ()  # more values that mean no value, in any column with a role but the id
 
     def __post_init__(self) -> None:
         if not self.name or fold(self.name) != self.name:

@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 
 from gaia_core.errors import InputError, Problem
-from gaia_core.files import numbers
+from gaia_core.files import cells, numbers
+from gaia_core.files.columns import each, no_value_notice
 from gaia_core.files.grid import Grid, read_grid
 from gaia_core.files.reader import TableData, parse_grid
 from gaia_core.files.schema import fold
@@ -32,6 +33,7 @@ def grid_with(source: Source, headers: Iterable[str]) -> Grid:
 
 def parse_study(grid: Grid, study: Study) -> TableData:
     """Type and check a grid as a study's table. Columns keep their own headers."""
+    grid = without_missing(grid, study)
     data = parse_grid(grid, study.table, {header: header for header in study.columns})
     if study.time and len(negative := data.frame.index[data.frame[study.time] < 0]):
         lines, times = data.places["line"], data.frame[study.time]
@@ -40,6 +42,24 @@ def parse_study(grid: Grid, study: Study) -> TableData:
             for row in negative
         )
     return data
+
+
+def without_missing(grid: Grid, study: Study) -> Grid:
+    """The grid with the study's own codes for no value emptied. Its receipt counts them, column by column."""
+    codes = set(map(_code_key, study.missing)) - {""}
+    for header in grid.headers if codes else ():
+        if header in study.columns and header != study.id:
+            text = grid.cells[header]
+            if (is_code := each(text, _code_key).isin(codes)).any():
+                receipt = grid.receipt.noting(f"in {header}, {no_value_notice(each(text[is_code], cells.clean))}")
+                grid = replace(grid, cells=grid.cells.assign(**{header: text.mask(is_code, "")}), receipt=receipt)
+    return grid
+
+
+def _code_key(cell: str) -> str:
+    """-999 is also -999.000 and −999,0."""
+    key = value_key(cells.clean(cell))
+    return repr(float(key.replace(",", "."))) if re.fullmatch(r"[-+]?\d+([.,]\d+)?", key) else key
 
 
 def value_key(value: str) -> str:

@@ -137,3 +137,37 @@ def test_a_total_under_any_name_is_pointed_out_by_its_numbers(numbers, is_doubte
 def test_a_second_column_that_pandas_renamed_is_named_if_it_differs(copy):
     assert read(f"gene,change,{copy}\nA,1,2\n").notices == (f"a.txt: change is read from change, not from {copy}.",)
     assert read(f"gene,change,{copy}\nA,1,1\n").notices == ()
+
+
+@pytest.mark.parametrize("word", ["n.d.", "N.D.", "not done", "?", "k.A.", "#NV", "#N/D", "#Н/Д"])
+@pytest.mark.parametrize("kind", ["number", "percent", "group", "label"])
+def test_a_plain_spelling_of_missing_is_no_value_and_is_counted(kind, word):
+    data = column(kind, "7", word, "8", word)
+    assert not data.faults and (data.values.isna() | (data.values == "")).tolist() == [False, True, False, True]
+    assert data.notices[0].startswith(f"{word} (2) read as no value, on lines 3 and 5.")
+
+
+def test_na_is_pointed_out_only_where_it_could_be_a_group():
+    assert column("group", "EU", "NA", "", "NA").notices[0].startswith("NA (2) read as no value")
+    assert column("number", "1", "NA").notices == column("group", "EU", "", "ND").notices == []
+
+
+@pytest.mark.parametrize("limit", ["<1", "> 50", "≤0,5"])
+def test_a_limit_asks_for_a_number(limit):
+    assert "A number must be written in its place" in column("number", "3", limit).faults[0][1]
+
+
+@pytest.mark.parametrize(
+    ("below", "genes", "lines"),
+    [
+        ("\nNotes\nSource: ours\n", "AB", (5, 6)),
+        (",\nNotes,\n", "AB", (5,)),
+        ("C,\nGenes are by symbol,\n", "ABC", (5,)),
+        ("C,\n", "ABC", ()),
+        ("\nC,\nD,4\n", "ABCD", ()),
+    ],
+)
+def test_footnotes_are_left_out_and_a_row_without_values_is_not(below, genes, lines):
+    data = read(f"gene,change\nA,1\nB,2\n{below}")
+    assert "".join(data.frame["gene"]) == genes
+    assert tuple(line for rows in data.receipt.left_out for line in rows.lines) == lines

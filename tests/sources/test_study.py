@@ -214,3 +214,51 @@ def test_a_threshold_on_another_scale_is_pointed_out():
 def test_a_frames_columns_may_be_numbers():
     release = study(pd.DataFrame({0: [1, 1, 0, 0], 1: SCORES}), outcome=0, scores=1, thresholds={1: 0.5})
     assert values(release) == {"study.1.auc": (0.75, 4)}
+
+
+@pytest.mark.parametrize("code", [-999, 9999, -1])
+def test_a_code_for_no_value_is_pointed_out_and_can_be_named(cli, tmp_path, own_study, code):
+    trial.patients().fillna({"NLR": code}).to_csv(tmp_path / "coded.csv", index=False)
+    ran = cli("study", tmp_path / "coded.csv", "--output", tmp_path / "a", *trial.FLAGS)
+    said = " ".join(ran.err.split())
+    assert f"in NLR, {code} on lines 11 and 12 is used as a number" in said and "--missing" in said
+    ran = cli("study", tmp_path / "coded.csv", "--output", tmp_path / "b", *trial.FLAGS, "--missing", str(code))
+    assert f"in NLR, {code}.0 (2) read as no value" in ran.err and "used as a number" not in ran.err
+    assert values(open_release(tmp_path / "b")) == values(own_study)
+    (tmp_path / "coded.csv").replace(tmp_path / "b" / "study_ici.csv")
+    assert values(open_release(tmp_path / "b")) == values(own_study)
+
+
+def test_a_number_among_its_like_is_no_code():
+    rows = pd.DataFrame({"tps": [0, 5, 9, 40, 80, 99, 1], "sign": [-1, 0, 1, 1, 0, 1, 0], "y": [0, 0, 1, 0, 1, 1, 0]})
+    assert not study(rows, scores=["tps", "sign"], outcome="y").notices
+
+
+def test_a_word_among_numbers_is_refused_with_its_remedy():
+    rows = pd.DataFrame({"s": [*SCORES, "QC fail"], "y": [1, 1, 0, 0, 1]})
+    with pytest.raises(InputError, match=r"line 6, s: QC fail is not a number.*--missing"):
+        study(rows, scores="s", outcome="y")
+    assert values(study(rows, scores="s", outcome="y", missing="qc fail")) == {"study.s.auc": (0.75, 4)}
+
+
+def test_a_workbooks_footnotes_are_no_patients(tmp_path, own_study):
+    with pd.ExcelWriter(tmp_path / "a.xlsx") as book:
+        trial.patients().to_excel(book, index=False)
+        book.sheets["Sheet1"].cell(83, 1, "NE, not evaluable")
+    release = trial.release(tmp_path / "a.xlsx")
+    assert len(release.data["study_ici"].frame) == 80
+    assert "line 83 left out as notes below the table" in " ".join(release.notices)
+
+
+@pytest.mark.parametrize(
+    ("classes", "outcome"),
+    [
+        ({}, "x"),
+        ({"CR": "R", "PR": "R", "SD": "NR", "PD": "NR"}, "x"),
+        ({"CR": "y", "PR": "y", "SD": "n", "PD": "n"}, ""),
+    ],
+)
+def test_words_for_a_response_propose_an_outcome_beside_survival(classes, outcome):
+    rows = trial.patients().replace({"RECIST": classes})
+    found = propose(frame_grid(rows.rename(columns={"RECIST": "x"}), "rows"), "trial")
+    assert (found.outcome, found.time, "x" in found.groups) == (outcome, "os_months", not outcome)

@@ -13,11 +13,13 @@ from gaia_core.files.grid import Grid
 from gaia_core.files.reader import TableData
 from gaia_core.files.schema import Column, fold
 from gaia_core.release.study import Score, Study
-from gaia_core.release.study_rows import parse_study, value_key
+from gaia_core.release.study_rows import parse_study, value_key, without_missing
 from gaia_core.sources.study.classes import EVENT, MARKER, RESPONSE, YES, Classes, Question, Unsettled, classes, tally
+from gaia_core.sources.study.codes import code_remarks
 from gaia_core.text import phrases
 
 FEW_VALUES = 5  # an outcome with no more is as likely to be coded classes as a measurement
+_MAY_BE_A_CODE = re.compile(" is (not a number|below zero)")
 _NUMBER = re.compile(r"[-+−]?[\d.,' ]*\d(e[-+]?\d+)?\s*%?", re.IGNORECASE)
 
 
@@ -39,6 +41,7 @@ class Choices:
     event: str = ""
     events: Sequence[str] = ()
     censored: Sequence[str] = ()
+    missing: Sequence[str] = ()
 
     @property
     def columns(self) -> list[str]:
@@ -56,18 +59,33 @@ def is_measurement(counts: Mapping[str, int]) -> bool:
 def read_as_chosen(grid: Grid, choices: Choices) -> tuple[Study, TableData]:
     """The study that these choices make of a table, and its rows. Their receipt remarks on how values are read."""
     study = _with_roles(grid, choices)
-    grid = _with_markers_as_numbers(grid, study)
-    data = parse_study(grid, study)
+    grid = _with_markers_as_numbers(without_missing(grid, study), study)
+    data = _parsed(grid, study)
     response = _response(data, study.outcome, choices) if study.outcome else Classes((), ())
     ending = _ending(data, study.event, choices) if study.event else Classes((), ())
     study = replace(study, responders=response.yes, non_responders=response.no, events=ending.yes, censored=ending.no)
     if study.is_continuous:
         _check_continuous(study)
-        data = parse_study(grid, study)
+        data = _parsed(grid, study)
     remarks = [f"in {study.outcome}, {notice}" for notice in response.notices]
     remarks += [f"in {study.event}, {notice}" for notice in ending.notices]
+    for column in study.table.columns:
+        remarks += code_remarks(data, column.name) if column.kind == "number" else []
     remarks += filter(None, (_idle_threshold(data, score) for score in study.scores))
     return study, replace(data, table=study.table, receipts=(data.receipt.noting(*remarks),))
+
+
+def _parsed(grid: Grid, study: Study) -> TableData:
+    """As `parse_study`, with the remedy for a cell that may be a code for no value."""
+    try:
+        return parse_study(grid, study)
+    except InputError as error:
+        raise InputError(
+            replace(problem, message=f"{problem.message} If it means no value, name it with --missing.")
+            if _MAY_BE_A_CODE.search(problem.message)
+            else problem
+            for problem in error.problems
+        ) from error
 
 
 def _with_markers_as_numbers(grid: Grid, study: Study) -> Grid:
@@ -115,6 +133,7 @@ def _with_roles(grid: Grid, choices: Choices) -> Study:
             events=("",),
             groups=tuple(dict.fromkeys(header[name] for name in choices.groups)),
             title="" if fold(choices.name) == choices.name else choices.name,
+            missing=tuple(dict.fromkeys(choices.missing)),
         )
     except ValueError as error:
         raise InputError(str(error)) from error

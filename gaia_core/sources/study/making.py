@@ -89,6 +89,7 @@ def study(
     event: str = "",
     events: object = (),
     censored: object = (),
+    missing: object = (),
     reported: TableLike | None = None,
     sheet: str = "",
     simulated: bool = False,
@@ -106,6 +107,7 @@ def study(
         groups: Columns to split the patients by.
         time: A time to an event. `event` is the column that says whether it was seen: yes or no, or else the values
             in `events` and `censored`.
+        missing: More values that mean no value, such as -999, in any of these columns but the id.
         reported: A table of `claim`, `value` and optionally `n`. Give values as text, to keep their precision.
         sheet: The sheet of a workbook.
         simulated: Marks the rows as made up.
@@ -133,6 +135,7 @@ def study(
         event=str(event),
         events=_texts(events),
         censored=_texts(censored),
+        missing=_texts(missing),
     )
     given = Given.of(table, choices.columns, "the table", sheet)
     figures = None if reported is None else Given.of(reported, ["claim", "value"], "the reported figures")

@@ -33,6 +33,7 @@ _FIELDS = {  # what the form calls each flag of the command, which the core's me
     "--event": "Event",
     "--event-value": "Event values",
     "--censored-value": "Censored values",
+    "--missing": "Values that mean no value",
 }
 
 
@@ -88,12 +89,20 @@ class _Form:
             id = self._column("Patient id", proposed.id, "None: number the rows")
         choices = self._scores(self._outcomes(Choices(name, id=id)))
         groups = self._columns("Groups, such as site or cancer type", grid.headers, proposed.groups)
+        missing = st.multiselect(
+            _FIELDS["--missing"],
+            [],
+            key=f"{self.key}_missing",
+            help="Empty cells, NA, n.d., ? and the like need no naming.",
+            placeholder="Type any code of your own, such as -999",
+            accept_new_options=True,
+        )
         with st.expander("The paper's figures, to check them"):
             show.note("A table of claim and value, and optionally n. A claim reads like study.score.auc@site:Leeds.")
             file = st.file_uploader("Reported figures", key=f"{self.key}_reported", max_upload_size=10)
         simulated = st.checkbox("These rows are made up", key=f"{self.key}_simulated")
         reported = Source(file.name, file.getvalue()) if file else None
-        return self.made(self._made, replace(choices, groups=groups), reported, simulated)
+        return self.made(self._made, replace(choices, groups=groups, missing=tuple(missing)), reported, simulated)
 
     def _made(self, choices: Choices, reported: Source | None, simulated: bool) -> Release:
         figures = Given.of_source(reported, ["claim", "value"]) if reported else None
