@@ -8,6 +8,7 @@ import pandas as pd
 
 from gaia_core.claims.ledger import Claim, Ledger, verify
 from gaia_core.claims.statistics import Statistic
+from gaia_core.claims.statistics.direction import is_reversed, reversal_hint
 from gaia_core.claims.statistics.statistic import Ends
 from gaia_core.claims.stress.alternatives import ZERO_NOTE, difference
 from gaia_core.claims.subgroups import best_first, claim_of, interval_of
@@ -63,8 +64,9 @@ class Ranking:
 
     @property
     def sentences(self) -> list[str]:
-        """Which score leads, and which can be told from the one that they are set against."""
-        return list(filter(None, [self._leader(), *self._contests()]))
+        """Which score leads, which can be told from the one that they are set against, and which may be reversed."""
+        backward = [row.column for row in self.scores if is_reversed(self.statistic, row.interval)]
+        return list(filter(None, [self._leader(), *self._contests(), reversal_hint(backward)]))
 
     def _leader(self) -> str:
         best, statistic = self.scores[0], self.statistic

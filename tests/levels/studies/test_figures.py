@@ -5,7 +5,7 @@ import pytest
 from scipy import stats
 from sklearn import metrics
 
-from gaia_core import InputError, stress, verify
+from gaia_core import InputError, rank, stress, verify
 from gaia_core.claims.statistics import STATISTICS
 from gaia_core.levels.studies.measures import MEASURES
 from tests import trial
@@ -147,3 +147,13 @@ def test_of_many_other_scores_the_one_that_explains_most_is_named():
     release = trial.release(ROWS.assign(**others), scores=["Model", "PD-L1 TPS", "NLR", *others], groups=())
     held = [sentence for sentence in stress(release, "ici.model.auc").sentences if "held fixed, the" in sentence]
     assert (len(held), held[0].startswith("With Twin ")) == (5, True)
+
+
+@pytest.mark.parametrize("statistic", ["auc", "c_index"])
+def test_a_score_that_runs_the_other_way_gets_a_hint(own_study, statistic):
+    backward = trial.release(lower_is_better=["Model", "NLR"])
+    hint = "For Model the 95% interval lies wholly below 0.5, so it may run the other way: check its “lower is better”"
+    for release, is_hinted in ((backward, True), (own_study, False)):
+        assert (hint in rank(release, statistic=statistic).sentences[-1]) == is_hinted
+        assert (hint in verify(release)[f"ici.model.{statistic}"].detail) == is_hinted
+    assert "other way" not in verify(backward)[f"ici.model.{statistic}@cancer_type:ER+"].detail
