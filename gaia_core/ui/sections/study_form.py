@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -35,6 +36,8 @@ _FIELDS = {  # what the form calls each flag of the command, which the core's me
     "--censored-value": "Censored values",
     "--missing": "Values that mean no value",
 }
+_AUDITED = "study_audited"  # the table that was last audited, since an uploader is empty when its page is come back to
+_KEPT: dict[str, Any] = {"persist_state": "session"}
 
 
 @st.fragment
@@ -42,21 +45,35 @@ def form() -> None:
     """The whole form, which runs apart from the rest of its page."""
     label = "A table with a row a patient: CSV, TSV, a workbook, Parquet or JSONL"
     file = st.file_uploader(label, key="study_file", max_upload_size=MAX_BYTES // MB)
-    if not file:
+    if file:
+        _forget_audited()
+        source, key = Source(file.name, file.getvalue()), f"study_{file.file_id}"
+    elif _AUDITED in st.session_state:
+        source, key = st.session_state[_AUDITED]
+        st.button(markdown(f"Close {source.name}"), icon=":material/close:", on_click=_forget_audited)
+    else:
         st.session_state.pop("study_tables", None)
         return
     opened = st.session_state.setdefault("study_tables", Memo(2))
-    source, key = Source(file.name, file.getvalue()), f"study_{file.file_id}"
     try:
         table = opened(_opened, source, key)
         if isinstance(table, Ambiguous):
-            sheet = st.selectbox("Sheet", table.options, None, key=key, placeholder="Which holds the patients?")
+            sheet = st.selectbox(
+                "Sheet", table.options, None, key=key, placeholder="Which holds the patients?", **_KEPT
+            )
             table = opened(_opened, replace(source, sheet=sheet), f"{key}_{sheet}") if sheet else None
         if isinstance(table, _Form):
-            _show_reading(table.release())
+            release = table.release()
+            if _show_reading(release):
+                st.session_state[_AUDITED], table.audited_figures = (source, key), table.figures
+                page.keep(release, to="study", load="study")  # this page's address gets these too, and Back finds it
     except InputError as error:
         problems = (replace(problem, message=_in_its_words(problem.message)) for problem in error.problems)
         refusal(InputError(problems), "study_errors")
+
+
+def _forget_audited() -> None:
+    st.session_state.pop(_AUDITED, None)
 
 
 def _in_its_words(message: str) -> str:
@@ -76,6 +93,8 @@ class _Form:
     def __init__(self, given: Given, name: str, key: str) -> None:
         self.given, self.key, self.proposed = given, key, propose(given.grid, name)
         self.counts, self.made = Memo(), Memo(1)
+        self.figures: Source | None = None
+        self.audited_figures: Source | None = None
 
     def release(self) -> Release:
         """Draw the fields, and make the release that they describe."""
@@ -84,7 +103,9 @@ class _Form:
         show.note(f"{grid.file} has {size}. The roles below are proposed from its headers and values: check each.")
         left, right = st.columns(2)
         with left:
-            name = st.text_input("Name of the study", proposed.name, 60, key=f"{self.key}_name") or proposed.name
+            name = (
+                st.text_input("Name of the study", proposed.name, 60, key=f"{self.key}_name", **_KEPT) or proposed.name
+            )
         with right:
             id = self._column("Patient id", proposed.id, "None: number the rows")
         choices = self._scores(self._outcomes(Choices(name, id=id)))
@@ -96,13 +117,16 @@ class _Form:
             help="Empty cells, NA, n.d., ? and the like need no naming.",
             placeholder="Type any code of your own, such as -999",
             accept_new_options=True,
+            **_KEPT,
         )
         with st.expander("The paper's figures, to check them"):
             show.note("A table of claim and value, and optionally n. A claim reads like study.score.auc@site:Leeds.")
             file = st.file_uploader("Reported figures", key=f"{self.key}_reported", max_upload_size=10)
-        simulated = st.checkbox("These rows are made up", key=f"{self.key}_simulated")
-        reported = Source(file.name, file.getvalue()) if file else None
-        return self.made(self._made, replace(choices, groups=groups, missing=tuple(missing)), reported, simulated)
+            self.figures = Source(file.name, file.getvalue()) if file else None
+            if not file and (kept := self.audited_figures):
+                self.figures = kept if st.checkbox(markdown(f"Check those of {kept.name} again"), True) else None
+        simulated = st.checkbox("These rows are made up", key=f"{self.key}_simulated", **_KEPT)
+        return self.made(self._made, replace(choices, groups=groups, missing=tuple(missing)), self.figures, simulated)
 
     def _made(self, choices: Choices, reported: Source | None, simulated: bool) -> Release:
         figures = Given.of_source(reported, ["claim", "value"]) if reported else None
@@ -133,7 +157,9 @@ class _Form:
             options = list(counts)[:200]
             likely = [value for value in likely_values(question, counts, side) if is_proposed and value in options]
             label, key = _FIELDS[flag], f"{self.key}_{header}_{flag}"
-            chosen = place.multiselect(label, options, likely, lambda v: f"{v} ({counts[v]:,})", key, select_all=False)
+            chosen = place.multiselect(
+                label, options, likely, lambda v: f"{v} ({counts[v]:,})", key, select_all=False, **_KEPT
+            )
             sides.append(tuple(chosen))
         return sides
 
@@ -154,7 +180,7 @@ class _Form:
             for score in called:
                 label = markdown(f"A responder has {score} at {'most' if score in lower else 'least'}")
                 key = f"{self.key}_threshold_{score}"
-                if (value := st.number_input(label, value=None, format="%g", key=key, width=280)) is not None:
+                if (value := st.number_input(label, value=None, format="%g", key=key, width=280, **_KEPT)) is not None:
                     thresholds[score] = float(value)
         return replace(
             choices, scores=scores, lower_is_better=lower, probabilities=probabilities, thresholds=thresholds
@@ -162,14 +188,17 @@ class _Form:
 
     def _column(self, label: str, proposed: str, none: str) -> str:
         options = ["", *self.given.grid.headers]
-        return st.selectbox(label, options, options.index(proposed), lambda h: h or none, f"{self.key}_{label}")
+        return st.selectbox(
+            label, options, options.index(proposed), lambda h: h or none, f"{self.key}_{label}", **_KEPT
+        )
 
     def _columns(self, label: str, options: Sequence[str], proposed: Sequence[str] = ()) -> tuple[str, ...]:
         start, key = [header for header in proposed if header in options], f"{self.key}_{label}"
-        return tuple(st.multiselect(label, options, start, key=key, placeholder="None", select_all=False))
+        return tuple(st.multiselect(label, options, start, key=key, placeholder="None", select_all=False, **_KEPT))
 
 
-def _show_reading(release: Release) -> None:
+def _show_reading(release: Release) -> bool:
+    """Returns whether the reader asks to audit the study."""
     study = release.manifest.studies[0]
     patients, figures = patients_of(release, study), len(release.manifest.reported)
     show.heading("How it will be read", 3)
@@ -177,8 +206,7 @@ def _show_reading(release: Release) -> None:
     notices(map(_in_its_words, release.notices))
     show.facts(reading.HEADERS, reading.roles(patients))
     with st.container(horizontal=True):
-        if st.button("Audit this study", type="primary"):
-            page.keep(release, to="study")
+        is_asked = st.button("Audit this study", type="primary")
         st.download_button(
             "Download the release",
             lambda: zip_bytes(release_files(release)),
@@ -186,3 +214,4 @@ def _show_reading(release: Release) -> None:
             on_click="ignore",
             icon=":material/download:",
         )
+    return is_asked
