@@ -1,7 +1,7 @@
 # Each target makes the virtual environment that it needs. Python 3.11 or later.
 PYTHON ?= python3
 BIN := .venv/bin
-BENCHMARKS := resampling coverage scaling commands studies measured dashboard visitors priors probe
+BENCHMARKS := resampling coverage scaling commands studies measured dashboard visitors priors probe probe_intervals
 
 .PHONY: run test quick check bench
 

@@ -107,6 +107,7 @@ FAULTS = [
 
 
 @pytest.mark.parametrize(("check", "status", "table", "change"), FAULTS)
+@pytest.mark.slow
 def test_each_check_finds_its_fault_and_lists_the_row(example, check, status, table, change):
     found = verify(edited(example, table, change)).checks[check]
     assert (found.status, len(found.rows)) == (status, 1)

@@ -10,6 +10,8 @@ import pytest
 
 from tests.support import ROOT
 
+pytestmark = pytest.mark.slow
+
 RECORDED = json.loads((ROOT / "tests" / "stored" / "json-c57304e.json").read_text("utf-8"))
 PROBE, BOARD = list(RECORDED)[-2:]
 
@@ -48,7 +50,6 @@ def test_a_command_prints_what_it_did(cli, example, tmp_path, monkeypatch, comma
     assert list(lost(RECORDED[command]["json"], json.loads(ran.out))) == []
 
 
-@pytest.mark.slow
 def test_the_probe_and_the_board_keep_their_keys(cli, tmp_path, monkeypatch):
     """Their values have been corrected: intervals were too narrow, and a small task now leaves pairs out."""
     monkeypatch.chdir(tmp_path)

@@ -18,6 +18,8 @@ from gaia_core.sources.measured.weights import progeny
 from tests.apptest import open_page, text
 from tests.support import release_of
 
+pytestmark = pytest.mark.slow
+
 HEAD = "row_id,kind,tissue,sender_program,receiver_readout,ko_expected"
 
 
@@ -44,13 +46,11 @@ def test_the_other_edit_of_a_row_has_its_own_counts(example):
     assert f"Genes decreased {shift.decreased} of {shift.genes}" in said
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("name", ["biology", "ko_audit"])
 def test_a_gap_leads_to_measured_and_then_to_the_example(mirror, name):
     assert links(open_page(name))[:2] == ["release=measured", "release=example"]
 
 
-@pytest.mark.slow
 def test_upstreams_own_columns_filter_under_their_names(mirror):
     app = open_page("biology", training_status="UNDERPOWERED", row="colon::il6_gp130_family")
     assert "255 subset of 630" in text(app) and "no result" in text(app)
@@ -58,7 +58,6 @@ def test_upstreams_own_columns_filter_under_their_names(mirror):
     assert "220 subset of 630" in text(open_page("biology", corr_above_null="True"))
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("name", ["biology", "ko_audit"])
 def test_measured_reads_as_experiments(mirror, name):
     app = open_page(name, release="measured", row="EPAS1")
@@ -93,7 +92,6 @@ ODD = {
 }
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("tables", ODD.values(), ids=ODD)
 def test_a_sparse_release_shows_no_nan(tables):
     for name in ("biology", "ko_audit"):
@@ -140,7 +138,6 @@ def test_a_stored_score_on_another_scale_is_told_from_the_genes_sum():
     )
 
 
-@pytest.mark.slow
 def test_a_doubt_about_ones_own_table_comes_before_its_reading(mirror):
     genes = progeny().tables["biology_pathway_weights"]["gene"].drop_duplicates().str.capitalize()
     found = direction(pd.DataFrame({"gene": genes, "logFC": np.sin(range(len(genes)))}), "EGFR", "decrease")
@@ -148,12 +145,10 @@ def test_a_doubt_about_ones_own_table_comes_before_its_reading(mirror):
     assert said.index("look like mouse symbols") < said.index("Genes decreased")
 
 
-@pytest.mark.slow
 def test_statements_without_results_list_their_experiments(mirror):
     assert "covers 13 of 18 senders" in text(open_page("biology"))
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "query"), [("home", {}), ("claim", {"claim": "biology.ko_median_decreased"}), ("trace", {"find": "EPAS1"})]
 )

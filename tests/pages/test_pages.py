@@ -24,6 +24,8 @@ from gaia_core.ui.state.releases import MOST_RESULTS, View
 from tests.apptest import open_page, text
 from tests.support import edited, release_of
 
+pytestmark = pytest.mark.slow
+
 ON_RELEASES = [name for name in PAGES if name not in ("priors", "boards")]
 # A source's own column names are shown as it wrote them.
 AS_GIVEN = re.compile(r"compass_\w+|response_label|cancer_type|ICI_target_map|training_status|corr_above_null")

@@ -20,6 +20,8 @@ from tests.probe.boards.scores import enter, fill
 from tests.probe.boards.visiting import board_rows, figures, offered, send
 from tests.probe.suites import SAMPLES, hidden, labels_file, vectors
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def filled(host, suite, results):
@@ -38,7 +40,6 @@ def models(app):
     return [row[1] for row in board_rows(app)[1:]]
 
 
-@pytest.mark.slow
 def test_a_link_that_names_no_suite_shows_the_example_marked_as_simulated(cli):
     app = open_page("boards")
     head, *rows = board_rows(app)
@@ -157,7 +158,6 @@ def test_a_check_scores_nothing_and_uses_no_submission(host, results, monkeypatc
     assert ("d3 has no vector for 1 sample: s004" in text(app), results.exists()) == (True, False)
 
 
-@pytest.mark.slow
 def test_an_upload_is_scored_and_its_name_stays_text(host):
     name = "=<b>x</b> [a](b) **y** {0}"
     app = send(vectors().drop(100), name)
@@ -170,7 +170,6 @@ def test_an_upload_is_scored_and_its_name_stays_text(host):
     assert "&lt;b&gt;x" in figures(app)[0].layout.annotations[0].text
 
 
-@pytest.mark.slow
 def test_the_first_upload_shows_its_key_to_that_tab_alone(host, results):
     frame = vectors(datasets=["d2"])
     app = send(frame)
@@ -183,7 +182,6 @@ def test_the_first_upload_shows_its_key_to_that_tab_alone(host, results):
     assert ("was scored on 1 of 4" in text(other), len(other.code), store.state(results)[1]) == (True, 0, 2)
 
 
-@pytest.mark.slow
 def test_the_host_can_cap_or_switch_off_uploads(host, results):
     host(max_submissions=1)
     assert "sample_id" in text(send(vectors().drop(columns="sample_id"))).partition("No file is kept")[2]

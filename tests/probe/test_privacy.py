@@ -106,6 +106,7 @@ def test_the_results_file_holds_no_label_or_prediction(submit, results, monkeypa
         lambda text: text.replace(",7341.", ',"7341.', 1),
     ],
 )
+@pytest.mark.slow
 def test_no_error_about_labels_quotes_them(host, cli, suite, tmp_path, spoil):
     for task in ("t1", "t3"):
         labels_file(suite, task).write_text(spoil(labels_file(suite, task).read_text()))

@@ -30,6 +30,7 @@ def test_an_export_verifies_the_same(name, request, tmp_path):
 
 
 @pytest.mark.parametrize("prefix", ["", "data/", "wrapped/", "wrapped/data/"])
+@pytest.mark.slow
 def test_a_zip_opens_however_it_is_wrapped(example, tmp_path, prefix):
     files = {prefix + name: data for name, data in release_files(example).items()}
     (tmp_path / "r.zip").write_bytes(zip_bytes(files | {"__MACOSX/._cohort_orr.csv": b"\0"}))

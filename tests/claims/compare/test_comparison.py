@@ -23,6 +23,7 @@ def test_published_against_its_earlier_score(published):
 @pytest.mark.parametrize(
     "table", ["cohort_orr", "patient_crc_response", "patient_crc_module_vectors", "biology_benchmark"]
 )
+@pytest.mark.slow
 def test_rows_are_paired_by_id_not_by_order(example, table):
     result = compare(example, edited(example, table, lambda frame: frame[::-1]))
     assert len(result.claims) == 21

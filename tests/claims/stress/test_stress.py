@@ -85,6 +85,7 @@ def test_a_perfect_auc_still_has_a_wide_interval():
 @pytest.mark.parametrize(
     "table", ["cohort_orr", "patient_crc_response", "patient_crc_module_vectors", "biology_benchmark"]
 )
+@pytest.mark.slow
 def test_tiny_tables_have_sentences_and_no_error(example, table, size):
     release = edited(example, table, lambda frame: frame.head(size))
     own = [

@@ -15,6 +15,8 @@ from gaia_core.models.template import fold_columns, predictable_tables, predicti
 from gaia_core.release.tables.trials import COHORT
 from tests.models.runs import command, written
 
+pytestmark = pytest.mark.slow
+
 ORRS = [12.25, 47.75, 3.125, 29.375, 61.625, 8.875, 35.0625, 21.1875, 54.3125, 17.4375, 41.5625, 26.6875]
 SEEN = []  # one list a model: everything that it was handed
 

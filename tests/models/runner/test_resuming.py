@@ -10,6 +10,8 @@ from gaia_core.models.runner.journal import open_journal
 from gaia_core.models.runner.run import run_model
 from tests.models.runs import cohort_cases, command, written
 
+pytestmark = pytest.mark.slow
+
 STOPS = """
     open('calls', 'a').write(case['code'] + ' ')
     if case['code'] == '003' and not os.path.exists('stopped'):

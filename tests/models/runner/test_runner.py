@@ -14,6 +14,8 @@ from gaia_core.models.protocol import BenchmarkModel
 from gaia_core.models.runner.run import run_model
 from tests.models.runs import cohort_cases, command, written
 
+pytestmark = pytest.mark.slow
+
 BIOLOGY = """row_id,kind,tissue,sender_program,receiver_readout,ko_expected,oe_expected,readout_genes,ko_pass,simulated
 SIM-1,ligand,SIM-t,SIM-s,SIM-path,decrease,increase,,0,yes
 SIM-2,ligand,SIM-t,SIM-s,SIM-path,increase,,,1,yes

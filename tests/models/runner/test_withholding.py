@@ -8,6 +8,8 @@ from gaia_core.models.runner.run import run_model
 from gaia_core.release.tables import TABLES
 from tests.models.runs import cohort_cases, command, written
 
+pytestmark = pytest.mark.slow
+
 SPY = "open('seen', 'a').write(json.dumps(case) + '\\n'); raise ValueError"
 BIOLOGY_INPUTS = (
     "row_id kind tissue sender_program receiver_readout sender_cell_types receiver_cell_types ligands receptors "

@@ -18,6 +18,8 @@ from gaia_core.probe.fit import features, folds, logistic, metrics, protocol
 from gaia_core.probe.fit.logistic import class_scores, logistic_path
 from gaia_core.probe.fit.ridge import ALPHAS, ridge_path
 
+pytestmark = pytest.mark.slow
+
 seeds = st.integers(0, 10_000)
 
 

@@ -22,10 +22,11 @@ from tests.probe.suites import (
     write_suite,
 )
 
+pytestmark = pytest.mark.slow
+
 SOUND = {"t1": "scored", "t2": "scored", "t3": "scored", "t4": "scored", "t5": "unsupported"}
 
 
-@pytest.mark.slow
 def test_real_cohorts_score_as_published(shared, cli, results):
     suite = shared / "cohorts"
     ran = cli("probe", suite / "submission.csv", "--suite", suite, "--results", results, "--json", "--no-hvg")
@@ -39,7 +40,6 @@ def one_task(tmp_path, labels, matrix, kind="classification"):
     return score_submission(saved(submission_frame("d", matrix), tmp_path / "one.csv"), suite)["t"]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(("kind", "chance", "within"), [("classification", 0.5, 0.05), ("regression", 0.0, 0.09)])
 def test_noise_scores_at_chance(tmp_path, kind, chance, within):
     random = np.random.default_rng(0)
@@ -56,7 +56,6 @@ def test_a_planted_signal_is_found(submit):
     assert [len(result.repeats) for result in card.scored] == [2, 1, 2, 2]
 
 
-@pytest.mark.slow
 def test_patient_identity_alone_cannot_predict_the_label(tmp_path):
     random = np.random.default_rng(0)
     patients = np.arange(40).repeat(4)
@@ -182,7 +181,6 @@ def test_progress_counts_every_fold_and_nothing_is_stored(submit, suite):
     assert not default_results(suite).exists()
 
 
-@pytest.mark.slow
 def test_processes_and_a_cluster_give_the_same_scores(submit):
     distributed = pytest.importorskip("distributed")
     expected = scores(submit(vectors(1)))

@@ -56,6 +56,7 @@ MATRICES = {
 
 
 @pytest.mark.parametrize("name", MATRICES)
+@pytest.mark.slow
 def test_every_form_of_matrix_makes_the_same_task(add, tmp_path, name):
     MATRICES[name](tmp_path / name)
     assert add(to="a").code == add(expression=tmp_path / name, labels=clinical().iloc[::-1], to="b").code == 0
