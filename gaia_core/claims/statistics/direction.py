@@ -1,9 +1,9 @@
 """The hint that a study's score may run the other way."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from gaia_core.claims.statistics.statistic import Ends, Statistic
+from gaia_core.claims.statistics.statistic import Ends, Null, Shuffle, Statistic
 from gaia_core.errors import Undefined
 from gaia_core.levels.rows import ClaimRows
 from gaia_core.release.study import PREFIX
@@ -40,7 +40,11 @@ def with_reversal_hint(statistic: Statistic) -> Statistic:
         interval = statistic.interval(statistic, data, value, "").ends
         return reversal_hint([data.owner]) if is_reversed(statistic, interval) else ""
 
-    return replace(statistic, caution=lambda data: f"{statistic.caution(data)} {caution(data)}".strip())
+    def null(own: Statistic, data: ClaimRows, value: float) -> Iterator[Null | Shuffle]:
+        """The AUC's nulls name the plain statistic, and must name the claim's."""
+        return (replace(found, statistic=own) for found in statistic.null(own, data, value))
+
+    return replace(statistic, caution=lambda data: f"{statistic.caution(data)} {caution(data)}".strip(), null=null)
 
 
 def _is_whole_study(data: ClaimRows) -> bool:
