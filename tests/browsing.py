@@ -23,6 +23,7 @@ def main(page):
 
 def navigate(page, name):
     """Click a link in the sidebar."""
+    settle(page)  # until then, the last page's links stand beside the new ones
     page.get_by_test_id("stSidebar").get_by_role("link", name=name).click()
     settle(page)
 

@@ -44,7 +44,8 @@ def heatmap(cells: pd.DataFrame, counted: str, mark: str = "") -> vega.Spec:
     longest = min(cells["readout"].str.len().max(), 50)
     height = 50 + int(4.5 * longest) + 21 * cells["tissue"].nunique()
     cells = cells[["tissue", "readout"]].assign(value=value, text=text)
-    return vega.filled(_empty_heatmap(is_edit), cells, mark) | {"height": height}
+    padding = {"left": 5, "top": 5, "right": 24, "bottom": 20}  # the last slanted name runs past the last column
+    return vega.filled(_empty_heatmap(is_edit), cells, mark) | {"height": height, "padding": padding}
 
 
 @cache

@@ -24,7 +24,7 @@ def _charts(found: Separation, mark: str) -> tuple[Spec, Spec, str]:
 
 def _heatmap(view: View, kind: str, column: str) -> tuple[Spec, str]:
     evidence, rows = evidence_of(view.release)[kind], view.get(rows_of, kind)
-    shown = {**evidence.factors, "score": evidence.scores["score"].name}
+    shown = {**evidence.factors, "score": "Score"}
     return charts.heatmap(rows, shown, column, view.mark), evidence.describe(rows)
 
 
