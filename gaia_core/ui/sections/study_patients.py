@@ -37,7 +37,7 @@ def curves_and_patients(view: View, figure: Figure, against: str) -> None:
         if figure.study.time:
             _survival(view, curves, threshold)
     study_parts.heading("patients", f"Patients{scope}")
-    _patients(view, figure, threshold)
+    params.part("patient")(lambda: _patients(view, figure, threshold))
 
 
 def _threshold(curves: Curves, low: float, high: float, step: float) -> float:
