@@ -162,6 +162,7 @@ class Auc:
         self._negatives = negatives[np.argsort(keys[negatives])]
         ordered, own, start = keys[self._negatives], keys[self._positives], start[self._positives]
         self._below, self._level = np.searchsorted(ordered, own), np.searchsorted(ordered, own, "right")
+        self._has_ties = bool(np.any(self._below != self._level))
         self._span = None if groups is None else (np.searchsorted(ordered, start), np.searchsorted(ordered, start + n))
 
     def __call__(self, counts: Array) -> Array:
@@ -172,7 +173,7 @@ class Auc:
         def reached(places: Codes) -> Array:
             return np.einsum("ij,ij->i", own, running.take(places, axis=1))
 
-        won = (reached(self._below) + reached(self._level)) / 2
+        won = (reached(self._below) + reached(self._level)) / 2 if self._has_ties else reached(self._below)
         if self._span is None:
             return ratio(won, own.sum(axis=1) * running[:, -1])
         before, through = map(reached, self._span)
