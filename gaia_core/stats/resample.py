@@ -36,7 +36,7 @@ def _drawn_counts(size: int, draws: int, seed: int) -> Iterator[NDArray[np.intp]
         yield np.bincount(picks.ravel(), minlength=picks.size).reshape(picks.shape)
 
 
-@lru_cache(1)
+@lru_cache(2)
 def _kept_counts(size: int, draws: int, seed: int) -> list[NDArray[np.uint8]]:
     """The draws depend on the number of groups alone, so every statistic of the same rows can share them."""
     return [counts.astype(np.uint8) for counts in _drawn_counts(size, draws, seed)]
