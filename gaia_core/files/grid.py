@@ -77,7 +77,8 @@ def read_grid(
 def grid_of(source: Source, rows: Rows) -> Grid:
     """The rest of a table whose header has been looked at."""
     most = min(formats.MAX_ROWS, formats.MAX_CELLS // max(len(rows.header), 1))
-    body = list(islice(rows.body, most + 1))
+    seen: dict[str, str] = {}  # most cells repeat another, and can be the same object
+    body = [(line, list(map(seen.setdefault, cells, cells))) for line, cells in islice(rows.body, most + 1)]
     formats.check_shape(source, len(body), len(rows.header))
     end = footnotes_start(body)
     receipt = rows.receipt.leaving_out((line for line, _ in body[end:]), "as notes below the table")
