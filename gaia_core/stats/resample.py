@@ -43,13 +43,17 @@ def _kept_counts(size: int, draws: int, seed: int) -> list[NDArray[np.uint8]]:
 
 
 def bootstrap(statistic: OfCounts, groups: Codes, draws: int = DRAWS, seed: int = SEED) -> Array:
-    """The statistic of each draw of groups with replacement. With a group a row, this is the plain bootstrap."""
+    """The statistic of each draw of groups with replacement. With a group a row, this is the plain bootstrap.
+
+    The counts are floats, unless the statistic has `takes_integers` set.
+    """
     size = int(groups.max()) + 1
+    count_type = None if getattr(statistic, "takes_integers", False) else float
     values = []
     for counts in (_kept_counts if size * draws <= _MOST_KEPT else _drawn_counts)(size, draws, seed):
         for batch in batches(len(counts), len(groups)):
             part = counts[batch.start : batch.stop]
-            values.append(statistic((part if size == len(groups) else part[:, groups]).astype(float)))
+            values.append(statistic(np.asarray(part if size == len(groups) else part[:, groups], count_type)))
     return np.concatenate(values)
 
 

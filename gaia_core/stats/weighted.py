@@ -154,6 +154,8 @@ class Auc:
     looks up.
     """
 
+    takes_integers = True  # of any width; their running sum is quicker than that of floats
+
     def __init__(self, scores: Array, labels: Array, groups: Codes | None = None) -> None:
         n = len(scores)
         start = np.zeros(n, np.intp) if groups is None else groups * n
@@ -166,8 +168,9 @@ class Auc:
         self._span = None if groups is None else (np.searchsorted(ordered, start), np.searchsorted(ordered, start + n))
 
     def __call__(self, counts: Array) -> Array:
-        running = np.zeros((len(counts), len(self._negatives) + 1))
-        np.cumsum(counts.take(self._negatives, axis=1), axis=1, out=running[:, 1:])
+        wide = np.result_type(counts, np.int64)
+        running = np.zeros((len(counts), len(self._negatives) + 1), wide)
+        np.cumsum(counts.take(self._negatives, axis=1), axis=1, dtype=wide, out=running[:, 1:])
         own = counts.take(self._positives, axis=1)
 
         def reached(places: Codes) -> Array:

@@ -3,6 +3,7 @@ from functools import partial
 import numpy as np
 import pytest
 from scipy import stats
+from sklearn.metrics import roc_auc_score
 
 from gaia_core.claims.statistics import STATISTICS
 from gaia_core.stats import resample, weighted
@@ -64,6 +65,16 @@ def test_a_bootstrap_by_group_takes_whole_groups():
     counts = resample.bootstrap(lambda counts: counts, groups, 200)
     assert (counts == counts[:, [0, 1, 3]][:, groups]).all()
     assert (counts[:, [0, 1, 3]].sum(axis=1) == 3).all()
+
+
+@pytest.mark.parametrize("rows_a_group", [1, 4])
+def test_an_aucs_draws_are_scikit_learns_though_their_counts_add_up_past_a_byte(rows_a_group):
+    rng = np.random.default_rng(1)
+    labels = rng.integers(2, size=1200).astype(float)
+    scores, groups = rng.normal(labels).round(1), np.arange(1200) // rows_a_group
+    counts = resample.bootstrap(lambda counts: counts, groups, draws=5)
+    theirs = [roc_auc_score(labels, scores, sample_weight=row) for row in counts]
+    assert resample.bootstrap(weighted.Auc(scores, labels), groups, draws=5) == pytest.approx(theirs)
 
 
 def test_leaving_out_is_brute_force():
