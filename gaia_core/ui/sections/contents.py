@@ -77,13 +77,17 @@ def tables_held(view: View) -> None:
         for name, table in (every if release.manifest.reported_from else own).items()
     )
     show.facts(("Table", "File", "Rows", "Note"), cells)
+    params.part("table")(lambda: _chosen_table(view, every))
+    downloads.blank_tables()
+
+
+def _chosen_table(view: View, every: dict[str, Table]) -> None:
     with page.pane("table"):
         titles = {name: table.title for name, table in every.items()}
         label = "See a table's rows, columns and template"
         if name := params.select(label, "table", titles, placeholder="Choose a table"):
             page.sought()
             _one_table(view, every[name])
-    downloads.blank_tables()
 
 
 def _one_table(view: View, table: Table) -> None:
