@@ -13,7 +13,6 @@ from gaia_core.ui.widgets import params, show
 OF_A_STUDY = ("statistic", "against", "score", "by", "subgroup", "threshold", "patient")
 
 view = page.start("Study")
-params.put(load=None)  # left by the form on /data
 studies = {study.name: study for study in view.release.manifest.studies}
 if not studies:
     page.gap("study", "This release has no study: a table of patients with an outcome and scores.", "compass")

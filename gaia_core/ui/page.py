@@ -67,6 +67,12 @@ def anchor(name: str, label: object, **query: params.Value) -> Markup:
     return Markup('<a class="gx-go" href="{}">{}</a>').format(address, label)
 
 
+def go(name: str, **query: params.Value) -> None:
+    """Have the browser follow an `anchor` at once. Unlike `st.switch_page`, that is one step in its history."""
+    follow = Markup('<span id="gx-now" hidden>{}</span><script>document.querySelector("#gx-now a").click()</script>')
+    st.html(follow.format(anchor(name, PAGES[name].title, **query)), unsafe_allow_javascript=True)
+
+
 def here(label: object, **changes: params.Value) -> Markup:
     """An `anchor` to the present view with these changes. The browser keeps whatever else has changed since."""
     query = urlencode(params.changed(**changes), doseq=True)
@@ -122,14 +128,12 @@ def _resolve(asked: str) -> View:
     return releases.view(releases.LAST_RESORT)
 
 
-def keep(release: Release, to: str = "", **query: str) -> str:
-    """Keep a release that this page made among the browser's uploads, and show it: here, or on the page `to`.
+def keep(release: Release, **query: str) -> str:
+    """Keep a release that this page made among the browser's uploads, and show it here.
 
-    Returns its id, and raises `InputError` if there is no room. With `to`, call it from the page and not a callback.
+    Returns its id, and raises `InputError` if there is no room.
     """
     key = releases.add_upload(release)
-    if to:
-        st.switch_page(script(to), query_params={"release": key, **query})
     params.put(release=key, **query)
     return key
 

@@ -106,7 +106,7 @@ def test_back_from_the_audit_finds_the_form_as_it_was(dashboard, page, tmp_path)
     page.go_back()
     expect(main(page)).to_contain_text("-999.0 (2) read as no value")
     expect(main(page)).to_contain_text("Lower is better.")
-    assert query(page)["load"] == "study"
+    assert page.url == f"{dashboard}/data?load=study"
     settle(page)
     page.get_by_role("button", name="Close ici.csv").click()
     expect(main(page)).not_to_contain_text("How it will be read")

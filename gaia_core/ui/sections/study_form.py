@@ -22,6 +22,7 @@ from gaia_core.sources.study.proposal import MOST_SUBGROUPS, likely_values, prop
 from gaia_core.text import phrases
 from gaia_core.text.markup import markdown
 from gaia_core.ui import page
+from gaia_core.ui.state import releases
 from gaia_core.ui.widgets import show
 from gaia_core.ui.widgets.reading import notices, refusal
 
@@ -66,7 +67,7 @@ def form() -> None:
             release = table.release()
             if _show_reading(release):
                 st.session_state[_AUDITED], table.audited_figures = (source, key), table.figures
-                page.keep(release, to="study", load="study")  # this page's address gets these too, and Back finds it
+                page.go("study", release=releases.add_upload(release))
     except InputError as error:
         problems = (replace(problem, message=_in_its_words(problem.message)) for problem in error.problems)
         refusal(InputError(problems), "study_errors")
