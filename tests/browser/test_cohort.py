@@ -73,8 +73,9 @@ def test_a_zoom_outlasts_a_click(dashboard, page):
 def test_a_lasso_is_told_from_a_click_and_says_why_a_filter_is_empty(dashboard, page):
     visit(page, f"{dashboard}/cohort")
     lasso_around(page, *point_position(page, "orr", "breast::docetaxel"))
+    expect(main(page)).to_contain_text("that you lassoed or listed")
+    settle(page)  # until then, the old plot can stand beside the new one
     expect(plot(page)).to_contain_text("Outside the subset")
-    settle(page)
     assert pink(page) == []
     choose(page, "Disease", "Colorectal cancer")
     expect(main(page)).to_contain_text("and the filters pass none of them")
