@@ -236,6 +236,12 @@ def test_a_users_own_column_is_shown_as_it_was_given(example):
     assert json.loads(table.proto.columns)["share"]["label"] == "Share"
 
 
+def test_code_in_a_columns_meaning_is_shown_without_its_backticks():
+    shown = text(open_page("data", release="example", table="patient_sample_provenance"))
+    assert "1-4;9" in shown
+    assert "`" not in shown
+
+
 def test_a_replay_is_marked_on_the_page_and_in_figures(example):
     replay = edited(example, "cohort_orr", lambda frame: frame.assign(replay="yes"))
     app = open_page("cohort", {"upload-1": replay}, release="upload-1")

@@ -13,7 +13,7 @@ from gaia_core.release.tables.declaring import MARKS
 from gaia_core.release.writer import template
 from gaia_core.sources import BUILT_IN
 from gaia_core.text import phrases
-from gaia_core.text.markup import badge
+from gaia_core.text.markup import badge, prose
 from gaia_core.ui import page
 from gaia_core.ui.state import releases
 from gaia_core.ui.state.releases import View
@@ -90,11 +90,16 @@ def _chosen_table(view: View, every: dict[str, Table]) -> None:
             _one_table(view, every[name])
 
 
+def _meaning(text: str) -> Markup:
+    """A column's help, where backticks mark code as they do in the manual."""
+    return Markup("").join(_CODE.format(part) if at % 2 else prose(part) for at, part in enumerate(text.split("`")))
+
+
 def _one_table(view: View, table: Table) -> None:
     if view.release.has(table):
         tables.table(view.release.data[table.name].frame, table.name, view.mark)
     cells = (
-        (_CODE.format(column.name), "required" if column.required else "optional", column.help)
+        (_CODE.format(column.name), "required" if column.required else "optional", _meaning(column.help))
         for column in table.columns
         if column not in MARKS
     )
