@@ -139,7 +139,7 @@ class Patients:
         if study.time:
             followed = ~np.isnan(self.time + self.event)
             events = phrases.count(self.event[followed].sum(), "event")
-            parts.append(f"{events} among the {followed.sum():,} who have {study.time}")
+            parts.append(f"{events} among the {followed.sum():,} with a time in “{study.time}”")
         return f"{phrases.count(len(self), 'patient')}, with {'; '.join(parts)}"
 
 
