@@ -10,8 +10,8 @@ from time import perf_counter
 import numpy as np
 import pandas as pd
 
+from gaia_core.built_in.example import example_files
 from gaia_core.release.writer import write_folder
-from gaia_core.sources.example import example_files
 
 _IDS = ("target_id", "target_ids", "arm_id", "patient_id", "sample_id", "slide_id", "gsm", "row_id")
 _JITTERED = ("predicted_orr_pct", "cell_line_sensitivity_rank", "predicted_delta", "coverage_support", "signed_risk")

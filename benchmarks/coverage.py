@@ -6,10 +6,10 @@ from functools import cache, partial
 import numpy as np
 from scipy.special import expit, ndtri
 
-from gaia_core.stats import classification, metrics, resample, survival, weighted
-from gaia_core.stats.intervals import newcombe, wilson
-from gaia_core.stats.resample import OfCounts
-from gaia_core.stats.weighted import Array
+from gaia_core.metrics.kernels import classification, metrics, resample, survival, weighted
+from gaia_core.metrics.kernels.intervals import newcombe, wilson
+from gaia_core.metrics.kernels.resample import OfCounts
+from gaia_core.metrics.kernels.weighted import Array
 
 RUNS, DRAWS = 2_000, 2_000
 RHO, AUC, RATE = 0.6, 0.8, 0.9

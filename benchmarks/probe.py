@@ -21,9 +21,9 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from benchmarks import probe_reference as reference
-from gaia_core.probe.fit import features, folds, metrics, protocol, resamples
-from gaia_core.probe.fit.protocol import Fold
-from gaia_core.probe.fit.task_types import CLASSIFICATION, REGRESSION
+from gaia_core.embeddings.fit import features, folds, metrics, protocol, resamples
+from gaia_core.embeddings.fit.protocol import Fold
+from gaia_core.embeddings.fit.task_types import CLASSIFICATION, REGRESSION
 
 SHAPES = ((100, 50), (240, 512), (240, 1200), (100, 20_000))
 LARGE = ((5000, 512), (5000, 1200))  # one fold of each; the second is barely separable, which is the hardest case

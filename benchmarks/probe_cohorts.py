@@ -6,9 +6,9 @@ from functools import partial
 
 import numpy as np
 
-from gaia_core.probe.fit import features, folds, protocol, resamples
-from gaia_core.probe.fit.designs import Design, Scores
-from gaia_core.probe.fit.task_types import CLASSIFICATION, REGRESSION, TaskType, find_task_type
+from gaia_core.embeddings.fit import features, folds, protocol, resamples
+from gaia_core.embeddings.fit.designs import Design, Scores
+from gaia_core.embeddings.fit.task_types import CLASSIFICATION, REGRESSION, TaskType, find_task_type
 
 FOLDS, REPEATS = 5, 3  # as `suite add` makes them
 TEST_SHARE = 1 / 3  # of a transfer's patients

@@ -15,7 +15,7 @@ from itertools import combinations, product
 import numpy as np
 
 from benchmarks.probe_cohorts import SCENARIOS, Scenario, new_cohort
-from gaia_core.probe.fit.intervals import Estimate
+from gaia_core.embeddings.fit.intervals import Estimate
 
 SIGNALS = {"none": 0.0, "weak": 0.3, "strong": 0.7}  # in standard deviations of the noise
 MODELS = 8  # of each strength, on each cohort

@@ -10,7 +10,7 @@ from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import GridSearchCV, GroupKFold, StratifiedGroupKFold
 from sklearn.preprocessing import StandardScaler
 
-from gaia_core.probe.fit.protocol import Fold, classify
+from gaia_core.embeddings.fit.protocol import Fold, classify
 
 Splits = list[tuple[np.ndarray, np.ndarray]]
 

@@ -14,8 +14,8 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.common import Targets, best_time, in_new_process, scaled_release
 from gaia_core import open_release, verify
-from gaia_core.stats import resample, weighted
-from gaia_core.stats.weighted import Array
+from gaia_core.metrics.kernels import resample, weighted
+from gaia_core.metrics.kernels.weighted import Array
 
 _EVERY_TEST = """
 from gaia_core import open_release, stress, verify

@@ -14,6 +14,7 @@ class Problem:
     file: str = ""
     line: int | None = None
     column: str = ""
+    code: str = ""  # the kind of problem, for code that must tell it from others
 
     def __str__(self) -> str:
         place = ", ".join(part for part in (self.file, f"line {self.line}" if self.line else "", self.column) if part)
@@ -28,6 +29,10 @@ class InputError(ValueError):
             problems = Problem(problems)
         self.problems = (problems,) if isinstance(problems, Problem) else tuple(problems)
         super().__init__(self.problems)
+
+    def has(self, code: str) -> bool:
+        """Whether any problem is of this kind."""
+        return any(problem.code == code for problem in self.problems)
 
     def __str__(self) -> str:
         lines = [str(problem) for problem in self.problems[:MOST_SHOWN]]

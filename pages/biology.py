@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from gaia_core.levels.biology.browse import statements_of
-from gaia_core.release.tables.biology import BIOLOGY
+from gaia_core.biology.browse import statements_of
+from gaia_core.biology.tables import BIOLOGY
 from gaia_core.ui import page
-from gaia_core.ui.sections import statements as sections
-from gaia_core.ui.sections.statement import statement_detail
+from gaia_core.ui.biology import statements as sections
+from gaia_core.ui.biology.statement import statement_detail
 from gaia_core.ui.widgets import params, show, tables
 
 view = page.start("BiologyBench")

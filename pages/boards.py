@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from gaia_core.ui.sections import boards, boards_choices, boards_upload
+from gaia_core.ui.embeddings import boards, upload
+from gaia_core.ui.embeddings import choices as boards_choices
 from gaia_core.ui.widgets import params, show
 
 VIEWS = {"ranking": "Ranking", "tasks": "Tasks", "upload": "Add a model", "method": "Method"}
@@ -35,6 +36,6 @@ def explore() -> None:
     elif view == "tasks":
         boards.tasks(now, board)
     elif view == "upload":
-        boards_upload.upload(now)
+        upload.upload(now)
     else:
         boards.method(now, board)

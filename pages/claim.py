@@ -2,15 +2,16 @@
 
 import streamlit as st
 
-from gaia_core.claims.ledger import MEANINGS
-from gaia_core.claims.stress.answers import QUESTIONS
-from gaia_core.claims.stress.influence import exclusion_sentence
-from gaia_core.claims.stress.suite import claim_without, group_ids, resampling_groups
+from gaia_core.audit.ledger import MEANINGS
+from gaia_core.audit.stress.answers import QUESTIONS
+from gaia_core.audit.stress.influence import exclusion_sentence
+from gaia_core.audit.stress.suite import claim_without, group_ids, resampling_groups
 from gaia_core.text import phrases
 from gaia_core.text.glossary import LATER_PACKAGE
 from gaia_core.text.markup import badge
 from gaia_core.ui import page
-from gaia_core.ui.sections import pictures, sources, stress
+from gaia_core.ui.audit import pictures, stress
+from gaia_core.ui.release import sources
 from gaia_core.ui.state import background, releases, uploads
 from gaia_core.ui.widgets import params, show, tables
 

@@ -2,14 +2,13 @@
 
 import streamlit as st
 
-from gaia_core.charts import cohort as charts
-from gaia_core.levels.trials import selection
-from gaia_core.levels.trials.targets import predictors
-from gaia_core.release.tables.trials import COHORT
+from gaia_core.trials import charts, selection
+from gaia_core.trials.tables import COHORT
+from gaia_core.trials.targets import predictors
 from gaia_core.ui import page
-from gaia_core.ui.sections import cohort, spots
-from gaia_core.ui.sections.target import target_detail
-from gaia_core.ui.widgets import params, plots, show, tables
+from gaia_core.ui.trials import cohort
+from gaia_core.ui.trials.target import target_detail
+from gaia_core.ui.widgets import params, plots, show, spots, tables
 
 CLAIMS = {"model": "cohort.pearson", "prior": "prior.pearson", "cell_line": "cell_line.pearson"}
 

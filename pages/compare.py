@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from gaia_core.claims.compare.comparison import compare
+from gaia_core.audit.compare.comparison import compare
 from gaia_core.errors import InputError
 from gaia_core.ui import page
-from gaia_core.ui.sections import comparison, contestants
+from gaia_core.ui.audit import comparison, contestants
 from gaia_core.ui.widgets import show
 
 view = page.start("Compare models", "a")

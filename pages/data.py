@@ -3,7 +3,8 @@
 import streamlit as st
 
 from gaia_core.ui import page
-from gaia_core.ui.sections import contents, shelf, sources, study_form, upload
+from gaia_core.ui.release import contents, shelf, sources, upload
+from gaia_core.ui.studies import form
 from gaia_core.ui.widgets import params, show
 
 KINDS = {"tables": "A release, or tables of one", "study": "A study of patients"}
@@ -19,7 +20,7 @@ with page.pane("load"):
         page.sought()
     if kind == "study":
         show.say("Audit your own study from one table: a row a patient, with an outcome and one or more scores.")
-        study_form.form()
+        form.form()
     else:
         upload.uploader(view)
 

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from gaia_core.ui import page
-from gaia_core.ui.sections import home, journeys, pictures
+from gaia_core.ui.audit import home, journeys, pictures
 from gaia_core.ui.widgets import params
 
 view = page.start("Gaia Explorer")

@@ -2,14 +2,14 @@
 
 import streamlit as st
 
-from gaia_core.levels.biology.audited import audited
-from gaia_core.levels.biology.browse import statements_of
-from gaia_core.levels.biology.findings import overview
-from gaia_core.levels.biology.readings import LABELS
-from gaia_core.release.tables.biology import GENE_DELTAS
+from gaia_core.biology.audited import audited
+from gaia_core.biology.browse import statements_of
+from gaia_core.biology.findings import overview
+from gaia_core.biology.readings import LABELS
+from gaia_core.biology.tables import GENE_DELTAS
 from gaia_core.ui import page
-from gaia_core.ui.sections import audit, genes
-from gaia_core.ui.sections.experiment import own_experiment
+from gaia_core.ui.biology import audit, genes
+from gaia_core.ui.biology.experiment import own_experiment
 from gaia_core.ui.widgets import params, reading, show, tables
 
 view = page.start("Knock-out audit")

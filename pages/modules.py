@@ -3,12 +3,12 @@
 import streamlit as st
 from markupsafe import Markup
 
-from gaia_core.charts import modules as charts
-from gaia_core.levels.biology.statement import items
-from gaia_core.levels.patients.alignment import NO_COSINE, alignment, cosine_rows, mean_cosines
-from gaia_core.levels.patients.modules import genes_like, modules
-from gaia_core.release.tables.patients import MODULES, VECTORS
+from gaia_core.biology.statement import items
 from gaia_core.text import phrases
+from gaia_core.tissue.alignment import NO_COSINE, alignment, cosine_rows, mean_cosines
+from gaia_core.tissue.charts import modules as charts
+from gaia_core.tissue.modules import genes_like, modules
+from gaia_core.tissue.tables import MODULES, VECTORS
 from gaia_core.ui import page
 from gaia_core.ui.widgets import params, plots, show, tables
 

@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from gaia_core.charts.patients import ranked
-from gaia_core.levels.patients.evidence import evidence_of, rows_of, separations
-from gaia_core.release.tables.patients import cohort_name
+from gaia_core.tissue.charts.gates import ranked
+from gaia_core.tissue.evidence import evidence_of, rows_of, separations
+from gaia_core.tissue.tables import cohort_name
 from gaia_core.ui import page
-from gaia_core.ui.sections import patient, separation
+from gaia_core.ui.tissue import patient, separation
 from gaia_core.ui.widgets import params, plots, show, tables
 
 view = page.start("Patients")

@@ -3,8 +3,8 @@
 import streamlit as st
 
 from gaia_core.ui import page
-from gaia_core.ui.sections.priors_example import worked_example
-from gaia_core.ui.sections.priors_upload import own_prior
+from gaia_core.ui.priors.example import worked_example
+from gaia_core.ui.priors.upload import own_prior
 from gaia_core.ui.widgets import show
 
 view = page.start("Drug priors")

@@ -2,12 +2,13 @@
 
 import streamlit as st
 
-from gaia_core.levels.studies import reading
-from gaia_core.levels.studies.ids import Figure
-from gaia_core.levels.studies.measures import measures_of
-from gaia_core.levels.studies.patients import patients_of
+from gaia_core.studies import reading
+from gaia_core.studies.ids import Figure
+from gaia_core.studies.measures import measures_of
+from gaia_core.studies.patients import patients_of
 from gaia_core.ui import page
-from gaia_core.ui.sections import study_patients, study_ranking, study_subgroups
+from gaia_core.ui.studies import patients as study_patients
+from gaia_core.ui.studies import ranking, subgroups
 from gaia_core.ui.widgets import params, show
 
 OF_A_STUDY = ("statistic", "against", "score", "by", "subgroup", "threshold", "patient")
@@ -40,8 +41,8 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
         score = against = params.one("score", names) or default
 figure = Figure(study, scores[score], statistic)
 
-study_ranking.ranking(view, figure, against, answer)
-figure = study_subgroups.subgroups(view, figure)
+ranking.ranking(view, figure, against, answer)
+figure = subgroups.subgroups(view, figure)
 params.part("threshold", "patient")(lambda: study_patients.curves_and_patients(view, figure, against))
 
 with st.expander("How the table is read"):

@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from gaia_core.claims import trace
-from gaia_core.levels.lineage import Subject
-from gaia_core.release.tables.patients import SAMPLE_SHEET, cohort_name
+from gaia_core.audit import trace
+from gaia_core.audit.lineage import Subject
 from gaia_core.text import phrases
+from gaia_core.tissue.tables import SAMPLE_SHEET, cohort_name
 from gaia_core.ui import page
-from gaia_core.ui.sections import lineage
+from gaia_core.ui.tissue import lineage
 from gaia_core.ui.widgets import params, show
 
 MOST_OFFERED = 2000

@@ -12,6 +12,8 @@ from gaia_core.settings import Settings
 from tests.manual import follow
 from tests.support import SHARED, need
 
+pytest_plugins = ["tests.jobs"]
+
 settings.register_profile("quick", max_examples=40, derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
 

@@ -9,9 +9,9 @@ import typer
 
 import gaia_core
 from gaia_core.cli import build
-from gaia_core.probe.submissions import store
-from gaia_core.probe.submissions.store import read_scores
-from gaia_core.probe.suite.folder import read_suite
+from gaia_core.embeddings.submissions import store
+from gaia_core.embeddings.submissions.store import read_scores
+from gaia_core.embeddings.suite.folder import read_suite
 from tests.support import ROOT
 
 CLASSES = ["BenchmarkModel", "Deltas", "Gates", "InputError", "ModuleChanges", "Release"]

@@ -2,46 +2,59 @@
 
 import io
 import sys
-from importlib import import_module
 
 import typer
 
-from gaia_core.cli import exits
-
-COMMANDS = (
-    "serve",
-    "fetch",
-    "verify",
-    "export",
-    "study",
-    "trace",
-    "stress",
-    "rank",
-    "report",
-    "run",
-    "compare",
-    "direction",
-    "prior",
-    "probe",
-    "board",
-    "suite",
+from gaia_core.cli import (
+    board,
+    compare,
+    direction,
+    exits,
+    export,
+    fetch,
+    prior,
+    probe,
+    rank,
+    report,
+    run,
+    serve,
+    stress,
+    study,
+    suite,
+    trace,
+    verify,
 )
+
+COMMANDS = {
+    "serve": serve.command,
+    "fetch": fetch.command,
+    "verify": verify.command,
+    "export": export.command,
+    "study": study.command,
+    "trace": trace.command,
+    "stress": stress.command,
+    "rank": rank.command,
+    "report": report.command,
+    "compare": compare.command,
+    "direction": direction.command,
+    "prior": prior.command,
+    "probe": probe.command,
+    "board": board.command,
+}
 
 
 def build() -> typer.Typer:
-    """The app. A module offers either a `command` function or a `group` of subcommands."""
+    """The app, with every command."""
     app = typer.Typer(
         help="Recompute Gaia's benchmark figures, trace them to their rows, and score your own model the same way. "
         "With no command, opens the dashboard.",
         add_completion=False,
         pretty_exceptions_enable=False,
     )
-    for name in COMMANDS:
-        module = import_module(f"gaia_core.cli.{name}")
-        if hasattr(module, "group"):
-            app.add_typer(module.group, name=name)
-        else:
-            app.command(name)(module.command)
+    for name, command in COMMANDS.items():
+        app.command(name)(command)
+    app.add_typer(run.group, name="run")
+    app.add_typer(suite.group, name="suite")
     app.callback()(lambda: None)
     return app
 

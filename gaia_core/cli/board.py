@@ -13,10 +13,10 @@ from gaia_core.files import destination
 from gaia_core.files.atomic import write_bytes
 
 if TYPE_CHECKING:
-    from gaia_core.probe.benchmark import Benchmark
-    from gaia_core.probe.boards.stale import Rerun
-    from gaia_core.probe.boards.view import BoardView
-    from gaia_core.probe.submissions.store import Score
+    from gaia_core.embeddings.benchmark import Benchmark
+    from gaia_core.embeddings.boards.stale import Rerun
+    from gaia_core.embeddings.boards.view import BoardView
+    from gaia_core.embeddings.submissions.store import Score
 
 
 def command(
@@ -39,11 +39,11 @@ def command(
     verbose: VerboseOption = False,
 ) -> None:
     """Print a leaderboard of the embedding benchmark, or write it as a report."""
-    from gaia_core.probe import benchmark
-    from gaia_core.probe.boards import ranking, records
-    from gaia_core.probe.boards.catalog import find_board, list_boards
-    from gaia_core.probe.boards.view import find_order, view_board
-    from gaia_core.probe.submissions import store
+    from gaia_core.embeddings import benchmark
+    from gaia_core.embeddings.boards import ranking, records
+    from gaia_core.embeddings.boards.catalog import find_board, list_boards
+    from gaia_core.embeddings.boards.view import find_order, view_board
+    from gaia_core.embeddings.submissions import store
 
     order = find_order(order)
     if report and new_key is not None:
@@ -77,8 +77,8 @@ def say_stale(
     opened: "Benchmark", scores: "list[Score]", suite: str, tasks: Path | None, results: Path | None
 ) -> "list[Rerun]":
     """Tell the host what to run again, in the words in which they named the suite and its files."""
-    from gaia_core.probe.boards.stale import reruns
-    from gaia_core.probe.submissions.names import BASELINES
+    from gaia_core.embeddings.boards.stale import reruns
+    from gaia_core.embeddings.submissions.names import BASELINES
 
     options = [f"--{flag}={path}" for flag, path in (("tasks", tasks), ("results", results)) if path]
     refilled = {*BASELINES, *opened.built_in.entries} if opened.built_in else set()  # these are scored again unasked
@@ -89,7 +89,7 @@ def say_stale(
 
 
 def _give_key(opened: "Benchmark", model: str, as_json: bool) -> None:
-    from gaia_core.probe.submissions import keys
+    from gaia_core.embeddings.submissions import keys
 
     key = keys.reset(opened.results, model)
     if as_json:
@@ -100,14 +100,14 @@ def _give_key(opened: "Benchmark", model: str, as_json: bool) -> None:
 
 
 def _write_report(opened: "Benchmark", view: "BoardView", path: Path, as_json: bool) -> None:
-    from gaia_core.report.board import board_report
+    from gaia_core.embeddings.boards.report import board_report
 
     write_bytes(path, board_report(opened, view).encode())
     say(f"Wrote the board {view.board.id} to {path}.", error=as_json or destination.is_stream(path))
 
 
 def _print(opened: "Benchmark", view: "BoardView") -> None:
-    from gaia_core.probe.boards import sentences, tables
+    from gaia_core.embeddings.boards import sentences, tables
 
     if caveat := sentences.caveat(opened):
         say(f"{caveat}\n")

@@ -13,7 +13,7 @@ from rich.progress import Progress
 from rich.table import Table
 from rich.text import Text
 
-from gaia_core.sources import BUILT_IN
+from gaia_core.built_in import BUILT_IN
 
 if TYPE_CHECKING:
     from gaia_core.files.receipt import Receipt

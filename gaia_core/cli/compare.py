@@ -10,7 +10,7 @@ from gaia_core.cli.releases import opened
 from gaia_core.text import phrases
 
 if TYPE_CHECKING:
-    from gaia_core.claims.compare.comparison import Comparison
+    from gaia_core.audit.compare.comparison import Comparison
 
 MOST_LISTED = 30
 
@@ -24,7 +24,7 @@ def command(
     verbose: VerboseOption = False,
 ) -> None:
     """Compare two models on their shared rows. Each difference is A minus B, with a paired 95% interval."""
-    from gaia_core.claims.compare.comparison import compare
+    from gaia_core.audit.compare.comparison import compare
 
     first = opened(a, verbose)
     second = beside(first, b, verbose, id_column, prediction_column)
@@ -53,7 +53,7 @@ def command(
 
 
 def _print(result: "Comparison") -> None:
-    from gaia_core.claims.stress.alternatives import ZERO_NOTE
+    from gaia_core.audit.stress.alternatives import ZERO_NOTE
 
     say("\n".join([*result.verdicts, *result.remarks, ""]))
     print_table(("Claim", "A", "B", "A − B", "95% interval", "n"), ((c.id, *c.texts) for c in result.shown.values()))

@@ -9,7 +9,7 @@ from gaia_core.cli.common import JsonOption, VerboseOption, print_json, print_ta
 from gaia_core.text import phrases
 
 if TYPE_CHECKING:
-    from gaia_core.sources.measured.direction import Direction
+    from gaia_core.biology.measured.direction import Direction
 
 _KEYS = (
     *("pathway", "expect", "score", "passes", "genes_observed", "genes_decreased", "score_without_shift"),
@@ -34,8 +34,8 @@ def command(
     verbose: VerboseOption = False,
 ) -> None:
     """Test your own experiment: did a pathway move as expected, and by more than a shift of all genes?"""
-    from gaia_core.sources.measured.direction import direction
-    from gaia_core.sources.measured.keeping import add_experiment, check_output
+    from gaia_core.biology.measured.direction import direction
+    from gaia_core.biology.measured.keeping import add_experiment, check_output
 
     if output:
         check_output(output)
@@ -62,7 +62,7 @@ def command(
 
 
 def _describe(found: "Direction") -> None:
-    from gaia_core.levels.biology.tested import score_text
+    from gaia_core.biology.tested import score_text
 
     test, receipt = found._test, found._receipts[0]
     say(f"{test.reading.label}. {test.reading.meaning}")

@@ -4,10 +4,10 @@ from typing import Annotated
 
 import typer
 
+from gaia_core.built_in import BUILT_IN
 from gaia_core.cli.common import progress, say
 from gaia_core.errors import InputError, Problem
-from gaia_core.sources import BUILT_IN
-from gaia_core.sources.web import is_address
+from gaia_core.release.downloads.web import is_address
 from gaia_core.text import phrases
 
 _CHOICES = [*(name for name, release in BUILT_IN.items() if release.pins), "an http(s) address"]
@@ -34,21 +34,19 @@ def command(
 
 def _fetch_built_in(name: str) -> None:
     from gaia_core.paths import cache_dir
-    from gaia_core.sources import download, pins
+    from gaia_core.release.downloads import pinned, pins
 
     with progress("Downloading") as update:
-        found, reasons = download.fetch(pins.family(BUILT_IN[name].pins), update)
+        found, reasons = pinned.fetch(pins.family(BUILT_IN[name].pins), update)
     if reasons:
-        raise InputError(
-            [*map(Problem, download.causes(reasons, [*found, *reasons])), Problem(download.how_to_get(name))]
-        )
+        raise InputError([*map(Problem, pinned.causes(reasons, [*found, *reasons])), Problem(pinned.how_to_get(name))])
     if not all(file.under(cache_dir()).is_file() for file in found):
         raise InputError(Problem("cannot be written, so the files were not kept. Set GAIA_CACHE.", str(cache_dir())))
     say(f"{phrases.count(len(found), 'file')} of {name} checked and ready, with the cache in {cache_dir()}.")
 
 
 def _fetch_address(address: str) -> None:
-    from gaia_core.sources.address import file_at
+    from gaia_core.release.address import file_at
 
     found = file_at(address)
     for notice in found.notices:

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from gaia_core.built_in import BUILT_IN
 from gaia_core.cli.common import say, say_read
 from gaia_core.cli.releases import opened
 from gaia_core.errors import InputError
-from gaia_core.sources import BUILT_IN
 
 if TYPE_CHECKING:
     from gaia_core.release.model import Release
@@ -36,12 +36,12 @@ def beside(
     first: "Release", name: str, verbose: bool, id_column: str | None, prediction_column: str | None
 ) -> "Release":
     """A release, or a file of predictions for the rows of `first`, by its path or address."""
-    from gaia_core.claims.compare.predictions import open_predictions, read_predictions
-    from gaia_core.sources.web import is_address
+    from gaia_core.release.downloads.web import is_address
+    from gaia_core.runner.predictions.opening import open_predictions, read_predictions
 
     columns = {"id_column": id_column, "prediction_column": prediction_column}
     if is_address(name):
-        from gaia_core.sources.address import file_at
+        from gaia_core.release.address import file_at
 
         found = file_at(name)
         second = found.recorded_in(read_predictions(found.source, first, **columns))
@@ -72,8 +72,8 @@ def audited(
     name: str, against: str | None, verbose: bool, id_column: str | None, prediction_column: str | None
 ) -> "Release":
     """The release of that name or, for a file of predictions, those with another's observed values and baselines."""
-    from gaia_core.claims.compare import pairing
-    from gaia_core.claims.compare.baselines import with_baselines
+    from gaia_core.audit.compare import pairing
+    from gaia_core.audit.compare.baselines import with_baselines
 
     if not (against or id_column or prediction_column or _holds_no_table(name)):
         return opened(name, verbose)

@@ -39,11 +39,11 @@ def command(
     """Build drug priors: each gene's shift from vehicle to treated cells, matched by line and plate."""
     from gaia_core.files.atomic import write_bytes
     from gaia_core.files.destination import table_with
+    from gaia_core.files.job_outputs import check_output
     from gaia_core.files.spreadsheet import to_csv
-    from gaia_core.models.outputs import check_output
-    from gaia_core.models.priors.build import build_priors
-    from gaia_core.models.priors.result import check_priors_path
-    from gaia_core.models.priors.where import parse
+    from gaia_core.priors.build import build_priors
+    from gaia_core.priors.result import check_priors_path
+    from gaia_core.priors.where import parse
 
     check_priors_path(output, files)
     if groups:

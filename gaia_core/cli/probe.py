@@ -21,7 +21,7 @@ from gaia_core.errors import InputError
 from gaia_core.text import phrases
 
 if TYPE_CHECKING:
-    from gaia_core.probe.submissions.scorecard import Scorecard, TaskResult
+    from gaia_core.embeddings.submissions.scorecard import Scorecard, TaskResult
 
 SuiteOption = Annotated[str, typer.Option("--suite", metavar="DIR", help="A suite's folder, compass or example.")]
 TasksOption = Annotated[Path | None, typer.Option(metavar="FILE", help="The task list, if not the suite's tasks.yaml.")]
@@ -46,9 +46,9 @@ def command(
     verbose: VerboseOption = False,
 ) -> None:
     """Check patient embeddings and score them with the linear probe."""
+    from gaia_core.embeddings.benchmark import check_submission, score_submission
+    from gaia_core.embeddings.submissions.names import model_name
     from gaia_core.files.source import Source
-    from gaia_core.probe.benchmark import check_submission, score_submission
-    from gaia_core.probe.submissions.names import model_name
 
     name = Source(submission.name, b"").stem if model is None else model
     if check:
@@ -113,8 +113,8 @@ def _print_check(card: "Scorecard") -> None:
 
 
 def _print_scores(card: "Scorecard") -> None:
-    from gaia_core.probe.fit.task_types import metric_name
-    from gaia_core.probe.suite.built_in import EXAMPLE
+    from gaia_core.embeddings.fit.task_types import metric_name
+    from gaia_core.embeddings.suite.built_in import EXAMPLE
 
     joined = {task.task_id: task for task in card.with_genes.scored} if card.with_genes else {}
     headers = ["Task", "Status", "Metric", "Score", "95% interval"]

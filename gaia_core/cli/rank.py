@@ -22,7 +22,7 @@ def command(
     verbose: VerboseOption = False,
 ) -> None:
     """Rank a study's scores, each with its interval and its paired difference from one of them."""
-    from gaia_core.claims.rank import rank
+    from gaia_core.studies.rank import rank
 
     loaded = opened(release, verbose)
     found = rank(loaded, study=study, statistic=statistic, against=against)

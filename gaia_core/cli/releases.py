@@ -10,8 +10,8 @@ if TYPE_CHECKING:
 
 def opened(name: str, verbose: bool = False) -> "Release":
     """The release, with download progress and its notices on standard error, and all its receipts if `verbose`."""
-    from gaia_core.claims.ledger import verify
-    from gaia_core.sources.opening import open_release
+    from gaia_core.audit.verify import verify
+    from gaia_core.built_in.opening import open_release
 
     with progress("Downloading") as update:
         release = open_release(name, progress=update)

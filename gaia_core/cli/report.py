@@ -28,7 +28,7 @@ def command(
     RELEASE may also be a file of ids and predictions.
     """
     check_file(output, HTML, inputs=[name for name in (release, earlier, against) if name])
-    from gaia_core.report import evidence_report
+    from gaia_core.audit.report.evidence import evidence_report
 
     loaded = audited(release, against, verbose, id_column, prediction_column)
     write_bytes(output, evidence_report(loaded, earlier=opened(earlier, verbose) if earlier else None).encode())

@@ -11,7 +11,7 @@ from gaia_core.errors import MOST_SHOWN
 from gaia_core.text import phrases
 
 if TYPE_CHECKING:
-    from gaia_core.models.runner.tasks import LevelName
+    from gaia_core.runner.tasks import LevelName
 
 group = typer.Typer(
     help="Score your own model. Exits with 1 if any case failed; the same command again goes on where it stopped.",
@@ -90,9 +90,9 @@ def biology(
 
 
 def _run(level: "LevelName", output: Path, verbose: bool, **options: Any) -> None:
-    from gaia_core.models.runner import replay
-    from gaia_core.models.runner.cases import ERROR
-    from gaia_core.models.runner.run import run_model
+    from gaia_core.runner import replay
+    from gaia_core.runner.cases import ERROR
+    from gaia_core.runner.run import run_model
 
     given = {name: value for name, value in options.items() if value is not None}
     try:

@@ -6,11 +6,11 @@ from typing import Annotated
 import typer
 
 from gaia_core import settings
+from gaia_core.built_in import BUILT_IN
 from gaia_core.cli.board import say_stale
 from gaia_core.cli.common import progress, say
 from gaia_core.cli.releases import opened
 from gaia_core.errors import InputError
-from gaia_core.sources import BUILT_IN
 
 
 def command(
@@ -41,9 +41,9 @@ def _checked_suite(
     suite: str, tasks: Path | None, results: Path | None, most: int | None, share_expression: bool
 ) -> Path | str:
     """The host's folder, or else a built-in suite's name. A fault in it stops the host now, not a visitor later."""
-    from gaia_core.probe.benchmark import open_benchmark
-    from gaia_core.probe.submissions import store
-    from gaia_core.probe.suite import checks, export
+    from gaia_core.embeddings.benchmark import open_benchmark
+    from gaia_core.embeddings.submissions import store
+    from gaia_core.embeddings.suite import checks, export
 
     with progress("Making the suite") as update:
         benchmark = open_benchmark(Path(suite) if Path(suite).is_dir() else suite, tasks, results, progress=update)

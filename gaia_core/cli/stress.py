@@ -27,10 +27,10 @@ def command(
 
     --release may also be a file of ids and predictions.
     """
-    from gaia_core.claims.stress.alternatives import ZERO_NOTE
-    from gaia_core.claims.stress.record import record
-    from gaia_core.claims.stress.suite import stress
-    from gaia_core.stats.resample import DRAWS, SEED
+    from gaia_core.audit.stress.alternatives import ZERO_NOTE
+    from gaia_core.audit.stress.record import record
+    from gaia_core.audit.stress.suite import stress
+    from gaia_core.metrics.kernels.resample import DRAWS, SEED
 
     loaded = audited(release, against, verbose, id_column, prediction_column)
     tests = stress(loaded, claim, exclude=exclude or (), by=by, earlier=opened(earlier, verbose) if earlier else None)

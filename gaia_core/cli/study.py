@@ -56,9 +56,9 @@ def command(
     verbose: VerboseOption = False,
 ) -> None:
     """Make a release from your own table of patients, to audit the scores that claim to predict their outcome."""
-    from gaia_core.levels.studies import reading
-    from gaia_core.levels.studies.patients import patients_of
-    from gaia_core.sources.study.making import study
+    from gaia_core.studies import reading
+    from gaia_core.studies.importing.making import study
+    from gaia_core.studies.patients import patients_of
 
     release = study(
         table,

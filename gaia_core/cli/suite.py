@@ -51,9 +51,9 @@ def add(
     verbose: VerboseOption = False,
 ) -> None:
     """Turn an expression matrix and a label table into a task."""
-    from gaia_core.probe.suite.authoring import add_task
-    from gaia_core.probe.suite.built_in import find_built_in
-    from gaia_core.probe.suite.recipe import Recipe
+    from gaia_core.embeddings.suite.authoring import add_task
+    from gaia_core.embeddings.suite.built_in import find_built_in
+    from gaia_core.embeddings.suite.recipe import Recipe
 
     recipe = Recipe(
         *(title, family, area, modality, task_type, disease, tissue, source, normalization),
@@ -85,10 +85,10 @@ def add(
 @group.command()
 def check(suite: SuiteArgument, tasks: TasksOption = None, verbose: VerboseOption = False) -> None:
     """List a suite's tasks, whatever keeps one from being scored, and any gene that repeats a label."""
-    from gaia_core.probe.benchmark import open_benchmark
-    from gaia_core.probe.boards.sentences import caveat
-    from gaia_core.probe.submissions.scoring import design
-    from gaia_core.probe.suite.checks import check_suite
+    from gaia_core.embeddings.benchmark import open_benchmark
+    from gaia_core.embeddings.boards.sentences import caveat
+    from gaia_core.embeddings.submissions.scoring import design
+    from gaia_core.embeddings.suite.checks import check_suite
 
     with progress("Downloading") as update:
         opened = open_benchmark(suite, tasks, progress=update)
@@ -116,9 +116,9 @@ def baselines(
     verbose: VerboseOption = False,
 ) -> None:
     """Score the baselines, and a built-in suite's own entries, and put them on the boards."""
-    from gaia_core.probe.benchmark import open_benchmark, score_baselines
-    from gaia_core.probe.boards.sentences import caveat
-    from gaia_core.probe.fit.task_types import metric_name
+    from gaia_core.embeddings.benchmark import open_benchmark, score_baselines
+    from gaia_core.embeddings.boards.sentences import caveat
+    from gaia_core.embeddings.fit.task_types import metric_name
 
     with progress("Downloading") as update:
         opened = open_benchmark(suite, tasks, results, update)
@@ -149,9 +149,9 @@ def export(
     verbose: VerboseOption = False,
 ) -> None:
     """Write the part that submitters may have: expression and opaque ids, with no labels, tasks or provenance."""
-    from gaia_core.probe.suite.built_in import suite_folder
-    from gaia_core.probe.suite.export import export_public
-    from gaia_core.probe.suite.folder import read_suite
+    from gaia_core.embeddings.suite.built_in import suite_folder
+    from gaia_core.embeddings.suite.export import export_public
+    from gaia_core.embeddings.suite.folder import read_suite
 
     with progress("Downloading") as update:
         opened = read_suite(suite_folder(suite, update), tasks, needs_tasks=False)

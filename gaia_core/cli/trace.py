@@ -19,7 +19,7 @@ def command(
     verbose: VerboseOption = False,
 ) -> None:
     """Follow an id from its sources to the claims that it enters. A sample, slide or GSM finds its patients."""
-    from gaia_core.claims.trace import trace
+    from gaia_core.audit.trace import trace
 
     loaded = opened(release, verbose)
     found = trace(loaded, id)

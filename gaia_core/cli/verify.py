@@ -9,7 +9,7 @@ from gaia_core.cli.common import JsonOption, ReleaseArgument, VerboseOption, pri
 from gaia_core.cli.releases import facts, opened
 
 if TYPE_CHECKING:
-    from gaia_core.claims.ledger import Ledger
+    from gaia_core.audit.ledger import Ledger
 
 
 class Reporter(StrEnum):
@@ -26,8 +26,9 @@ def command(
     verbose: VerboseOption = False,
 ) -> None:
     """Recompute each claim and run each check. Exits with 1 if a claim differs or a check fails."""
-    from gaia_core.claims.ledger import summary, verify
-    from gaia_core.sources.opening import against_gaia
+    from gaia_core.audit.ledger import summary
+    from gaia_core.audit.verify import verify
+    from gaia_core.built_in.opening import against_gaia
 
     loaded = opened(release, verbose)
     loaded = against_gaia(loaded) if reported else loaded
@@ -48,7 +49,7 @@ def command(
 
 
 def _print(ledger: "Ledger") -> None:
-    from gaia_core.claims.ledger import listed
+    from gaia_core.audit.ledger import listed
 
     shown, rest = listed(ledger)
     shown.sort(key=lambda claim: claim.value is None and not claim.figure)  # what it neither holds nor reports is last

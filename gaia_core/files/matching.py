@@ -56,6 +56,7 @@ def header_problems(grid: Grid, table: Table, matched: Mapping[str, str], mappin
         name: f"this column is missing. The header has {phrases.listing(grid.headers, 8)}."
         for name in missing_columns(matched, table)
     }
+    codes = dict.fromkeys(faults, "missing_column")
     faults |= table.lacks(matched) if table.lacks else {}
     for ours, theirs in mapping.items():
         if table.column(ours) is None:
@@ -70,7 +71,9 @@ def header_problems(grid: Grid, table: Table, matched: Mapping[str, str], mappin
     for theirs in matched.values():
         if spellings[fold(theirs)] > 1 and theirs not in mapping.values():
             faults[theirs] = "two columns have this name, apart from case and spacing. Keep one."
-    return [Problem(message, grid.file, grid.header_line, name) for name, message in faults.items()]
+    return [
+        Problem(message, grid.file, grid.header_line, name, codes.get(name, "")) for name, message in faults.items()
+    ]
 
 
 def rivals(grid: Grid, table: Table, matched: Mapping[str, str], mapping: Mapping[str, str]) -> dict[str, list[str]]:

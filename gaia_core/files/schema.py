@@ -5,7 +5,10 @@ import unicodedata
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 Kind = Literal[
     "id",  # text that stays as written, but for the ".0" that a float column gives a whole number
@@ -26,6 +29,7 @@ NUMERIC: frozenset[Kind] = frozenset({"number", "fraction", "percent", "count"})
 
 Role = Literal["input", "outcome", "prediction"]
 Rule = Callable[[Collection[str]], Mapping[str, str]]
+Completion = Callable[["pd.DataFrame", "pd.DataFrame"], tuple["pd.DataFrame", "pd.Series"]]
 
 
 def fold(name: str) -> str:
@@ -72,7 +76,12 @@ class Table:
 
     `lacks` is a rule that required columns cannot state. Given the columns that a file has, it returns a message for
     each that the file still needs. `known_by` says whether those columns also tell it from other tables, where its
-    required ones are too few for that.
+    required ones are too few for that. `hint` is said when a file lacks a required column.
+
+    A second file replaces a table, unless the table has a `completion`: given the old rows and the new, it returns the
+    new rows as they are to be kept, and which of the old they supersede. `computed` labels the columns that are added
+    to its rows, which never overwrite a file's own. `are_experiments` is given every frame of a release by name, and
+    says whether they hold only measurements, and no model's predictions.
     """
 
     name: str
@@ -82,6 +91,10 @@ class Table:
     help: str = ""
     lacks: Rule | None = None
     known_by: Callable[[set[str]], bool] | None = None
+    hint: str = ""
+    completion: Completion | None = None
+    computed: Mapping[str, str] = field(default_factory=dict)
+    are_experiments: Callable[[Mapping[str, "pd.DataFrame"]], bool] | None = None
 
     @property
     def file(self) -> str:

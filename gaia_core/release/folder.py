@@ -5,25 +5,18 @@ from dataclasses import replace
 from pathlib import Path
 
 from gaia_core.errors import Ambiguous, InputError, Problem
+from gaia_core.features import RECOGNITIONS
 from gaia_core.files.reader import TableData
 from gaia_core.files.source import MAX_BYTES, Source, split_part
 from gaia_core.files.tree import is_zip
-from gaia_core.release.gather import MAX_FILES, MAX_ZIP_BYTES, Gathered, gather_folder, gather_sources
-from gaia_core.release.identify import Choices, Found, Mappings, Unrecognised, find_tables
+from gaia_core.release.declaring import OTHER_COMMANDS
+from gaia_core.release.gather import MAX_ZIP_BYTES, Gathered, gather_folder, gather_sources
+from gaia_core.release.identify import Choices, Mappings, find_tables
 from gaia_core.release.manifest import FILE, Manifest, Origin
-from gaia_core.release.merge import COMPLETING, with_table
+from gaia_core.release.merge import with_studies, with_table
 from gaia_core.release.model import Release, is_marked
-from gaia_core.release.sample_sheet import patients_of, with_cohorts
-from gaia_core.release.study_rows import with_studies
-from gaia_core.release.tables.patients import SAMPLE_SHEET, cohort_id
+from gaia_core.release.recognition import TableFile, Unrecognised
 from gaia_core.text import phrases
-
-__all__ = ["MAX_FILES", "MAX_ZIP_BYTES", "is_zip", "read_path", "read_sources", "unzipped"]
-
-_STUDY_HINT = Problem(
-    "For a table of patients with scores and an outcome, use `gaia-explorer study`. For ids and predictions of a "
-    "release's own rows, use `gaia-explorer compare`."
-)
 
 
 def read_path(path: Path) -> Release:
@@ -50,11 +43,6 @@ def read_sources(
     """
     gathered = gather_sources(sources)
     return _release(replace(gathered, lenient=lenient or gathered.lenient), name, base, tables, mappings)
-
-
-def unzipped(sources: Iterable[Source]) -> list[Source]:
-    """The sources, with each zip replaced by the release's files in it."""
-    return gather_sources(sources).sources
 
 
 def _release(
@@ -88,8 +76,8 @@ def _release(
     release = replace(base, notices=(*base.notices, *notices), holders=(*base.holders, *gathered.receipts))
     tables = {**release.data, **{data.table.name: data for _, data in read}}
     for source, data in read:
-        if data.table is SAMPLE_SHEET:
-            data = with_cohorts(data, patients_of(tables, release.manifest.studies))
+        for recognition in RECOGNITIONS:
+            data = recognition.linked(data, tables, release.manifest)
         release = with_table(release, data, [Origin(data.table.name, source.name, source.sha256)])
     return release
 
@@ -102,22 +90,18 @@ def _check_whole(read: list[tuple[Source, TableData]], manifest: Manifest, name:
         raise InputError([Problem("holds no table of a release, such as cohort_orr.csv.", name), *others])
 
 
-def _is_missing(error: InputError, column: str) -> bool:
-    return any(problem.column == column and "column is missing" in problem.message for problem in error.problems)
-
-
 def _read_all(
-    found: list[Found], lenient: bool, choices: Choices
+    found: list[TableFile], lenient: bool, choices: Choices
 ) -> tuple[list[tuple[Source, TableData]], list[Problem]]:
     """What is read, and what is passed over. A table's own name comes first, so that a sample sheet completes it."""
     read: list[tuple[Source, TableData]] = []
     problems: list[Problem] = []
     passed_over: list[Problem] = []
-    first: dict[str, Found] = {}
+    first: dict[str, TableFile] = {}
     for item in sorted(found, key=lambda item: not item.is_named):
         place = item.source.place
         is_stray = (lenient or item.is_one_of_several or place in choices) and not item.is_named
-        twin = first.setdefault(item.table.name, item) if item.table and item.table not in COMPLETING else item
+        twin = first.setdefault(item.table.name, item) if item.table and not item.table.completion else item
         if twin is not item:
             if not twin.is_named and twin.source.data is item.source.data and item.is_one_of_several:
                 raise _which_sheet([other for other in found if other.table is item.table], item.source)
@@ -130,19 +114,19 @@ def _read_all(
             if is_stray:
                 passed_over.append(error.problems[0])
             else:
-                is_lone_table = len(found) == 1 and "not a table of a release" in error.problems[0].message
-                problems += [*error.problems, _STUDY_HINT] if is_lone_table else error.problems
+                is_lone_table = len(found) == 1 and error.has("unknown_table")
+                problems += [*error.problems, Problem(OTHER_COMMANDS)] if is_lone_table else error.problems
         except InputError as error:
-            lacks_gates = item.table and cohort_id(item.table.name) and _is_missing(error, "coverage_support")
-            if len(found) == 1 and not lacks_gates:
+            hint = item.table.hint if item.table and error.has("missing_column") else ""
+            if len(found) == 1 and not hint:
                 raise
-            problems += [*error.problems, _STUDY_HINT] if lacks_gates else error.problems
+            problems += [*error.problems, Problem(hint)] if hint else error.problems
     if problems:
         raise InputError(problems)
     return read, passed_over
 
 
-def _which_sheet(twins: list[Found], book: Source) -> Ambiguous:
+def _which_sheet(twins: list[TableFile], book: Source) -> Ambiguous:
     sheets = [twin.source.sheet for twin in twins if twin.source.data is book.data]
     table = next(twin.table.name for twin in twins if twin.table)
     message = (

@@ -11,7 +11,8 @@ from gaia_core.files.receipt import Receipt
 from gaia_core.files.source import MAX_BYTES, MB, Source, check_size
 from gaia_core.files.tree import Entry, folder_entries, is_zip, zip_entries
 from gaia_core.release.identify import find_tables, table_named
-from gaia_core.release.manifest import FILE, Manifest, read_manifest
+from gaia_core.release.manifest import FILE, Manifest
+from gaia_core.release.manifest_file import read_manifest
 from gaia_core.release.study import PREFIX
 from gaia_core.text import phrases
 

@@ -1,57 +1,28 @@
 """Which table a file or a sheet is, by its name or else its columns."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import replace
 from functools import partial
 
 from gaia_core.errors import InputError, Problem
+from gaia_core.features import LAYOUTS, RECOGNITIONS, TABLES, declared_table
 from gaia_core.files import workbook
-from gaia_core.files.grid import Grid, grid_of
+from gaia_core.files.grid import grid_of
 from gaia_core.files.matching import match_columns, missing_columns
 from gaia_core.files.reader import TableData, parse_grid, read_table
 from gaia_core.files.rows import open_rows
 from gaia_core.files.schema import Table, fold
 from gaia_core.files.source import Source
-from gaia_core.release import cosmx, geo
+from gaia_core.release.declaring import MARKS
 from gaia_core.release.manifest import Manifest
-from gaia_core.release.study_rows import read_study
-from gaia_core.release.tables import TABLES, declared_table
-from gaia_core.release.tables.declaring import MARKS
-from gaia_core.release.tables.patients import (
-    COHORT_NAMES,
-    COSMX,
-    CRC,
-    FOV_POSITIONS,
-    GEO_SAMPLES,
-    cohort_table,
-    spelled_cohort,
-)
+from gaia_core.release.recognition import TableFile, Unrecognised
 from gaia_core.text import phrases
 
-_CANDIDATES = (*TABLES.values(), COSMX)
+_CANDIDATES = (*TABLES.values(), *LAYOUTS)
 ALL_SPELLINGS = frozenset(name for table in _CANDIDATES for name in table.spellings)
 
 Mappings = Mapping[str, Mapping[str, str]]  # by table: our name -> the file's name, or "" if it has no such column
 Choices = Mapping[str, Table | None]  # by a file's or sheet's `place`: the table that it is, or None to leave it out
-
-
-class Unrecognised(InputError):
-    """A file that is not plainly any one table."""
-
-
-@dataclass(frozen=True)
-class Found:
-    """A file or a sheet, and the table that it is. If there is none, `read` raises `Unrecognised` to say why.
-
-    It `is_named` if its name or the user says which table it is. It `has_columns` if a user could map them.
-    """
-
-    source: Source
-    table: Table | None
-    read: Callable[[], TableData]
-    is_named: bool = False
-    has_columns: bool = True
-    is_one_of_several: bool = False  # sheets
 
 
 def table_named(stem: str) -> Table | None:
@@ -64,7 +35,7 @@ def read_any(source: Source, mappings: Mappings | None = None, table: Table | No
     return _identify(source, Manifest(columns=mappings or {}), table, (source.sheet, source.stem)).read()
 
 
-def find_tables(source: Source, manifest: Manifest, choices: Choices | None = None) -> list[Found]:
+def find_tables(source: Source, manifest: Manifest, choices: Choices | None = None) -> list[TableFile]:
     """What a file is or, of a workbook with several sheets, what each of them is."""
     choices = choices or {}
     whole = partial(_identify, source, manifest, choices.get(source.place), (source.sheet, source.stem))
@@ -90,28 +61,29 @@ def find_tables(source: Source, manifest: Manifest, choices: Choices | None = No
     return [replace(item, is_one_of_several=True) for item in found]
 
 
-def _left_out(source: Source, reason: str) -> Found:
+def _left_out(source: Source, reason: str) -> TableFile:
     return _refused(source, None, source.error(reason))
 
 
-def _refused(source: Source, table: Table | None, error: InputError) -> Found:
+def _refused(source: Source, table: Table | None, error: InputError) -> TableFile:
     def read() -> TableData:
         raise error if table else Unrecognised(error.problems)
 
-    return Found(source, table, read)
+    return TableFile(source, table, read)
 
 
-def _as(source: Source, table: Table, manifest: Manifest) -> Found:
-    return Found(source, table, partial(read_table, source, table, manifest.columns.get(table.name)), is_named=True)
+def _as(source: Source, table: Table, manifest: Manifest) -> TableFile:
+    return TableFile(source, table, partial(read_table, source, table, manifest.columns.get(table.name)), is_named=True)
 
 
-def _by_name(source: Source, manifest: Manifest, name: str) -> Found | None:
-    if study := manifest.study_in(name):
-        return Found(source, study.table, partial(read_study, source, study), is_named=True, has_columns=False)
+def _by_name(source: Source, manifest: Manifest, name: str) -> TableFile | None:
+    for recognition in RECOGNITIONS:
+        if file := recognition.by_name(source, manifest, name):
+            return file
     return _as(source, table, manifest) if (table := table_named(name)) else None
 
 
-def _identify(source: Source, manifest: Manifest, chosen: Table | None, names: tuple[str, ...]) -> Found:
+def _identify(source: Source, manifest: Manifest, chosen: Table | None, names: tuple[str, ...]) -> TableFile:
     if chosen:
         return _as(source, chosen, manifest)
     for name in names:
@@ -120,21 +92,19 @@ def _identify(source: Source, manifest: Manifest, chosen: Table | None, names: t
     mapped = {fold(name) for mapping in manifest.columns.values() for name in mapping.values() if name}
     table = None
     try:
-        if geo.is_geo(source):
-            return Found(source, GEO_SAMPLES, partial(geo.read_geo, source), has_columns=False)
+        for recognition in RECOGNITIONS:
+            if file := recognition.by_content(source):
+                return file
         rows = open_rows(source, ALL_SPELLINGS | mapped)
         if found := _by_name(source, manifest, rows.receipt.sheet):
             return found
         table = _by_columns(source, [name.strip() for name in rows.header], rows.header_line, manifest.columns)
         grid = grid_of(source, rows)
-        if table is CRC:
-            table = _cohort_of(source, grid)
+        if table in LAYOUTS:
+            return LAYOUTS[table](source, grid, manifest)
     except InputError as error:
         return _refused(source, None if isinstance(error, Unrecognised) else table, error)
-    read = partial(parse_grid, grid, table, manifest.columns.get(table.name))
-    if table is COSMX:
-        return Found(source, FOV_POSITIONS, lambda: cosmx.as_positions(read(), source.stem), has_columns=False)
-    return Found(source, table, read)
+    return TableFile(source, table, partial(parse_grid, grid, table, manifest.columns.get(table.name)))
 
 
 def nearest_table(headers: list[str]) -> Table:
@@ -156,7 +126,6 @@ def fits(headers: list[str], table: Table, mapping: Mapping[str, str] | None = N
 
 
 def _by_columns(source: Source, headers: list[str], line: int, mappings: Mappings) -> Table:
-    """Any cohort of patients is CRC here, since all have the same required columns."""
     fitting = [table for table in _CANDIDATES if fits(headers, table, mappings.get(table.name))]
     if not fitting:
         nearest = nearest_table(headers)
@@ -164,27 +133,8 @@ def _by_columns(source: Source, headers: list[str], line: int, mappings: Mapping
         lacks = phrases.listing(missing_columns(matched, nearest)) or "more columns"
         has = phrases.listing(filter(None, headers), 4)[:120]
         hint = f"As {nearest.file} it would need {lacks}." if matched else f"It has {has}."
-        raise Unrecognised(Problem(f"is not a table of a release. {hint}", source.place, line))
-    for table in (CRC, FOV_POSITIONS):
+        raise Unrecognised(Problem(f"is not a table of a release. {hint}", source.place, line, code="unknown_table"))
+    for table in LAYOUTS:
         if table in fitting:
             return table
     return max(fitting, key=lambda table: sum(column.required for column in table.columns))
-
-
-def _cohort_of(source: Source, grid: Grid) -> Table:
-    """The cohort of a table of patients that is not named for it: by its cohort column, or else its sheet or file."""
-    cells = {cell for header in grid.headers if fold(header) == "cohort" for cell in grid.cells[header]}
-    stated = {spelled_cohort(cell) for cell in cells if fold(cell)}
-    for names in [stated] if stated else [{fold(grid.receipt.sheet)}, {fold(source.stem)}]:
-        known = {word for name in names for word in name.split("_")}.intersection(COHORT_NAMES)
-        is_mixed = len(stated) > 1 and not all(known.intersection(name.split("_")) for name in stated)
-        if len(ids := known or stated) == 1 and not is_mixed:
-            return cohort_table(ids.pop())
-    if stated:
-        message = f"holds patients of {phrases.listing(sorted(stated))}. Give each cohort a patient_<id>_response.csv."
-    else:
-        message = (
-            "holds patients, of a cohort that it does not name. Call it patient_<id>_response.csv, with an id "
-            "such as crc, cscc or melanoma, or add a cohort column."
-        )
-    raise Unrecognised(source.error(message).problems)

@@ -13,9 +13,6 @@ from gaia_core.files.receipt import Receipt
 from gaia_core.files.schema import Table
 from gaia_core.memo import Memo
 from gaia_core.release.manifest import Inference, Manifest, Origin
-from gaia_core.release.tables.biology import BIOLOGY
-from gaia_core.release.tables.patients import PANEL, cohort_id
-from gaia_core.release.tables.trials import COHORT
 from gaia_core.text import phrases
 
 Choices = TypeVarTuple("Choices")  # from a small fixed set, such as a cohort: a result is kept for each
@@ -26,23 +23,6 @@ WARNINGS = {  # by mark
     "replay": "Replay: these are stored outputs played back to test the plumbing, not fresh inference.",
     "experiments": "Real experiments: these results were measured. "
     "They are no model’s predictions, and none is a figure of Gaia’s.",
-}
-_PATIENT = {"response", "score", "stored_only", "conversion", "limiting", "score_if_open", "other_score"}
-_COMPUTED = {  # columns that are added to a table's rows, and must not overwrite a file's own of that name
-    COHORT: {"name", "orr_low", "orr_high", "weighted_orr_pct", "records", "error"},
-    PANEL: {"response", "score", "stored_only", "signed_score"},
-    BIOLOGY: {
-        "ko_outcome",
-        "ko_basis",
-        "oe_outcome",
-        "oe_basis",
-        "ko_reading",
-        "oe_reading",
-        "reading",
-        "genes_observed",
-        "genes_decreased",
-        "audited",
-    },
 }
 
 
@@ -90,10 +70,9 @@ class Release:
 
     @cached_property
     def experiments(self) -> bool:
-        """Whether its only results are BiologyBench rows that were measured in real experiments, not predicted."""
-        if not self.has(BIOLOGY, "what_was_done") or not all(name.startswith("biology_") for name in self.data):
-            return False
-        return bool((self.rows(BIOLOGY)["what_was_done"] != "").all())
+        """Whether its only results were measured in real experiments, not predicted."""
+        frames = {name: data.frame for name, data in self.data.items()}
+        return any(data.table.are_experiments and data.table.are_experiments(frames) for data in self.data.values())
 
     @cached_property
     def replay(self) -> bool:
@@ -119,11 +98,6 @@ class Release:
         """The name with its mark, such as "example (simulated)"."""
         return f"{self.name} ({self.mark})" if self.mark else self.name
 
-    @cached_property
-    def cohorts(self) -> dict[str, Table]:
-        """The table of each patient cohort that is present, by id, in the order of the ids."""
-        return {id: self.data[name].table for name in sorted(self.data) if (id := cohort_id(name))}
-
     def has(self, table: Table, column: str = "") -> bool:
         """Whether the table, or that column of it, is present."""
         return table.name in self.data and (not column or column in self.data[table.name].frame)
@@ -147,9 +121,8 @@ class Release:
             for name, column in table.named.items()
             if name not in frame
         }
-        computed = _PATIENT if cohort_id(table.name) else _COMPUTED.get(table, set())
-        own = {name: f"{name} (as given)" for name in computed}
-        return pd.concat([frame.rename(columns=own), pd.DataFrame(absent, frame.index)], axis=1)
+        as_given = {name: f"{name} (as given)" for name in table.computed}
+        return pd.concat([frame.rename(columns=as_given), pd.DataFrame(absent, frame.index)], axis=1)
 
     def unknown_columns(self, table: Table) -> list[str]:
         """The file's own columns, which are kept and shown."""

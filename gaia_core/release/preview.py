@@ -9,8 +9,9 @@ from gaia_core.files.matching import match_grid, missing_columns
 from gaia_core.files.schema import Table, fold
 from gaia_core.files.source import Source
 from gaia_core.release.gather import gather_sources
-from gaia_core.release.identify import ALL_SPELLINGS, Found, find_tables, nearest_table
+from gaia_core.release.identify import ALL_SPELLINGS, find_tables, nearest_table
 from gaia_core.release.manifest import FILE, Manifest
+from gaia_core.release.recognition import TableFile
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,7 @@ def preview(source: Source) -> Preview | None:
     return None if source.name.lower() == FILE else next(iter(previews([source])), None)
 
 
-def _preview(found: Found, manifest: Manifest, lenient: bool) -> Preview | None:
+def _preview(found: TableFile, manifest: Manifest, lenient: bool) -> Preview | None:
     if not found.has_columns:
         return None
     mapped = {fold(name) for mapping in manifest.columns.values() for name in mapping.values() if name}

@@ -1,8 +1,9 @@
 """The manual's page of tables, from their declarations: `python -m gaia_core.release.reference > docs/tables.md`."""
 
+from gaia_core.features import GAIA_TABLES, TABLES
 from gaia_core.files.schema import Column, Kind
-from gaia_core.release.tables import GAIA_TABLES, TABLES
-from gaia_core.release.tables.declaring import MARKS
+from gaia_core.release.declaring import MARKS
+from gaia_core.release.writer import template
 from gaia_core.text import phrases
 
 _VALUES: dict[Kind, str] = {
@@ -37,6 +38,11 @@ def reference() -> str:
         lines += ["", f"## {table.file}", "", f"{table.help} Key: `{', '.join(table.key)}`.", ""]
         lines += ["| Column | Values | Meaning |", "|---|---|---|", *(_row(c) for c in table.columns if c not in MARKS)]
     return "\n".join(lines)
+
+
+def templates() -> dict[str, bytes]:
+    """A template of each table, by file name."""
+    return {table.file: template(table) for table in TABLES.values()}
 
 
 if __name__ == "__main__":

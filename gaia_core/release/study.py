@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from gaia_core.files.schema import Column, Kind, Table, fold
-from gaia_core.release.tables.declaring import MARKS
+from gaia_core.release.declaring import MARKS
 from gaia_core.text import phrases
 
 PREFIX = "study_"

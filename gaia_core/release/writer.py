@@ -13,10 +13,9 @@ from gaia_core.files.destination import check_folder
 from gaia_core.files.reader import TableData
 from gaia_core.files.schema import Table
 from gaia_core.files.spreadsheet import to_csv
+from gaia_core.release.declaring import MARKS
 from gaia_core.release.manifest import FILE, manifest_bytes
 from gaia_core.release.model import Release
-from gaia_core.release.tables import TABLES
-from gaia_core.release.tables.declaring import MARKS
 
 
 def release_files(release: Release) -> dict[str, bytes]:
@@ -52,11 +51,6 @@ def zip_bytes(files: Mapping[str, bytes]) -> bytes:
 def template(table: Table) -> bytes:
     """An empty table with every column that has a fixed name."""
     return to_csv(pd.DataFrame(columns=[name for name, column in table.named.items() if column not in MARKS]))
-
-
-def templates() -> dict[str, bytes]:
-    """A template of each table, by file name."""
-    return {table.file: template(table) for table in TABLES.values()}
 
 
 def _table_bytes(data: TableData, simulated: bool) -> bytes:

@@ -8,10 +8,10 @@ import streamlit as st
 from markupsafe import Markup
 from streamlit.delta_generator import DeltaGenerator
 
+from gaia_core.built_in import BUILT_IN
 from gaia_core.errors import InputError
 from gaia_core.files.schema import Table
 from gaia_core.release.model import WARNINGS, Release
-from gaia_core.sources import BUILT_IN
 from gaia_core.text.markup import markdown
 from gaia_core.ui import site
 from gaia_core.ui.site import PAGES as PAGES

@@ -16,7 +16,7 @@ from gaia_core.ui.widgets import params, show
 
 @cache
 def _styles() -> str:
-    sheets = (files(f"gaia_core.{package}") / "style.css" for package in ("charts", "ui"))
+    sheets = (files(f"gaia_core.{package}") / "style.css" for package in ("plots", "ui"))
     return f"<style>{''.join(sheet.read_text('utf-8') for sheet in sheets)}</style>"
 
 

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
+from gaia_core.biology.tables import AUDIT, BIOLOGY, GENE_DELTAS
 from gaia_core.files.schema import Table
 from gaia_core.paths import APP_ROOT
 from gaia_core.release.model import Release
-from gaia_core.release.tables.biology import AUDIT, BIOLOGY, GENE_DELTAS
-from gaia_core.release.tables.patients import MODULES, PANEL, SAMPLE_SHEET, VECTORS
-from gaia_core.release.tables.trials import COHORT
-from gaia_core.ui.state import suites
+from gaia_core.tissue.tables import MODULES, PANEL, SAMPLE_SHEET, VECTORS, cohort_tables
+from gaia_core.trials.tables import COHORT
+from gaia_core.ui.embeddings import suites
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ def _any_of(*tables: Table) -> Callable[[Release], bool]:
 
 
 def _has_patients(release: Release) -> bool:
-    return bool(release.cohorts) or release.has(PANEL)
+    return bool(cohort_tables(release)) or release.has(PANEL)
 
 
 def _has_studies(release: Release) -> bool:

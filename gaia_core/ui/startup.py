@@ -11,7 +11,7 @@ SWEEP_SECONDS = 60
 
 
 def _warm_up() -> None:
-    from gaia_core.charts import theme
+    from gaia_core.plots import theme
     from gaia_core.ui import shell  # noqa: F401
     from gaia_core.ui.state import releases
 

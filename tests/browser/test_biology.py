@@ -4,7 +4,7 @@ import pandas as pd
 from playwright.sync_api import expect
 
 from benchmarks.browser import SERVE, server, settle
-from gaia_core.sources import pins
+from gaia_core.release.downloads import pins
 from tests.browsing import PHONE, choose, click_point, click_row, detail, follow, main, query, visit
 
 

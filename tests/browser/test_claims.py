@@ -27,8 +27,8 @@ def test_the_panels_limiting_risk_is_named(dashboard, page, example):
 
 def test_a_cosine_is_worked_out_at_the_step_that_was_clicked(dashboard, page, published):
     from gaia_core import verify
-    from gaia_core.charts.modules import point_id
     from gaia_core.text import phrases
+    from gaia_core.tissue.charts.modules import point_id
 
     cosine = verify(published)["crc.best_cosine"].rows.set_index("patient_id").loc["P2", "cosine_at_step_2"]
     visit(page, f"{dashboard}/claim?claim=crc.best_cosine")

@@ -12,7 +12,7 @@ from plotly.colors import hex_to_rgb
 from benchmarks.browser import SERVE, server, settle
 from benchmarks.common import scaled_release
 from gaia_core import evidence_report, open_release
-from gaia_core.charts.theme import CHOSEN
+from gaia_core.plots.theme import CHOSEN
 from gaia_core.release.writer import release_files, write_folder
 from tests.browsing import (
     choose,

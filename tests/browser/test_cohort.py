@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.browser import settle
-from gaia_core.charts.theme import CHOSEN
+from gaia_core.plots.theme import CHOSEN
 from tests.browsing import (
     PHONE,
     choose,

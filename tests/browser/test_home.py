@@ -11,7 +11,7 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.browser import SERVE, server, settle
-from gaia_core.sources import pins
+from gaia_core.release.downloads import pins
 from tests.browsing import detail, follow, main, query, visit
 
 pytestmark = pytest.mark.browser

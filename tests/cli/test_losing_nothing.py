@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from gaia_core.charts.svg import NOT_DRAWN
+from gaia_core.plots.svg import NOT_DRAWN
 
 
 @pytest.fixture
@@ -76,6 +76,6 @@ def test_running_out_of_memory_is_a_message(cli, monkeypatch, error):
     def fail(*args, **options):
         raise error
 
-    monkeypatch.setattr("gaia_core.sources.opening.open_release", fail)
+    monkeypatch.setattr("gaia_core.built_in.opening.open_release", fail)
     ran = cli("verify", "example")
     assert (ran.code, ran.err.startswith("There is not enough memory")) == (2, True)

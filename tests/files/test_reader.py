@@ -9,13 +9,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gaia_core import InputError
+from gaia_core.biology.tables import WEIGHTS
 from gaia_core.files.reader import read_table
 from gaia_core.files.source import Source
 from gaia_core.files.spreadsheet import to_csv
 from gaia_core.release.identify import read_any
-from gaia_core.release.tables.biology import WEIGHTS
-from gaia_core.release.tables.patients import CRC, CSCC, PANEL, SAMPLE_SHEET
-from gaia_core.release.tables.trials import COHORT
+from gaia_core.tissue.tables import CRC, CSCC, PANEL, SAMPLE_SHEET
+from gaia_core.trials.tables import COHORT
 from tests.support import release_of
 
 HEADER = ["target_id", "disease", "drug", "observed_orr_pct", "predicted_orr_pct", "evaluable_n"]

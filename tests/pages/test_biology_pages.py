@@ -9,12 +9,12 @@ import plotly.graph_objects as go
 import pytest
 
 from gaia_core import direction
-from gaia_core.charts import audit, biology
-from gaia_core.claims.search import Index
-from gaia_core.levels.biology.audited import audited
-from gaia_core.levels.biology.browse import Filter, Statements
-from gaia_core.levels.biology.tested import gene_tests
-from gaia_core.sources.measured.weights import progeny
+from gaia_core.audit.search import Index
+from gaia_core.biology.audited import audited
+from gaia_core.biology.browse import Filter, Statements
+from gaia_core.biology.charts import audit, statements
+from gaia_core.biology.measured.weights import progeny
+from gaia_core.biology.tested import gene_tests
 from tests.apptest import open_page, text
 from tests.support import release_of
 
@@ -108,9 +108,9 @@ def test_the_charts_are_valid(example):
     )
     groups = audit.gene_groups(genes, test.sign)
     figures = groups, audit.share_against_delta(rows), audit.pathways(test), audit.contributions(genes, test.sign)
-    for figure in (*figures, biology.scores(shown.rows), biology.deltas(shown.rows)):
+    for figure in (*figures, statements.scores(shown.rows), statements.deltas(shown.rows)):
         go.Figure(figure.to_dict())
-    for spec in (audit.every_pathway(tests.all_pathways(rows.head(3))), biology.heatmap(shown.cells, "rows")):
+    for spec in (audit.every_pathway(tests.all_pathways(rows.head(3))), statements.heatmap(shown.cells, "rows")):
         alt.LayerChart.validate(spec)
     sizes = [(genes["weight"] > 0).sum(), (genes["weight"] < 0).sum(), genes["weight"].isna().sum()]
     assert [len(trace["x"]) for trace in groups.to_dict()["data"]] == sizes

@@ -9,16 +9,16 @@ import plotly.graph_objects as go
 import pytest
 
 from gaia_core import verify
-from gaia_core.levels.biology.browse import Filter, Statements
-from gaia_core.levels.declared import declarations
-from gaia_core.levels.patients.evidence import rows_of
-from gaia_core.levels.trials.selection import selection
-from gaia_core.levels.trials.targets import predictors
-from gaia_core.release.manifest import Reported
-from gaia_core.release.tables import TABLES
-from gaia_core.release.tables.biology import BIOLOGY
-from gaia_core.release.tables.patients import CRC, CSCC, PANEL
-from gaia_core.release.tables.trials import COHORT
+from gaia_core.audit.declaration import declarations
+from gaia_core.biology.browse import Filter, Statements
+from gaia_core.biology.tables import BIOLOGY
+from gaia_core.features import TABLES
+from gaia_core.release.reported import Reported
+from gaia_core.tissue.evidence import rows_of
+from gaia_core.tissue.tables import CRC, CSCC, PANEL
+from gaia_core.trials.selection import selection
+from gaia_core.trials.tables import COHORT
+from gaia_core.trials.targets import predictors
 from gaia_core.ui.page import PAGES
 from gaia_core.ui.state.releases import MOST_RESULTS, View
 from tests.apptest import open_page, text

@@ -3,10 +3,9 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.browser import settle
-from gaia_core.charts import priors as charts
 from gaia_core.files.source import Source
-from gaia_core.models.priors import summary
-from gaia_core.models.priors.table import read_priors
+from gaia_core.priors import charts, summary
+from gaia_core.priors.table import read_priors
 from gaia_core.release.folder import read_sources
 from tests import browsing
 from tests.apptest import open_page, text

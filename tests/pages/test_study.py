@@ -4,14 +4,14 @@ import pandas as pd
 import pytest
 
 from gaia_core import evidence_report, rank, study, verify
-from gaia_core.charts import curves as curve_charts
-from gaia_core.charts import studies as charts
-from gaia_core.charts.levels import picture
-from gaia_core.charts.study_patients import by_score
-from gaia_core.claims.curves import Curves
-from gaia_core.claims.subgroups import forest_of
-from gaia_core.levels.studies.ids import figure_of
-from gaia_core.levels.studies.patients import patients_of
+from gaia_core.features import picture
+from gaia_core.studies.charts import curves as curve_charts
+from gaia_core.studies.charts import ranking as charts
+from gaia_core.studies.charts.patients import by_score
+from gaia_core.studies.curves import Curves
+from gaia_core.studies.ids import figure_of
+from gaia_core.studies.patients import patients_of
+from gaia_core.studies.subgroups import forest_of
 from tests import trial
 from tests.apptest import open_page, text
 

@@ -11,8 +11,8 @@ from gaia_core.files.source import Source
 from gaia_core.release.folder import read_sources
 from gaia_core.release.identify import read_any
 from gaia_core.release.preview import previews
-from gaia_core.release.tables.trials import COHORT
 from gaia_core.release.writer import release_files, zip_bytes
+from gaia_core.trials.tables import COHORT
 from tests.files.workbooks import FORMATS, xlsx
 from tests.support import release_of
 

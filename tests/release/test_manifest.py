@@ -4,7 +4,9 @@ import pytest
 
 from gaia_core.errors import InputError
 from gaia_core.files.source import Source
-from gaia_core.release.manifest import Inference, Manifest, Origin, Reported, manifest_bytes, read_manifest
+from gaia_core.release.manifest import Inference, Manifest, Origin, manifest_bytes
+from gaia_core.release.manifest_file import read_manifest
+from gaia_core.release.reported import Reported
 from gaia_core.release.study import Score, Study
 
 STUDY = Study(

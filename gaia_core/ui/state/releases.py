@@ -10,12 +10,12 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from gaia_core import settings
-from gaia_core.claims.ledger import verify
+from gaia_core.audit.verify import verify
+from gaia_core.built_in import BUILT_IN
 from gaia_core.errors import InputError
 from gaia_core.files.schema import fold
 from gaia_core.memo import Memo
 from gaia_core.release.model import Release
-from gaia_core.sources import BUILT_IN
 from gaia_core.ui.state import uploads
 
 MOST_RESULTS = 128  # kept for each release

@@ -5,7 +5,8 @@ from collections.abc import Callable
 import streamlit as st
 
 from gaia_core.files.schema import fold
-from gaia_core.release.writer import release_files, templates, zip_bytes
+from gaia_core.release.reference import templates
+from gaia_core.release.writer import release_files, zip_bytes
 from gaia_core.ui.state.releases import View
 
 
@@ -17,7 +18,7 @@ def report(view: View) -> None:
     """A button for the evidence report."""
 
     def make() -> bytes:
-        from gaia_core.report import evidence_report
+        from gaia_core.audit.report.evidence import evidence_report
 
         return evidence_report(view.release).encode()
 

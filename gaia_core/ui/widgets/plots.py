@@ -7,7 +7,7 @@ from typing import Any
 import plotly.graph_objects as go
 import streamlit as st
 
-from gaia_core.charts.theme import with_chosen
+from gaia_core.plots.theme import with_chosen
 from gaia_core.ui.widgets import clicks
 
 

@@ -7,9 +7,9 @@ import pandas as pd
 import streamlit as st
 
 from gaia_core.errors import Ambiguous, InputError
+from gaia_core.features import LABELS
 from gaia_core.files.receipt import Receipt
 from gaia_core.files.source import MAX_BYTES, MB, Source
-from gaia_core.release import labels
 from gaia_core.text import phrases
 from gaia_core.text.markup import markdown
 from gaia_core.ui.widgets import show, tables
@@ -88,7 +88,7 @@ def receipts(read: Sequence[Receipt], other_notices: Iterable[str] = ()) -> None
     notices([*other_notices, *(notice for receipt in read for notice in receipt.notices)])
     for receipt in read[:MOST_RECEIPTS]:
         with st.expander(markdown(receipt.headline), icon=":material/receipt_long:", type="compact"):
-            taken = ((theirs, labels.label(ours)) for ours, theirs in receipt.columns.items())
+            taken = ((theirs, LABELS.label(ours)) for ours, theirs in receipt.columns.items())
             show.facts(("Column in the file", "Read as"), taken)
             others = f"Not used in any figure: {phrases.listing(receipt.other_columns, 20)}."
             show.note(others if receipt.other_columns else "", *map(phrases.capital, receipt.details))

@@ -7,8 +7,8 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from gaia_core.features import LABELS
 from gaia_core.files.spreadsheet import to_csv
-from gaia_core.release import labels
 from gaia_core.text import phrases
 from gaia_core.ui.widgets import clicks, show
 
@@ -79,19 +79,19 @@ def download(rows: pd.DataFrame, name: str, mark: str = "", label: str = "") -> 
 
 def _readable(values: pd.Series) -> pd.Series:
     values = values.astype(object) if values.dtype == "category" else values
-    if values.dtype == bool or (values.dtype == float and labels.is_flag(str(values.name))):
+    if values.dtype == bool or (values.dtype == float and LABELS.is_flag(str(values.name))):
         return values.astype(float).map({1: "Yes", 0: "No"}).astype(object)
-    if labels.is_category(str(values.name)):
+    if LABELS.is_category(str(values.name)):
         values = values.map(phrases.spaced).astype(object)
     return values.where(values != "", None) if values.dtype == object else values
 
 
 def _config(values: pd.Series, title: str | None, *, crowded: bool) -> Any:
     name = str(values.name)
-    title, tip = title or labels.label(name), labels.explanation(name) or None
+    title, tip = title or LABELS.label(name), LABELS.explanation(name) or None
     if name == "reason":  # a sentence, and the point of its table
         return st.column_config.Column(title, help=tip, width=540)
-    if values.dtype != float or labels.is_flag(name):
+    if values.dtype != float or LABELS.is_flag(name):
         is_long = crowded and any(len(str(value)) > 28 for value in values.array[:50])
         return st.column_config.Column(title, help=tip, width=190 if is_long else None)
     if name == "share_decreased":

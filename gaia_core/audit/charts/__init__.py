@@ -1,0 +1,1 @@
+"""The charts of stress tests, comparisons and lineages."""

@@ -1,0 +1,112 @@
+"""A figure beside what simpler answers reach on the same rows."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from gaia_core.errors import Undefined
+from gaia_core.metrics import Statistic
+from gaia_core.metrics.kernels import resample
+from gaia_core.metrics.kernels.weighted import Array
+from gaia_core.metrics.rows import ClaimRows, Remark
+from gaia_core.text import phrases
+
+ZERO_NOTE = "An interval that includes zero is no proof that two are equal."
+
+
+@dataclass(frozen=True)
+class Difference:
+    """One statistic of two answers on the same `n` rows. `difference` is a − b, and `interval` its 95% interval."""
+
+    id: str
+    a: float
+    b: float
+    difference: float
+    interval: tuple[float, float] | None
+    n: int
+    sentence: str = field(repr=False)
+    statistic: Statistic = field(repr=False)
+    caution: str = field(default="", repr=False)
+    draws: Array | None = field(default=None, repr=False, compare=False)  # of the difference
+
+    @property
+    def texts(self) -> tuple[str, ...]:
+        """a, b, the difference, its interval and n, as they are shown."""
+        text, span = self.statistic.text, self.statistic.span(self.interval, sign=True)
+        return text(self.a), text(self.b), text(self.difference, sign=True), span or "none", f"{self.n:,}"
+
+    @property
+    def lead(self) -> float:
+        """How far a is ahead of b, whichever way the statistic runs."""
+        return self.difference if self.statistic.higher_is_better else -self.difference
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether the interval leaves out zero."""
+        return self.interval is not None and not self.interval[0] <= 0 <= self.interval[1]
+
+
+def difference(
+    id: str, statistic: Statistic, a: ClaimRows, b: ClaimRows, names: tuple[str, str], by: str = ""
+) -> Difference:
+    """A paired bootstrap: each draw scores both sides, which hold the same rows in the same order."""
+    first, second = statistic.value(a), statistic.value(b)
+    draws = ends = None
+    caution = ""
+    if not statistic.is_derived and len(a.rows) < resample.FEWEST_ROWS:
+        caution = f"A difference on fewer than {phrases.spelled(resample.FEWEST_ROWS)} rows is given no interval."
+    elif not statistic.is_derived:
+        draws = statistic.draws(a, by) - statistic.draws(b, by)
+        ends, caution = resample.percentile_interval(draws), statistic.difference_caution(a)
+    span = f" (95%: {statistic.span(ends, sign=True)})" if ends else ""
+    if ends and max(map(abs, ends)) < 1e-12:
+        ends, span = (0.0, 0.0), ", as on the resamples"
+    sentence = (
+        f"On {phrases.count(len(a.rows), a.noun)}, {statistic.name} is {statistic.text(first)} for {names[0]} and "
+        f"{statistic.text(second)} for {names[1]}: a difference of {statistic.text(first - second, sign=True)}{span}."
+    )
+    return Difference(id, first, second, first - second, ends, len(a.rows), sentence, statistic, caution, draws)
+
+
+def _answered_by(data: ClaimRows, answers: Array) -> tuple[ClaimRows, ClaimRows]:
+    """The rows for which there is another answer: as they are, and with that answer in the model's place."""
+    shared = replace(data, rows=data.rows.assign(**{"other answer": answers})).having("other answer")
+    return shared, replace(shared, x="other answer")
+
+
+def differences(statistic: Statistic, data: ClaimRows, by: str = "") -> list[Difference]:
+    """Against each rival column, and for an error also against trivial answers, on the rows that both have."""
+    if statistic.is_derived:
+        return []
+    rivals = [rival for rival in data.rivals if rival.same_scale or not statistic.is_error]
+    contests = [(statistic, rival.phrase, data.rows[rival.column].to_numpy()) for rival in rivals]
+    if statistic.is_error:
+        kinds = [statistic, *(companion.of(data) for _, companion in statistic.companions)]
+        contests += [(kind, answer.phrase, answer.answers(data)) for kind in kinds for answer in data.trivial]
+    found = []
+    for kind, name, answers in contests:
+        with suppress(Undefined):
+            found.append(difference(name, kind, *_answered_by(data, answers), (data.owner, name), by))
+    return found
+
+
+def remarks(statistic: Statistic, data: ClaimRows, by: str = "") -> Iterator[Remark]:
+    """Each other yardstick that the rows or the statistic have."""
+    for yardstick in data.yardsticks:
+        yield from yardstick(data, by)
+    for single in (statistic.ceiling, data.reference):
+        if single and (remark := single(data)):
+            yield remark
+
+
+def reference(statistic: Statistic, data: ClaimRows) -> tuple[float, str] | None:
+    """What no skill reaches on these rows, and a word or two for it: the mark to draw beside a figure's interval."""
+    if statistic.chance is not None:
+        return statistic.chance, "chance"
+    if data.reference and (remark := data.reference(data)):
+        return remark.value, phrases.spaced(remark.name)
+    if statistic.is_error and data.trivial and np.isfinite(answers := data.trivial[0].answers(data)).any():
+        return statistic.value(_answered_by(data, answers)[1]), data.trivial[0].phrase
+    return None

@@ -1,0 +1,91 @@
+"""Which rows a figure leans on."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from gaia_core.audit.ledger import Claim
+from gaia_core.metrics import Statistic
+from gaia_core.metrics.kernels import resample
+from gaia_core.metrics.kernels.exact import fewest_flips
+from gaia_core.metrics.rows import ClaimRows
+from gaia_core.text import phrases
+
+MOST_CELLS = 200_000_000  # rows × things left out; the time grows as their product
+
+
+@dataclass(frozen=True, eq=False)
+class Influence:
+    """`rows` has the `id`, `name` and `n` of each thing left out, and the `value` and `change` without it.
+
+    They are ranked by the size of the change. `ends` are the least and greatest values.
+    """
+
+    rows: pd.DataFrame
+    ends: tuple[float, float] | None
+    sentence: str
+
+
+def _none(sentence: str) -> Influence:
+    return Influence(pd.DataFrame(columns=["id", "name", "n", "value", "change"]), None, sentence)
+
+
+def influence(statistic: Statistic, data: ClaimRows, value: float, by: str = "") -> Influence:
+    """Leave out each row in turn, or each group of the column `by`. A cosine's best step is picked anew each time."""
+    groups = data.codes(by)
+    first = np.unique(groups, return_index=True)[1]
+    if by:
+        left = alike = np.arange(len(first))
+        ids = data.rows[by].to_numpy()[first]
+    else:  # rows with the same values have the same effect, which makes a pass rate two sums instead of thousands
+        _, left, alike = np.unique(data.values, axis=0, return_index=True, return_inverse=True)
+        ids = data.ids.to_numpy()
+    if len(left) * len(groups) > MOST_CELLS or len(groups) > (statistic.most_left_out or len(groups)):
+        return _none(f"{phrases.count(len(groups), data.noun)} are too many to leave out in turn.")
+    without = resample.leave_out(statistic.on(data), groups, left)[alike]
+    names = [phrases.spaced(id) for id in ids] if by else data.names.to_numpy()
+    rows = pd.DataFrame(
+        {"id": ids, "name": names, "n": np.bincount(groups), "value": without, "change": without - value}
+    )
+    rows = rows[rows["id"] != ""].dropna().sort_values("change", key=np.abs, ascending=False, kind="stable")
+    if rows.empty:
+        return _none("Leaving any of these out leaves no value.")
+    ends, top = (float(rows["value"].min()), float(rows["value"].max())), rows.iloc[0]
+    what = top["name"]
+    if by:
+        what = f"the {phrases.spelled(top['n'])} {what} {'row' if top['n'] == 1 else 'rows'}"
+    sentence = f"Leaving out {what} {moves(statistic, value, top['value'])}."
+    if not by:
+        sentence = f"Without any one {data.noun}, {statistic.name} is {statistic.span(ends)}. {sentence}"
+    return Influence(rows.reset_index(drop=True), ends, sentence)
+
+
+def moves(statistic: Statistic, before: float, after: float) -> str:
+    """For example "lowers Pearson from 0.650 to 0.496"."""
+    if statistic.text(before) == statistic.text(after):
+        return f"leaves {statistic.name} at {statistic.text(before)}"
+    verb = "raises" if after > before else "lowers"
+    return f"{verb} {statistic.name} from {statistic.text(before)} to {statistic.text(after)}"
+
+
+def exclusion_sentence(whole: Claim, part: Claim) -> str:
+    """What the reader's own exclusions do to a figure."""
+    effect = f"leaves no value. {part.detail}"
+    if whole.value is not None and part.value is not None:
+        effect = moves(whole.statistic, whole.value, part.value)
+    rows = phrases.count(whole.n - part.n, whole.data.noun)
+    return f"A subset, not the reported figure. Excluding {rows} {effect.rstrip('.')}."
+
+
+def label_flips(data: ClaimRows) -> tuple[list[str], str]:
+    """A smallest set of patients whose flipped labels bring the AUC to 0.5 or past it, and that in words."""
+    flips = fewest_flips(*data.columns)
+    if flips is None:
+        return [], "No flip of labels brings the AUC to 0.5 and leaves both outcomes."
+    if not (ids := data.ids.to_numpy()[flips].tolist()):
+        return [], "The AUC is 0.5 with no label flipped."
+    return ids, (
+        f"Flipping the {'label' if len(ids) == 1 else 'labels'} of {phrases.spelled(len(ids))} of the "
+        f"{len(data.rows):,} patients ({phrases.listing(ids)}) is enough to bring the AUC to 0.5 or past it."
+    )

@@ -1,0 +1,152 @@
+"""Filtering BiologyBench. Text is coded once, so that a filter on 30,000 rows costs about what it does on 300."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from gaia_core.biology.audit import COUNTS
+from gaia_core.biology.audited import audited
+from gaia_core.biology.rates import Rate, both_rate, rate, trivial_sentence
+from gaia_core.biology.readings import READINGS
+from gaia_core.biology.results import EDITS, OUTCOMES, results
+from gaia_core.biology.text_filter import TextFilter
+from gaia_core.release.model import Release, once
+
+# Gaia's own columns, which describe a statement and are no results, each with the value that a picture counts.
+UPSTREAM = {"training_status": "OK", "corr_above_null": "True"}
+FACETS = {  # URL parameter -> column
+    "tissue": "tissue",
+    "readout": "receiver_readout",
+    "sender": "sender_program",
+    "kind": "kind",
+    "ko": "ko_outcome",
+    "oe": "oe_outcome",
+    "reading": "reading",
+    "audited": "audited",
+    **{name: name for name in UPSTREAM},
+}
+MOST_MISSES = 5
+_SEARCHED = (
+    "row_id",
+    "tissue",
+    "sender_program",
+    "receiver_readout",
+    "ligands",
+    "receptors",
+    "readout_genes",
+    "sender_cell_types",
+    "receiver_cell_types",
+    "references",
+    "what_was_done",
+)
+
+
+@dataclass(frozen=True)
+class Filter:
+    """The values chosen in each facet, words that must all occur, and the least size of the KO delta."""
+
+    facets: tuple[tuple[str, tuple[str, ...]], ...] = ()
+    text: str = ""
+    effect: float | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Filtered:
+    """The rows that pass a filter, with their rates. `cells` has each tissue and readout's counts."""
+
+    rows: pd.DataFrame
+    total: int
+    rates: dict[str, Rate]  # ko, oe and both
+    outcomes: dict[str, dict[str, int]]  # by edit
+    trivial: list[str]
+    cells: pd.DataFrame
+
+    @cached_property
+    def misses(self) -> pd.DataFrame:
+        """The rows that went furthest the wrong way, with the `edit` and `delta` of each."""
+        signed = self.rows[[f"{edit}_signed_score" for edit in EDITS]].to_numpy()
+        places, edits = np.nonzero(signed <= 0)
+        worst = np.argsort(signed[places, edits], kind="stable")[:MOST_MISSES]
+        rows, edit = self.rows.iloc[places[worst]], np.array(list(EDITS))[edits[worst]]
+        return rows.assign(edit=edit, delta=rows["ko_delta"].where(edit == "ko", rows["oe_delta"]))
+
+
+class Statements:
+    """A release's rows, with their readings and gene counts, ready to be filtered.
+
+    `options` has each facet's values, and `telling` names the facets in which the rows differ.
+    """
+
+    def __init__(self, release: Release) -> None:
+        rows = results(release)
+        audits = audited(release).rows.set_index("row_id").reindex(rows["row_id"])
+        rows = rows.assign(
+            audited=np.where(audits["reading"].notna(), "yes", "no"),
+            reading=audits["reading"].fillna("").to_numpy(),
+            **{name: audits[name].to_numpy() for name in COUNTS},
+        )
+        self._facets = {name: column for name, column in FACETS.items() if column in rows}
+        coded = {"ko_expected", "oe_expected", *self._facets.values(), *_SEARCHED} - {"row_id"}
+        self.rows = rows.astype(dict.fromkeys(coded, "category"))
+        self.ids = pd.Index(rows["row_id"])
+        present = {name: self.rows[column].cat.categories for name, column in self._facets.items()}
+        fixed = {"ko": list(OUTCOMES), "oe": list(OUTCOMES), "reading": list(READINGS), "audited": ["yes", "no"]}
+        self.options = {
+            name: sorted(filter(None, values), key=str.casefold) for name, values in present.items()
+        } | fixed
+        self.telling = {name for name, values in present.items() if len(values) > 1}
+        self.edits = [edit for edit in EDITS if rows[f"{edit}_pass"].notna().any()]  # those that have any result
+        self.has_pairs = both_rate(rows).n > 0
+        self.has_counts = bool(audits["reading"].notna().any())
+
+    @cached_property
+    def _text(self) -> TextFilter:
+        return TextFilter(self.rows[list(_SEARCHED)])
+
+    def row(self, id: str) -> pd.Series:
+        return self.rows.iloc[self.ids.get_loc(id)]
+
+    def filtered(self, chosen: Filter) -> Filtered:
+        rows = self.rows[self._mask(chosen)]
+        return Filtered(
+            rows,
+            len(self.rows),
+            {edit: rate(rows[f"{edit}_pass"]) for edit in EDITS} | {"both": both_rate(rows)},
+            {edit: rows[f"{edit}_outcome"].value_counts().to_dict() for edit in EDITS},
+            [found[1] for edit in EDITS if (found := trivial_sentence(rows, edit))],
+            _cells(rows),
+        )
+
+    def _mask(self, chosen: Filter) -> np.ndarray:
+        keep = np.ones(len(self.rows), bool)
+        for name, values in chosen.facets:
+            if values:
+                keep &= self.rows[self._facets[name]].isin(values).to_numpy()
+        if chosen.text:
+            keep &= self._text.matches(chosen.text)
+        if chosen.effect:
+            keep &= np.abs(self.rows["ko_delta"].to_numpy()) >= chosen.effect
+        return keep
+
+
+@once
+def statements_of(release: Release) -> Statements:
+    """A release's `Statements`, coded once."""
+    return Statements(release)
+
+
+def _cells(rows: pd.DataFrame) -> pd.DataFrame:
+    tissue, readout = rows["tissue"].cat, rows["receiver_readout"].cat
+    width = len(readout.categories)
+    cell, codes = pd.factorize(tissue.codes.to_numpy(int) * width + readout.codes.to_numpy(int))
+    counts = {"rows": np.bincount(cell)}
+    for edit in EDITS:
+        passes = rows[f"{edit}_pass"].to_numpy()
+        counts |= {f"{edit}_n": np.bincount(cell, ~np.isnan(passes)), f"{edit}_passed": np.bincount(cell, passes == 1)}
+    for name in UPSTREAM.keys() & set(rows):
+        counts[name] = np.bincount(cell, rows[name] == UPSTREAM[name])
+    return pd.DataFrame(
+        {"tissue": tissue.categories[codes // width], "readout": readout.categories[codes % width], **counts}
+    )

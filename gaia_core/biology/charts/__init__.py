@@ -1,0 +1,1 @@
+"""BiologyBench's charts."""

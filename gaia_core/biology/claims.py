@@ -1,0 +1,58 @@
+"""BiologyBench's figures: Gaia's own, and the same ones worded for a release of experiments."""
+
+from dataclasses import replace
+
+from gaia_core.audit.declaration import Declaration, declared_at
+from gaia_core.audit.level import Highlight
+from gaia_core.release.model import Release
+
+_OF_A_PASS = "Measured, not predicted. A pass tests direction, not size, and these experiments are no random sample."
+_OF_A_COUNT = "A count of genes is no test of a pass: genes with a negative weight rise when their pathway falls."
+_OF_EXPERIMENTS = {  # title, formula and qualification
+    "biology.ko_pass_rate": (
+        "Pass rate of measured losses of function",
+        "The share of measured losses of function, by a drug or a knock-out, whose pathway score is below zero.",
+        _OF_A_PASS,
+    ),
+    "biology.oe_pass_rate": (
+        "Pass rate of measured gains of function",
+        "The share of measured gains of function, such as an added ligand, whose pathway score is above zero.",
+        _OF_A_PASS,
+    ),
+    "biology.ko_all_decreased": (
+        "Number of losses in which every pathway gene decreased",
+        "The number of measured losses of function in which every observed pathway gene decreased.",
+        _OF_A_COUNT,
+    ),
+    "biology.ko_median_decreased": (
+        "Median share of pathway genes that a loss decreased",
+        "The median, over the measured losses of function, of genes decreased / genes observed.",
+        _OF_A_COUNT,
+    ),
+}
+_HIGHLIGHTS = (
+    Highlight(40, "biology.ko_pass_rate", "last_yardstick"),
+    Highlight(60, "biology.ko_pass_rate", "weightiest_group"),
+    Highlight(100, "biology.ko_median_decreased", "interval"),
+)
+_HIGHLIGHTS_OF_EXPERIMENTS = (
+    Highlight(40, "biology.ko_pass_rate", "interval"),
+    Highlight(41, "biology.ko_pass_rate", "last_yardstick"),
+    Highlight(42, "biology.oe_pass_rate", "last_yardstick"),
+)
+
+
+def claims(release: Release) -> list[Declaration]:
+    """The four figures. Experiments keep the ids, so that a link or a comparison serves for both."""
+    declared = declared_at("biology")
+    return [_of_experiments(claim) for claim in declared] if release.experiments else declared
+
+
+def _of_experiments(claim: Declaration) -> Declaration:
+    title, formula, qualification = _OF_EXPERIMENTS[claim.id]
+    return replace(claim, title=title, formula=formula, qualification=qualification, reported=None, about_gaia="")
+
+
+def highlights(release: Release) -> tuple[Highlight, ...]:
+    """The findings for the overview page."""
+    return _HIGHLIGHTS_OF_EXPERIMENTS if release.experiments else _HIGHLIGHTS

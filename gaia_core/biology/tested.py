@@ -1,0 +1,169 @@
+"""Every test that a row's genes allow: the shift audit, its reading, and the scores on all pathways."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from gaia_core.biology import genes
+from gaia_core.biology.pathways import Pathways, PathwayScores
+from gaia_core.biology.readings import Reading, reading_of
+from gaia_core.biology.results import EDITS, SIGNS
+from gaia_core.biology.shift import FEWEST_BACKGROUND, RANDOM_SETS, ShiftAudit, audit_shift
+from gaia_core.biology.tables import BIOLOGY
+from gaia_core.release.model import Release, once
+from gaia_core.text import phrases
+
+_NUMBERS = (
+    "score",
+    "genes_observed",
+    "genes_decreased",
+    "score_without_shift",
+    "percentile",
+    "rank",
+    "pathways_ranked",
+    "other_pathways",
+    "other_pathways_passing",
+)
+
+
+@dataclass(frozen=True, eq=False)
+class GeneTest:
+    """One row and edit, tested on its genes. `sign` is +1 where a rise is expected."""
+
+    sign: float
+    shift: ShiftAudit
+    pathways: PathwayScores
+
+    @property
+    def reading(self) -> Reading:
+        return reading_of(self.shift)
+
+    @property
+    def score(self) -> float:
+        """Σ weight × change, as it came out: below zero is a fall."""
+        return self.sign * self.shift.signed_score + 0.0
+
+    @property
+    def score_without_shift(self) -> float | None:
+        """The score with the other genes' mean change taken from every gene."""
+        return self.sign * self.shift.background.adjusted_score + 0.0 if self.shift.background else None
+
+    @property
+    def percentile(self) -> float | None:
+        """The share of random gene sets, in percent, that go less far in the expected direction."""
+        return self.shift.background.percentile if self.shift.background else None
+
+    @property
+    def shift_sentences(self) -> list[str]:
+        """The grounds of the reading."""
+        if not (other := self.shift.background):
+            return [
+                f"Fewer than {FEWEST_BACKGROUND} genes outside the readout were measured, so neither the removal of "
+                "the mean shift nor the comparison with random gene sets can be run."
+            ]
+        kept = other.adjusted_score / self.shift.signed_score if self.shift.signed_score else 1
+        left = "none of it is left" if kept <= 0 else f"{phrases.percent(kept, 0)} of it is left"
+        beaten = {0.0: "none of", 100.0: "all"}.get(other.percentile, f"{phrases.number(other.percentile, 1)}% of")
+        return [
+            f"The {other.genes:,} other genes moved by {phrases.precise(other.mean_shift)} on average. Without that "
+            f"shift the score of {score_text(self.score)} is {score_text(self.score_without_shift)}"
+            + (f": {left}." if kept < 1 else "."),
+            f"In the expected direction, it beats {beaten} {RANDOM_SETS:,} random sets of other genes.",
+        ]
+
+    @property
+    def gene_sentence(self) -> str:
+        """How many genes went the way that the statement needs."""
+        audit = self.shift
+        return (
+            f"{audit.as_predicted:,} of {phrases.count(audit.genes, 'readout gene')} "
+            f"({phrases.percent(audit.as_predicted / audit.genes)}) moved as their weight's sign predicts."
+        )
+
+    @property
+    def rank_sentence(self) -> str:
+        """Where the expected pathway stands among all, and how many wrong ones pass."""
+        found = self.pathways
+        if not found.others:
+            return "No other pathway has measured genes, so whether the result is specific cannot be tested."
+        wrong = f"Of the {phrases.count(found.others, 'other pathway')}, {found.others_passing:,} would pass the test."
+        if found.expected is None or found.rank is None:
+            return wrong
+        leader = "" if found.rank == 1 else f", where {phrases.spaced(found.names[np.nanargmax(found.z)])} is first"
+        return f"{phrases.spaced(found.names[found.expected])} ranks {found.rank} of {found.ranked}{leader}. {wrong}"
+
+
+def score_text(score: float | None) -> str:
+    """A pathway score: two decimals from 1 up, and more for a smaller one."""
+    return phrases.number(score, 2) if score is None or abs(score) >= 1 else phrases.precise(score)
+
+
+class GeneTests:
+    """A release's per-gene data, indexed by row and edit."""
+
+    def __init__(self, release: Release) -> None:
+        self._genes = genes.gene_rows(release)
+        self._places = self._genes.groupby(["row_id", "edit"], sort=False).indices
+        self._changes, self._weights = (self._genes[name].to_numpy(float) for name in ("delta", "weight"))
+        symbols = self._genes["symbol"].cat
+        self._symbols = symbols.codes.to_numpy()
+        self._pathways = Pathways(genes.pathway_weights(release), symbols.categories)
+        rows = release.rows(BIOLOGY)
+        rows = rows[rows["row_id"].isin({row_id for row_id, _ in self._places})]
+        self._readouts = dict(zip(rows["row_id"], rows["receiver_readout"].map(genes.pathway_key), strict=True))
+        self._signs = {
+            (row_id, edit): SIGNS[expected]
+            for edit in EDITS
+            for row_id, expected in zip(rows["row_id"], rows[f"{edit}_expected"], strict=True)
+            if expected and (row_id, edit) in self._places
+        }
+
+    def edits(self, row_id: str) -> list[str]:
+        """The edits of a row that have genes."""
+        return [edit for edit in EDITS if (row_id, edit) in self._places]
+
+    def genes(self, row_id: str, edit: str) -> pd.DataFrame:
+        """The rows of `gene_rows` for one row and edit."""
+        return self._genes.iloc[self._places[row_id, edit]]
+
+    def test(self, row_id: str, edit: str) -> GeneTest | None:
+        """The tests of a row and edit. None if no direction is expected, or no gene of the readout was measured."""
+        if (row_id, edit) not in self._signs:
+            return None
+        at, sign = self._places[row_id, edit], self._signs[row_id, edit]
+        changes, weights = self._changes[at], self._weights[at]
+        if np.isnan(weights).all():
+            return None
+        scores = self._pathways.scores(self._symbols[at], changes, self._readouts[row_id], sign)
+        return GeneTest(sign, audit_shift(changes, weights, sign), scores)
+
+    def all_pathways(self, rows: pd.DataFrame) -> pd.DataFrame:
+        """`PathwayScores.frame` of each of these rows, which have a `row_id` and an `edit`."""
+        tests = {id: self.test(id, edit) for id, edit in rows[["row_id", "edit"]].to_numpy()}
+        frames = [test.pathways.frame().assign(row_id=id) for id, test in tests.items() if test]
+        return pd.concat(frames, ignore_index=True) if frames else pd.DataFrame()
+
+    def summary(self) -> pd.DataFrame:
+        """A line for each row and edit that can be tested."""
+        lines = [(*key, found.reading.id, *_numbers(found)) for key in self._signs if (found := self.test(*key))]
+        rows = pd.DataFrame(lines, columns=["row_id", "edit", "reading", *_NUMBERS])
+        return rows.astype(dict.fromkeys(_NUMBERS, float))
+
+
+def _numbers(found: GeneTest) -> tuple[float | None, ...]:
+    counts, scores = (found.shift.genes, found.shift.decreased), found.pathways
+    specificity = scores.rank if scores.others else None, scores.ranked, scores.others, scores.others_passing
+    return found.score, *counts, found.score_without_shift, found.percentile, *specificity
+
+
+@once
+def gene_tests(release: Release) -> GeneTests:
+    """A release's per-gene data, indexed once."""
+    return GeneTests(release)
+
+
+@once
+def tested_rows(release: Release) -> pd.DataFrame:
+    """By row and edit, where there are genes to test: the `reading`, and the figures that it rests on."""
+    return gene_tests(release).summary()

@@ -1,0 +1,111 @@
+"""The built-in releases. Each is declared here, and its importer is not imported until it is opened."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from gaia_core.paths import DATA
+from gaia_core.progress import Progress
+
+if TYPE_CHECKING:
+    from gaia_core.release.model import Release
+
+
+@dataclass(frozen=True)
+class BuiltIn:
+    """A release that is opened by its name."""
+
+    name: str
+    description: str
+    importer: Callable[[Progress | None], "Release"]
+    tables: tuple[str, ...]  # what it holds when whole, so that a page can point to it without opening it
+    pins: str = ""  # its pin file in data/sources, if it has one
+    simulated: bool = False
+
+    def open(self, progress: Progress | None = None) -> "Release":
+        """Build the release, downloading whichever of its files are not at hand."""
+        return self.importer(progress)
+
+    def at_hand(self) -> bool:
+        """Whether it opens with no download. No file is read, and no server is asked."""
+        from gaia_core.release.downloads import pinned, pins
+
+        return not self.pins or pinned.at_hand(pins.needed(self.pins).values())
+
+
+def _published(progress: Progress | None) -> "Release":
+    from gaia_core.built_in.published import published
+
+    return published(progress)
+
+
+def _published_earlier(progress: Progress | None) -> "Release":
+    from gaia_core.built_in.published import published_earlier
+
+    return published_earlier(progress)
+
+
+def _measured(progress: Progress | None) -> "Release":
+    from gaia_core.biology.measured.release import measured
+
+    return measured(progress)
+
+
+def _compass(progress: Progress | None) -> "Release":
+    from gaia_core.studies.compass import compass
+
+    return compass(progress)
+
+
+def _example(progress: Progress | None) -> "Release":
+    from gaia_core.release.folder import read_path
+
+    return read_path(DATA / "example")
+
+
+_PUBLISHED_TABLES = (
+    "cohort_orr",
+    "cohort_trial_evidence",
+    "cohort_prior_arms",
+    "patient_crc_response",
+    "patient_cscc_response",
+    "patient_crc_observed_ontreatment_panel",
+    "patient_crc_panel_modules",
+    "patient_crc_module_vectors",
+    "patient_sample_provenance",
+    "biology_benchmark",
+)
+_EXAMPLE_TABLES = (
+    *_PUBLISHED_TABLES,
+    "biology_benchmark_ko_gene_directions",
+    "biology_gene_deltas",
+    "biology_pathway_weights",
+    "geo_samples",
+    "slide_fov_positions",
+)
+_DECLARED = (
+    BuiltIn("published", "Gaia's public benchmark files.", _published, _PUBLISHED_TABLES, "gaia"),
+    BuiltIn(
+        "published-earlier",
+        "An earlier Gaia score on 63 targets.",
+        _published_earlier,
+        ("cohort_orr",),
+        "gaia-earlier",
+    ),
+    BuiltIn(
+        "measured",
+        "BiologyBench's test on real experiments, which are no model's predictions.",
+        _measured,
+        ("biology_benchmark", "biology_gene_deltas", "biology_pathway_weights"),
+        "measured",
+    ),
+    BuiltIn(
+        "compass",
+        "A second paper: predictors of response to checkpoint inhibitors.",
+        _compass,
+        ("study_ici",),
+        "compass",
+    ),
+    BuiltIn("example", "Made-up rows that fill every table.", _example, _EXAMPLE_TABLES, simulated=True),
+)
+BUILT_IN = {release.name: release for release in _DECLARED}

@@ -1,0 +1,168 @@
+"""Stored scores to standings: on a board, or on one task."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from gaia_core.embeddings.boards import ratings
+from gaia_core.embeddings.boards.catalog import OVERALL
+from gaia_core.embeddings.boards.groups import group_letters
+from gaia_core.embeddings.fit.intervals import Estimate, alike, mean_of
+from gaia_core.embeddings.submissions import names, scoring
+from gaia_core.embeddings.submissions.store import Score
+from gaia_core.embeddings.suite.folder import Task
+from gaia_core.text import phrases
+
+_TIED = 1e-12
+
+
+@dataclass(frozen=True, eq=False)
+class Row:
+    """A model, or its "+ HVG" twin, with its current scores by task. `submitter` is the name without that suffix."""
+
+    model: str
+    submitter: str
+    baseline: bool
+    tasks: dict[str, Score]
+
+    @property
+    def with_genes(self) -> bool:
+        return self.model != self.submitter
+
+    @property
+    def label(self) -> str:
+        return names.marked(self.model, self.baseline)
+
+
+@dataclass(frozen=True, eq=False)
+class Entry(Row):
+    """A ranked row. `columns` and `groups` are by family, and under OVERALL for the mean of the families.
+
+    `rank` is the place by that mean. `estimates` are by task, and subtract to paired differences as `columns` do.
+    """
+
+    rank: int
+    columns: dict[str, Estimate]
+    estimates: dict[str, Estimate]
+    groups: dict[str, tuple[str, ...]]
+    elo: float
+    mean_rank: float
+
+    @property
+    def score(self) -> float:
+        return self.columns[OVERALL].value
+
+    @property
+    def tries(self) -> int:
+        return max(score.tries for score in self.tasks.values())
+
+
+@dataclass(frozen=True, eq=False)
+class Unranked(Row):
+    """A row that has scores here, but not a current one on every task."""
+
+    missing: tuple[str, ...]
+    outdated: tuple[str, ...]
+
+    @property
+    def reason(self) -> str:
+        parts = [f"No score on {phrases.listing(self.missing)}."] if self.missing else []
+        if self.outdated:
+            parts.append(f"The labels or protocol of {phrases.listing(self.outdated)} changed since it was scored.")
+        return " ".join(parts)
+
+
+@dataclass(frozen=True, eq=False)
+class Standings:
+    """`ranked` is best first. `anchored` says whether Elo is counted from the gene baseline."""
+
+    ranked: tuple[Entry, ...]
+    unranked: tuple[Unranked, ...]
+    anchored: bool
+
+    @property
+    def models(self) -> list[Row]:
+        return [*self.ranked, *self.unranked]
+
+    def entry(self, model: str | None) -> Entry | None:
+        return next((entry for entry in self.ranked if entry.model == model), None)
+
+
+def is_current(score: Score, task: Task) -> bool:
+    """Whether a score was made on the labels, and by the protocol, that now hold for that model on that task."""
+    if task.labels is None or score.labels_sha256 != task.labels.sha256:
+        return False
+    # A model may bear the suffix from before it was reserved, and then has no genes joined to it.
+    model = score.model if score.with_genes else score.model.removesuffix(names.HVG)
+    return score.protocol == scoring.protocol(task, model)
+
+
+def rank(tasks: Sequence[Task], scores: Iterable[Score], *, with_genes: bool = True) -> Standings:
+    """Rank the rows that have a current score on every one of these tasks. Equal scores share a rank.
+
+    Without `with_genes` the "+ HVG" rows are left out first, so they count in no rank, group or rating.
+    """
+    wanted = {task.id: task for task in tasks}
+    stored: dict[str, dict[str, Score]] = {}
+    for score in scores:
+        if score.task_id in wanted and (with_genes or not score.with_genes):
+            stored.setdefault(score.model, {})[score.task_id] = score
+    complete, unranked = [], []
+    for model, own in stored.items():
+        first = next(iter(own.values()))
+        current = {name: own[name] for name, task in wanted.items() if name in own and is_current(own[name], task)}
+        if len(current) == len(wanted):
+            complete.append(Row(model, first.submitter, first.baseline, current))
+        else:
+            missing = tuple(name for name in wanted if name not in own)
+            outdated = tuple(name for name in own if name not in current)
+            unranked.append(Unranked(model, first.submitter, first.baseline, current, missing, outdated))
+    genes = next((row for row in (*complete, *unranked) if row.model == names.GENES and row.tasks), None)
+    return Standings(_entries(tasks, complete, genes) if complete else (), tuple(unranked), genes is not None)
+
+
+def _entries(tasks: Sequence[Task], rows: list[Row], genes: Row | None) -> tuple[Entry, ...]:
+    designs = {task.id: scoring.design(task) for task in tasks}
+    estimates = {
+        row: {name: Estimate.of(score.score, score.resampled, designs[name]) for name, score in row.tasks.items()}
+        for row in rows
+    }
+    columns = {row: _columns(tasks, estimates[row]) for row in rows}
+    rows = sorted(rows, key=lambda row: -columns[row][OVERALL].value)
+    overall = np.array([columns[row][OVERALL].value for row in rows])
+    groups = {column: _letters({row: columns[row][column] for row in rows}) for column in columns[rows[0]]}
+    elo = _elo(rows, genes)
+    mean_ranks = ratings.mean_ranks(np.array([[row.tasks[task.id].score for task in tasks] for row in rows]))
+    return tuple(
+        Entry(
+            **vars(row),
+            rank=1 + int((overall > overall[place] + _TIED).sum()),
+            columns=columns[row],
+            estimates=estimates[row],
+            groups={column: letters[row] for column, letters in groups.items()},
+            elo=float(elo[place]),
+            mean_rank=float(mean_ranks[place]),
+        )
+        for place, row in enumerate(rows)
+    )
+
+
+def _columns(tasks: Sequence[Task], estimates: dict[str, Estimate]) -> dict[str, Estimate]:
+    families = dict.fromkeys(task.family for task in tasks)
+    means = {family: mean_of([estimates[task.id] for task in tasks if task.family == family]) for family in families}
+    return means | {OVERALL: mean_of(list(means.values()))}
+
+
+def _letters(column: dict[Row, Estimate]) -> dict[Row, tuple[str, ...]]:
+    """A column's groups, lettered from its own best row down."""
+    rows = sorted(column, key=lambda row: -column[row].value)
+    return dict(zip(rows, group_letters(alike([column[row] for row in rows])), strict=True))
+
+
+def _elo(rows: list[Row], genes: Row | None) -> np.ndarray:
+    """The gene baseline plays even where it is not ranked, and then only its tasks count."""
+    players = rows if genes is None or genes in rows else [*rows, genes]
+    counted = (genes or rows[0]).tasks
+    won = np.sum([ratings.wins([row.tasks[name].repeats for row in players]) for name in counted], axis=0)
+    return ratings.elo(won, None if genes is None else players.index(genes))

@@ -1,0 +1,148 @@
+"""The suites that come with the explorer. Each is made in the cache on first use.
+
+Every page asks which of them are at hand, so this module imports nothing heavy.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+
+from gaia_core.errors import InputError
+from gaia_core.files.atomic import atomic_path
+from gaia_core.paths import cache_dir
+from gaia_core.progress import Progress
+from gaia_core.release.downloads import pinned, pins
+from gaia_core.release.downloads.pins import PinnedFile
+from gaia_core.text import phrases
+
+
+@dataclass(frozen=True, eq=False)
+class BuiltInSuite:
+    """A suite that is known by name.
+
+    Attributes:
+        name: What `--suite` calls it.
+        title: What a page calls it.
+        note: What a reader must know beside its scores.
+        cache_name: Its folder in the cache. Count it up if labels or vectors change: it also names the results file.
+        write: Writes the suite into a new folder, reporting the progress of any downloads.
+        entries: The models that fill its boards, each with its file in the folder.
+        trial_submission: A file in the folder that is on no board, for a first try.
+        credit: Whose data it is made of, to be found at `url`.
+        downloads: The files that it is made of, by key.
+    """
+
+    name: str
+    title: str
+    note: str
+    cache_name: str
+    write: Callable[[Path, Progress | None], None]
+    entries: Mapping[str, str]
+    trial_submission: str = ""
+    credit: str = ""
+    url: str = ""
+    downloads: Callable[[], Mapping[str, PinnedFile]] = dict
+
+    def is_made(self) -> bool:
+        return (cache_dir() / self.cache_name / "tasks.yaml").exists()
+
+    def at_hand(self) -> bool:
+        """Whether it can be opened without a network."""
+        return self.is_made() or pinned.at_hand(self.downloads().values())
+
+    def fetched(self, progress: Progress | None = None) -> dict[str, bytes]:
+        """Its downloads by key. Raises `Unavailable` unless all can be had: a part would be another suite."""
+        wanted = self.downloads()
+        found, reasons = pinned.fetch(wanted.values(), progress)
+        if reasons:
+            causes = phrases.listing(dict.fromkeys(reasons.values()))
+            remedy = pinned.how_to_get(self.name)
+            raise pinned.Unavailable(f"The {self.name} suite cannot be had: {causes}. {remedy}")
+        return {key: found[file] for key, file in wanted.items()}
+
+    def folder(self, progress: Progress | None = None) -> Path:
+        """Its folder, made if need be. Raises `Unavailable` if that takes a download which cannot be had."""
+        folder = cache_dir() / self.cache_name
+        if not self.is_made():
+            try:
+                with atomic_path(folder) as draft:
+                    self.write(draft, progress)
+            except (OSError, InputError):
+                if not self.is_made():  # otherwise another process was quicker
+                    raise
+        return folder
+
+
+def _write_example(folder: Path, _progress: Progress | None) -> None:
+    from gaia_core.embeddings.suite.example import write_example
+
+    write_example(folder)
+
+
+def _write_compass(folder: Path, progress: Progress | None) -> None:
+    from gaia_core.embeddings.suite.compass import write_compass
+
+    write_compass(folder, COMPASS.fetched(progress))
+
+
+def _compass_files() -> dict[str, PinnedFile]:
+    """The fine-tuned models' scores are left out, since they were fitted to the labels."""
+    study = pins.needed("compass")
+    signatures = {key: study[key] for key in study if key.endswith("_scores") and not key.startswith("compass_")}
+    return {"clinical": study["clinical"], **pins.needed("compass-suite"), **signatures}
+
+
+EXAMPLE = BuiltInSuite(
+    name="example",
+    title="Simulated example",
+    note="Simulated suite: its patients, labels and encoders are made up, and say nothing about any real model.",
+    cache_name="example-suite-1",
+    write=_write_example,
+    entries={
+        "Simulated encoder, sharp": "models/sharp.csv",
+        "Simulated encoder, blurred": "models/blurred.csv",
+        "Simulated encoder, gut only": "models/gut-only.csv",
+    },
+    trial_submission="submission.csv",
+)
+COMPASS = BuiltInSuite(
+    name="compass",
+    title="COMPASS immunotherapy cohorts",
+    note=(
+        "This suite is not blind: its labels are public, so a model may have been fitted to them. "
+        "It has no expression and so no gene baseline; random vectors are the reference."
+    ),
+    cache_name="compass-suite-1",
+    write=_write_compass,
+    entries={
+        "COMPASS, 43 concepts": "models/concepts.csv",
+        "COMPASS, 132 gene sets": "models/gene_sets.csv",
+        "22 published signatures": "models/signatures.csv",
+    },
+    credit=(
+        "Embeddings, signature scores and labels from Shen et al., “Generalizable AI predicts immunotherapy outcomes "
+        "across cancers and treatments” (medRxiv 2025.05.01.25326820; mims-harvard/COMPASS, MIT licence). "
+        "The labels are those of the original studies."
+    ),
+    url="https://github.com/mims-harvard/COMPASS",
+    downloads=_compass_files,
+)
+BUILT_IN = {suite.name: suite for suite in (EXAMPLE, COMPASS)}
+
+
+def find_built_in(suite: str | PathLike[str]) -> BuiltInSuite | None:
+    """The built-in suite that a user means, if any. A folder of such a name is `./example`, or a `Path`.
+
+    A folder named `compass` that holds a suite wins over the built-in one, since it was a host's to name.
+    """
+    found = BUILT_IN.get(suite) if isinstance(suite, str) else None
+    if found is not EXAMPLE and Path(suite, "datasets.yaml").is_file():
+        return None
+    return found
+
+
+def suite_folder(suite: str | PathLike[str], progress: Progress | None = None) -> Path:
+    """The folder of a built-in suite, or else the folder that is named."""
+    found = find_built_in(suite)
+    return found.folder(progress) if found else Path(suite)

@@ -1,0 +1,217 @@
+"""A suite: datasets, and tasks with their labels. What is under `private` is dropped as it is read."""
+
+from collections import Counter
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from gaia_core.embeddings.fit.task_types import TaskType, Unsupported, find_task_type
+from gaia_core.embeddings.suite import archives, entries, yaml_file
+from gaia_core.embeddings.suite.datasets import Dataset, read_datasets
+from gaia_core.embeddings.suite.entries import TaskEntry, TaskNeeds
+from gaia_core.embeddings.suite.labels import Labels, read_labels
+from gaia_core.embeddings.suite.yaml_file import Entry
+from gaia_core.errors import InputError, Problem
+from gaia_core.files.receipt import Receipt
+from gaia_core.files.schema import fold
+from gaia_core.files.source import Source
+
+_FAULTY = "The suite has a fault in this task, which its host must mend. No submission is to blame."
+_NOT_FETCHED = "Its files are not in this copy of the suite."
+
+
+@dataclass(frozen=True, eq=False)
+class Task:
+    """A task that can be scored has a `kind` and `labels`. One that cannot has a `reason`, which anybody may read.
+
+    If the suite is to blame, `faults` tells the host where. A task that a download left out is not `fetched`.
+    """
+
+    id: str
+    dataset_id: str
+    modality: str
+    family: str
+    area: str
+    task_type: str
+    metric: str
+    title: str
+    target: str
+    disease: str
+    tissue: str
+    class_names: tuple[str, ...] = ()
+    labels: Labels | None = field(default=None, repr=False)
+    reason: str = ""
+    faults: tuple[Problem, ...] = field(default=(), repr=False)
+    kind: TaskType | None = field(default=None, repr=False)
+    dataset: Dataset | None = field(default=None, repr=False)
+    fetched: bool = True
+
+    @property
+    def single_cell(self) -> bool:
+        """Whether its gene baseline takes the logarithm cell by cell."""
+        return self.dataset is not None and self.dataset.logs_each_cell
+
+
+@dataclass(frozen=True, eq=False)
+class Suite:
+    """A suite is `blind` unless its labels are public."""
+
+    folder: Path
+    datasets: dict[str, Dataset]
+    tasks: dict[str, Task]
+    archives: tuple[str, ...]
+    simulated: bool
+    blind: bool = True
+
+    @property
+    def modalities(self) -> list[str]:
+        return list(dict.fromkeys(dataset.modality for dataset in self.datasets.values()))
+
+    @property
+    def has_expression(self) -> bool:
+        return any(dataset.has_expression for dataset in self.datasets.values())
+
+    @property
+    def receipts(self) -> list[Receipt]:
+        """How each label file was read. They are for the host alone."""
+        read = ((task.id, task.labels.receipt) for task in self.tasks.values() if task.labels)
+        return [replace(receipt, file=labels_path(Path(), name).as_posix()) for name, receipt in read if receipt]
+
+    def labelled(self, dataset_id: str) -> list[str]:
+        """The samples of a dataset that any task needs, sorted."""
+        own = (task.labels.samples for task in self.tasks.values() if task.labels and task.dataset_id == dataset_id)
+        return sorted(set().union(*own))
+
+    def samples(self, dataset_id: str) -> list[str]:
+        """The samples to embed: all in the dataset's expression file or, without one, those that its tasks need."""
+        return list(self.datasets[dataset_id].samples) or self.labelled(dataset_id)
+
+
+def labels_path(folder: Path, task_id: str) -> Path:
+    """Where a suite keeps a task's labels."""
+    return folder / "public_tasks" / task_id / "labels.csv"
+
+
+def task_list(folder: Path) -> Path | None:
+    """The task list in a suite's folder: ours, or PRIMO's if that was copied there."""
+    return next((path for path in (folder / "tasks.yaml", folder / "public_tasks.yaml") if path.exists()), None)
+
+
+def fingerprint(folder: Path, tasks: Path | None = None) -> tuple[object, ...]:
+    """Something that changes when any file that `read_suite` looks at does."""
+    lists = (folder / "datasets.yaml", tasks or task_list(folder))
+    files = (*filter(None, lists), *folder.glob("public_tasks/*/*"), *folder.glob("*/expression.h5ad"))
+    stats = ((file, file.stat()) for file in files if file.exists())
+    return tuple((file, stat.st_mtime_ns, stat.st_size, stat.st_ino) for file, stat in stats)
+
+
+def read_suite(folder: Path, tasks: Path | None = None, *, needs_tasks: bool = True) -> Suite:
+    """Read a suite's folder. `tasks` is its task list, if that is kept elsewhere. A broken task spoils no other."""
+    catalogue = read_datasets(folder)
+    path = tasks or task_list(folder)
+    if path is None and needs_tasks:
+        hint = "If the task list is elsewhere, name it with --tasks. PRIMO's is primomics/public_tasks.yaml."
+        raise InputError(Problem(f"has no tasks.yaml. {hint}", str(folder)))
+    found = entries.by_id(yaml_file.read_list(path, "tasks")[0] if path else [], TaskEntry, "task_id")
+    places = {name: entry for name, (_, entry) in found.items()}
+    listed = [_checked(_task(parsed, catalogue.datasets), entry, folder) for parsed, entry in found.values()]
+    listed = _one_metric_a_family(_one_spelling(listed), places)
+    return Suite(
+        folder,
+        _without_unfetched_files(catalogue.datasets, listed),
+        {task.id: task for task in listed},
+        tuple(sorted(archives.mentioned([entry.values.get("private") for entry in places.values()]))),
+        catalogue.simulated,
+        catalogue.blind,
+    )
+
+
+def _task(entry: TaskEntry, datasets: dict[str, Dataset]) -> Task:
+    dataset = datasets.get(entry.dataset_id)
+    modality = entry.modality
+    if dataset and fold(modality) in ("", fold(dataset.modality)):
+        modality = dataset.modality
+    return Task(
+        id=entry.task_id,
+        dataset_id=entry.dataset_id,
+        modality=modality,
+        family=fold(entry.category),
+        area=entry.therapeutic_area,
+        task_type=fold(entry.task_type),
+        metric=fold(entry.metric),
+        title=entry.title or entry.target or entry.task_id,
+        target=entry.target or entry.title,
+        disease=entry.disease,
+        tissue=entry.tissue,
+        class_names=entry.class_names,
+        dataset=dataset,
+    )
+
+
+def _checked(task: Task, entry: Entry, folder: Path) -> Task:
+    """The task with its kind and labels, or with the reason that it cannot be scored."""
+    path = labels_path(folder, task.id)
+    try:
+        entries.checked(entry, TaskNeeds)
+        kind = find_task_type(task.task_type, task.metric, entry.values)
+    except Unsupported as error:
+        return replace(task, reason=str(error), fetched=not _left_out(task, path))
+    except InputError as error:
+        return _faulty(task, *error.problems)
+    task = replace(task, kind=kind, metric=kind.metric.id)
+    if _left_out(task, path):
+        return replace(task, reason=_NOT_FETCHED, fetched=False)
+    if task.dataset is None:
+        return _faulty(task, entry.problem("dataset_id", f"the dataset of {task.id} is not in datasets.yaml."))
+    if task.modality != task.dataset.modality:
+        return _faulty(task, entry.problem("modality", f"the modality of {task.id} is not that of its dataset."))
+    try:
+        labels = read_labels(Source.from_path(path), kind, path.parent)
+    except InputError as error:
+        within = labels_path(Path(), task.id).parent
+        return _faulty(task, *(replace(one, file=(within / Path(one.file).name).as_posix()) for one in error.problems))
+    class_names = task.class_names or tuple(map(entries.public_text, labels.classes))
+    return replace(task, labels=labels, class_names=class_names)
+
+
+def _left_out(task: Task, labels: Path) -> bool:
+    """Whether neither the task's labels nor its expression are here. What `suite add` made was never a download."""
+    dataset = task.dataset
+    return not labels.exists() and (dataset is None or not (dataset.authored or dataset.path.exists()))
+
+
+def _without_unfetched_files(datasets: dict[str, Dataset], tasks: list[Task]) -> dict[str, Dataset]:
+    """A download of some modalities lacks the others' expression, and that is no fault. Any other lost file is one."""
+    present = {dataset.modality for dataset in datasets.values() if dataset.path.exists()}
+    unfetched = {task.dataset_id for task in tasks} - {task.dataset_id for task in tasks if task.fetched}
+
+    def left_out(dataset: Dataset) -> bool:
+        if dataset.authored or dataset.path.exists() or not present:
+            return False
+        return dataset.id in unfetched or dataset.modality not in present
+
+    return {name: replace(one, has_expression=False) if left_out(one) else one for name, one in datasets.items()}
+
+
+def _faulty(task: Task, *faults: Problem) -> Task:
+    return replace(task, labels=None, reason=_FAULTY, faults=faults)
+
+
+def _one_spelling(tasks: list[Task]) -> list[Task]:
+    """Therapeutic areas that differ only in case are one."""
+    areas: dict[str, str] = {}
+    return [replace(task, area=areas.setdefault(fold(task.area), task.area)) for task in tasks]
+
+
+def _one_metric_a_family(tasks: list[Task], places: dict[str, Entry]) -> list[Task]:
+    """A family's column holds one metric: that of most of its tasks."""
+    usual: dict[str, str] = {}
+    for (family, metric), _ in Counter((task.family, task.metric) for task in tasks if task.labels).most_common():
+        usual.setdefault(family, metric)
+
+    def checked(task: Task) -> Task:
+        if not task.labels or task.metric == usual[task.family]:
+            return task
+        message = f"{task.id} has another metric than the rest of the family {task.family}."
+        return _faulty(task, places[task.id].problem("metric", message))
+
+    return list(map(checked, tasks))

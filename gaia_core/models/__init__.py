@@ -1,1 +1,0 @@
-"""Scoring a user's model through an adapter, and drug priors."""

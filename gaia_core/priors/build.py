@@ -1,0 +1,155 @@
+"""Drug priors from .h5ad files of treated and vehicle cells."""
+
+import math
+import os
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from gaia_core.errors import InputError, Problem
+from gaia_core.parallel import run_all
+from gaia_core.priors.census import Selection, Survey, census, survey
+from gaia_core.priors.genes import positions
+from gaia_core.priors.plan import Plan, left_out, make_plan
+from gaia_core.priors.result import DrugPriors
+from gaia_core.priors.sums import Span, sum_span
+from gaia_core.priors.table import log_scale
+from gaia_core.priors.where import conditions
+from gaia_core.text import phrases
+
+MAX_SUMS = 1_000_000_000  # (priors + vehicle groups) × genes, at 8 bytes each
+
+
+def build_priors(
+    files: str | os.PathLike[str] | Sequence[str | os.PathLike[str]],
+    *,
+    drug_column: str = "drug",
+    cell_line_column: str = "cell_line",
+    plate_column: str = "plate",
+    dose_column: str | None = None,
+    gene_column: str | None = None,
+    vehicle: str = "DMSO_TF",
+    layer: str | None = None,
+    target_sum: float = 10_000,
+    scale: str | None = None,
+    only: Sequence[str] = (),
+    where: Mapping[str, object] | None = None,
+    min_cells: int = 1,
+    jobs: int = 1,
+    scheduler: str | None = None,
+    progress: Callable[[int, int], None] | None = None,
+) -> DrugPriors:
+    """For each drug and gene, the mean over lines of the mean over plates of (treated mean − vehicle mean).
+
+    The vehicle mean is of the same line and plate; a group without one is left out and reported. Raw counts, in X
+    or in `layer` (which can be "raw/X"), become log(1 + counts per `target_sum`). If the values are normalised already,
+    `scale` names their scale and they are used as they are. `where` keeps the cells that have a value, or one of a
+    list of values, in each of some obs columns. A drug's prior has the genes that are in every file it draws on,
+    because a gene that was not measured is not a zero. `progress` is called with cells done and cells in all.
+
+        build_priors("plate1.h5ad", dose_column="drugname_drugconc", where={"pass_filter": "full"})
+    """
+    paths = _paths([files] if isinstance(files, str | os.PathLike) else files)
+    roles = {"drug": drug_column, "cell_line": cell_line_column, "plate": plate_column}
+    if dose_column:
+        roles["dose"] = dose_column
+    selection = Selection(roles, vehicle, conditions(where))
+    scale = " ".join((scale or "").split())
+    if not 0 < target_sum < math.inf:
+        raise InputError(f"The target sum must be a number above zero, not {target_sum:g}.")
+    surveys = [survey(path, layer, selection, gene_column) for path in paths]
+    simulated = _simulated(surveys)
+    counts, filtered = census(surveys, selection)
+    plan = make_plan(counts, vehicle, [only] if isinstance(only, str) else only, min_cells)
+    genes, places = _gene_places(surveys, plan)
+
+    work = [
+        (file, Span(found.path, layer, selection.columns, start, stop, routes, None if scale else target_sum))
+        for file, found in enumerate(surveys)
+        if (routes := plan.routes_in(file))
+        for start, stop in found.spans
+    ]
+    sums, empty = np.zeros((plan.sums, len(genes))), 0
+    report, done, total = progress or (lambda *_: None), 0, sum(span.stop - span.start for _, span in work)
+    report(done, total)
+    parts = run_all(sum_span, [span for _, span in work], jobs=jobs, scheduler=scheduler)
+    for (file, span), part in zip(work, parts, strict=True):
+        for row, values in zip(part.rows, part.values, strict=True):
+            sums[row, places[file]] += values
+        empty, done = empty + part.empty_cells, done + span.stop - span.start
+        report(done, total)
+
+    deltas = pd.DataFrame(_differences(sums, plan, places), plan.priors, genes, copy=False)
+    notices = (*filtered, *left_out(plan.groups), *_doubts(counts, empty), *_gene_doubts(genes, places))
+    receipts = tuple(found.receipt for found in surveys)
+    return DrugPriors(deltas, plan.groups, scale or log_scale(target_sum), simulated, notices, receipts)
+
+
+def _paths(files: Sequence[str | os.PathLike[str]]) -> list[Path]:
+    """Absolute, since a cluster's workers have working directories of their own."""
+    paths = [Path(file).resolve() for file in files]
+    if not paths:
+        raise InputError("There are no files to build priors from.")
+    if twice := [path for at, path in enumerate(paths) if path in paths[:at]]:
+        raise InputError(Problem("is given twice, which would count its cells twice.", twice[0].name))
+    return paths
+
+
+def _simulated(surveys: Sequence[Survey]) -> bool:
+    marked = [found for found in surveys if found.simulated]
+    if 0 < len(marked) < len(surveys):
+        raise InputError(Problem("is simulated, and is never mixed with real cells.", marked[0].path.name))
+    return bool(marked)
+
+
+def _gene_places(surveys: Sequence[Survey], plan: Plan) -> tuple[pd.Index, list[np.ndarray]]:
+    """Every file's genes in one list, and where in it each file's columns belong. A gene keeps its first spelling."""
+    genes, places = pd.Index([], dtype=object), []
+    for found in surveys:
+        own = pd.Index(found.genes)
+        place = positions(genes, own)
+        is_new = place < 0
+        place[is_new] = np.arange(is_new.sum()) + len(genes)
+        genes = genes.append(own[is_new])
+        places.append(place)
+    if plan.sums * len(genes) > MAX_SUMS:
+        raise InputError(
+            f"{plan.sums:,} priors and vehicle groups of {len(genes):,} genes are over the limit of "
+            f"{MAX_SUMS:,} sums. Build some of the drugs at a time, with --only."
+        )
+    for files in {tuple(files) for _, _, files in plan.terms()}:
+        if not set.intersection(*(set(places[file].tolist()) for file in files)):
+            samples = phrases.listing(f"{surveys[file].path.name} has {surveys[file].genes[0]}" for file in files)
+            raise InputError(f"The files share no gene name: {samples}. --gene-column chooses the names.")
+    return genes.rename("gene"), places
+
+
+def _differences(sums: np.ndarray, plan: Plan, places: list[np.ndarray]) -> np.ndarray:
+    """Take each prior's vehicle means from its treated sum, in place."""
+    for row, groups, files in plan.terms():
+        for vehicle_row, share in zip(groups["vehicle_row"], groups["share"], strict=True):
+            sums[row] -= share * sums[vehicle_row]
+        measured_in = np.bincount(np.concatenate([places[file] for file in files]), minlength=sums.shape[1])
+        sums[row, measured_in < len(files)] = np.nan
+    return sums[: len(plan.priors)]
+
+
+def _doubts(counts: pd.DataFrame, empty: int) -> Iterator[str]:
+    if unlabelled := counts.loc[~counts["is_labelled"], "cells"].sum():
+        yield f"Left out {phrases.count(unlabelled, 'cell')} with a missing label."
+    if empty:
+        yield f"Kept {phrases.count(empty, 'cell')} with no counts, as zero for every gene."
+    files = counts[counts["is_labelled"]].groupby("plate")["file"].nunique()
+    if len(spread := files.index[files > 1]):
+        yield f"A plate name is taken to mean the same plate in every file: {phrases.listing(spread)}."
+
+
+def _gene_doubts(genes: pd.Index, places: list[np.ndarray]) -> Iterator[str]:
+    partial = genes[np.bincount(np.concatenate(places)) < len(places)]
+    if len(partial):
+        yield (
+            f"Not every file has {phrases.count(len(partial), 'gene')}: {phrases.listing(partial)}. A prior keeps the "
+            "genes of all the files it draws on, and a cell's total is over its own file's genes."
+        )

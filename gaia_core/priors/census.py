@@ -1,0 +1,123 @@
+"""The first pass, over labels only: which cells there are, and in which files."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from gaia_core.errors import InputError
+from gaia_core.files.cells import is_missing
+from gaia_core.files.receipt import Receipt
+from gaia_core.priors import doses, where
+from gaia_core.priors.h5ad import Labels, open_cells
+from gaia_core.priors.shares import LABELS
+from gaia_core.text import phrases
+
+SPAN_CELLS = 100_000
+MAX_GROUPS = 1_000_000
+_TAHOE_HINTS = {  # by a column of Tahoe-100M: what it means that a build makes no use of it
+    "pass_filter": "Cells are kept whatever their pass_filter. --where pass_filter=full keeps the best.",
+    "drugname_drugconc": "Doses are pooled. --dose-column drugname_drugconc keeps them apart.",
+}
+
+
+@dataclass(frozen=True)
+class Selection:
+    """The columns of `obs` that a build reads, and the cells that it keeps."""
+
+    roles: dict[str, str]  # by drug, cell_line, plate and perhaps dose
+    vehicle: str
+    conditions: where.Conditions
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        """In the order of a cell's `Labels`."""
+        return tuple(dict.fromkeys([*self.roles.values(), *self.conditions]))
+
+
+@dataclass(frozen=True)
+class Survey:
+    """What one file holds. Its `spans` do not depend on the number of workers, so neither does the result."""
+
+    path: Path
+    genes: list[str]
+    spans: list[tuple[int, int]]
+    counts: Counter[Labels]
+    simulated: bool
+    receipt: Receipt
+
+
+def survey(path: Path, layer: str | None, selection: Selection, gene_column: str | None) -> Survey:
+    """Count a file's cells by their labels."""
+    with open_cells(path, layer) as file:
+        cells = file.shape[0]
+        if 0 in file.shape:
+            raise file.error("has no cells or no genes.")
+        genes, counts, spans = file.genes(gene_column), Counter[Labels](), []
+        for start in range(0, cells, SPAN_CELLS):
+            spans.append((start, min(start + SPAN_CELLS, cells)))
+            index, groups = file.groups(selection.columns, *spans[-1])
+            for labels, count in zip(groups, np.bincount(index).tolist(), strict=True):
+                counts[labels] += count
+            if len(counts) > MAX_GROUPS:
+                raise file.error(f"has more than the limit of {MAX_GROUPS:,} groups. Does a column hold cell ids?")
+        receipt = Receipt(
+            path.name,
+            read_as=f"{phrases.count(cells, 'cell')} and {phrases.count(len(genes), 'gene')} in {file.place}",
+            columns=selection.roles,
+            other_columns=tuple(name for name in file.obs_columns if name not in selection.columns),
+            details=(f"genes are named by {gene_column or 'the index'} of var, such as {genes[0]}.",),
+        )
+        return Survey(path, genes, [(0, cells)] if file.by_gene else spans, counts, file.simulated, receipt)
+
+
+def census(surveys: list[Survey], selection: Selection) -> tuple[pd.DataFrame, list[str]]:
+    """One row for each file and label combination that is kept, under the names of `LABELS`, and what was left out.
+
+    Drugs and lines that differ only in case are one. Vehicle cells are pooled over doses, as they have none.
+    """
+    counted = [(file, *item) for file, found in enumerate(surveys) for item in found.counts.items()]
+    rows = pd.DataFrame(counted, columns=["file", "labels", "cells"])
+    obs = pd.DataFrame(rows["labels"].tolist(), columns=selection.columns)
+    rows["is_vehicle"] = obs[selection.roles["drug"]].str.casefold() == selection.vehicle.strip().casefold()
+    rows["dose"] = ""
+    for role, column in selection.roles.items():
+        missing = [label for label in obs[column].unique() if is_missing(label, "group")]
+        rows[role] = obs[column].mask(obs[column].isin(missing), "")
+    rows["drug"] = rows["drug"].mask(rows["is_vehicle"], obs[selection.roles["drug"]])  # which may well be "-"
+    for name in ("drug", "cell_line"):
+        rows[name] = rows.groupby(rows[name].str.casefold())[name].transform("min")
+    rows["dose"] = rows["dose"].map(doses.dose_text).mask(rows["is_vehicle"], "")
+    needed = rows[list(selection.roles)].drop(columns="dose", errors="ignore")
+    lacks_dose = (rows["dose"] == "") & ~rows["is_vehicle"] & ("dose" in selection.roles)
+    rows["is_labelled"] = (needed != "").all(axis=1) & ~lacks_dose
+    kept, notices = _filtered(rows, obs, selection)
+    return kept.sort_values(LABELS, ignore_index=True), [*notices, *_hints(surveys)]
+
+
+def _filtered(rows: pd.DataFrame, obs: pd.DataFrame, selection: Selection) -> tuple[pd.DataFrame, list[str]]:
+    """A condition on the drug or the dose chooses among treated cells only, since every choice needs the vehicle."""
+    kept, notices = pd.Series(True, rows.index), []
+    for column, values in selection.conditions.items():
+        passes = where.passes(obs[column], column, values)
+        is_treatment = column in (selection.roles["drug"], selection.roles.get("dose"))
+        if is_treatment or obs[column].map(doses.names_its_drug).any():
+            passes |= rows["is_vehicle"]
+        if dropped := rows.loc[kept & ~passes, "cells"].sum():
+            chosen = phrases.listing(values, joiner="or")
+            notices.append(f"Left out {phrases.count(dropped, 'cell')} whose {column} is not {chosen}.")
+        kept &= passes
+        if rows["is_vehicle"].any() and not rows.loc[kept, "is_vehicle"].any():
+            advice = "If it is the dose, name it with --dose-column too, and the vehicle is kept."
+            raise InputError(f"The condition on {column} leaves no vehicle cells. {advice}")
+    return rows[kept], notices
+
+
+def _hints(surveys: list[Survey]) -> Iterator[str]:
+    unused = {name for found in surveys for name in found.receipt.other_columns}
+    if any("dose" in found.receipt.columns for found in surveys):
+        unused.discard("drugname_drugconc")
+    return (hint for column, hint in _TAHOE_HINTS.items() if column in unused)

@@ -1,0 +1,1 @@
+"""Files from the web: pinned by hash, checked, and kept in the cache."""

@@ -1,0 +1,199 @@
+"""A model over a file of cases, from its factory to a table that the dashboard opens."""
+
+import hashlib
+import json
+import os
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field
+from itertools import chain
+from pathlib import Path
+
+import pandas as pd
+
+from gaia_core.biology.tables import WEIGHTS
+from gaia_core.errors import InputError, Problem
+from gaia_core.files.atomic import write_bytes
+from gaia_core.files.reader import TableData, read_frame, read_table
+from gaia_core.files.receipt import Receipt
+from gaia_core.files.source import Source
+from gaia_core.files.spreadsheet import to_csv
+from gaia_core.parallel import WorkersLost, run_all
+from gaia_core.release.declaring import FOLD
+from gaia_core.release.model import is_marked
+from gaia_core.runner import replay
+from gaia_core.runner.adapter import Adapter, find_adapter
+from gaia_core.runner.cases import ERROR, Cases, read_cases
+from gaia_core.runner.folds import Folds, describe, read_folds, rounds
+from gaia_core.runner.journal import Journal, open_journal
+from gaia_core.runner.output import check_table, marked, write_genes
+from gaia_core.runner.protocol import BenchmarkModel
+from gaia_core.runner.scoring import cleared
+from gaia_core.runner.tasks import LevelName, task_named
+from gaia_core.runner.withhold import SUSPECT, withheld_columns
+from gaia_core.runner.worker import Asker, Question, Reply, Round
+from gaia_core.text import phrases
+
+
+@dataclass(frozen=True, eq=False)
+class ModelRun:
+    """What `run_model` returns: the rows it wrote, why each failed case failed, and what the adapter saw."""
+
+    table: pd.DataFrame = field(repr=False)
+    failures: Mapping[str, str]  # by case id
+    passed: tuple[str, ...]
+    withheld: Mapping[str, str]  # by column: the reason
+    notices: tuple[str, ...]
+    simulated: bool
+    replay: bool
+    folds: str | None = None  # the column whose values were held out in turn
+    receipts: tuple[Receipt, ...] = ()  # of the cases and any weights
+
+
+def run_model(
+    level: LevelName,
+    adapter: str | Callable[[], BenchmarkModel] | Callable[[], object],
+    cases: str | os.PathLike[str],
+    output: str | os.PathLike[str],
+    *,
+    withhold: Sequence[str] = (),
+    allow: Sequence[str] = (),
+    folds: str | None = None,
+    cohort: str | None = None,
+    weights: str | os.PathLike[str] | None = None,
+    restart: bool = False,
+    jobs: int = 1,
+    scheduler: str | None = None,
+    progress: Callable[[int, int], None] | None = None,
+    log: Callable[[str], None] | None = None,
+    on_read: Callable[[Sequence[Receipt]], None] | None = None,
+) -> ModelRun:
+    """Put each case to the model that `adapter` makes, and write the level's table, in case order, to `output`.
+
+    `adapter` is `module:factory`, a factory, or `released-replay`. Outcomes, stored predictions and the columns in
+    `withhold` are kept from the model; `allow` passes on a column that only looks like one. A case that fails keeps
+    its row, with no prediction. Finished cases are kept beside the output until all are, and calling again goes on
+    from them unless `restart` is set. `progress` gets cases done and in all. Before the run, `log` gets the columns
+    that are passed on, and `on_read` the receipts of the files.
+
+    With `folds`, each value of that column is held out in turn: a fresh model is fitted to the other cases and their
+    outcomes, and is then asked for the held-out ones. `allow` may then name the historical prior.
+
+        run_model("cohort", "ridge:Model", "cohort_orr.csv", "ridge.csv", folds="drug", allow=["prior_orr_pct"])
+    """
+    task, path, output, say = task_named(level), Path(cases), Path(output), log or (lambda _: None)
+    weights_path = _weights_path(weights, path) if task.has_genes else None
+    check_table(output, [path, weights_path])
+    read = read_cases(path, task, cohort, output)
+    weighting = _read_weights(weights_path, read) if weights_path else None
+    receipts = (read.receipt, *(weighting.receipts if weighting else ()))
+    if on_read:
+        on_read(receipts)
+    withheld = withheld_columns(read, withhold, allow, out_of_fold=folds is not None)
+    held_out = None if folds is None else read_folds(read, folds, withheld)
+    found = find_adapter(adapter)
+    withheld = {} if found.is_replay else withheld
+    passed = [name for name in read.frame if name not in withheld]
+    for line in _opening(found, passed, withheld, weights_path):
+        say(line)
+    if held_out:
+        say(describe(read, held_out, passed))
+
+    records = read.records(passed)
+    with open_journal(output, _identity(read, found, passed, held_out), restart) as journal:
+        if journal.answers:
+            say(f"Resuming, with {len(journal.answers):,} of {phrases.count(len(records), 'case')} finished.")
+        questions = [Question(at, case) for at, case in enumerate(records) if at not in journal.answers]
+        work = rounds(read, held_out, records, questions) if held_out else (Round([one]) for one in questions)
+        asker = Asker(found, task.name, read.table.name)
+        replies = run_all(asker, work, jobs=jobs, scheduler=scheduler, ordered=False, finish=asker.release)
+        with closing(replies):
+            errors = _collect(replies, journal, len(records), progress or (lambda *_: None))
+        if found.is_replay and not errors and not any(journal.answers.values()):
+            journal.finished = True
+            raise InputError(Problem("has no stored outputs to replay.", read.file))
+        rows = cleared(read.frame, read.table, task.baselines)
+        scored = task.score(rows, journal.answers, weighting.frame if weighting else None)
+        errors = dict(sorted({**errors, **scored.errors}.items()))
+        marks = {"simulated": read.simulated, "replay": found.is_replay}
+        table = _annotated(marked(scored.rows, marks), held_out, errors)
+        notices = [notice for receipt in receipts for notice in receipt.notices]
+        notices += [*scored.notices, *_doubts(read, scored.rows, journal, output)]
+        if task.has_genes:
+            notices += write_genes(marked(scored.genes, marks), output, [path, weights_path])
+        write_bytes(output, to_csv(table))
+        journal.finished = not errors
+
+    ids, column = read.ids, held_out.column if held_out else None
+    failures = {ids[position]: error for position, error in errors.items()}
+    return ModelRun(
+        table, failures, tuple(passed), withheld, tuple(notices), read.simulated, found.is_replay, column, receipts
+    )
+
+
+def _weights_path(given: str | os.PathLike[str] | None, cases: Path) -> Path | None:
+    beside = cases.parent / WEIGHTS.file
+    return Path(given) if given else beside if beside.is_file() else None
+
+
+def _read_weights(path: Path, cases: Cases) -> TableData:
+    weights = read_table(Source.from_path(path), WEIGHTS)
+    if is_marked(weights.frame, "simulated") and not cases.simulated:
+        raise InputError(Problem("is simulated, and is never mixed with real rows.", path.name))
+    return weights
+
+
+def _opening(adapter: Adapter, passed: list[str], withheld: Mapping[str, str], weights: Path | None) -> Iterator[str]:
+    if adapter.is_replay:
+        yield f"{replay.NAME} is given every column, to read the stored outputs."
+        return
+    yield f"Passed to the adapter: {', '.join(passed)}"
+    for reason in dict.fromkeys(withheld.values()):
+        names = ", ".join(name for name in withheld if withheld[name] == reason)
+        yield f"Withheld, {reason}{' (--allow passes one on)' if reason == SUSPECT else ''}: {names}"
+    if weights:
+        yield f"Per-gene deltas are weighted by {weights}."
+
+
+def _identity(cases: Cases, adapter: Adapter, passed: list[str], folds: Folds | None) -> dict[str, str]:
+    """The cases count by content, so saving them under another name or separator does not stop a resume."""
+    return {
+        "other cases": hashlib.sha256(cases.table.name.encode() + to_csv(cases.frame)).hexdigest(),
+        "another adapter, or another version of its code": f"{adapter.name} {adapter.digest}",
+        "other columns passed on": json.dumps(passed),
+        "other folds": folds.column if folds else "",
+    }
+
+
+def _collect(
+    replies: Iterator[list[Reply]], journal: Journal, total: int, progress: Callable[[int, int], None]
+) -> dict[int, str]:
+    """Keep each answer the moment it arrives, and return the errors by position."""
+    errors: dict[int, str] = {}
+    progress(len(journal.answers), total)
+    try:
+        for reply in chain.from_iterable(replies):
+            if reply.error:
+                errors[reply.position] = reply.error
+            else:
+                journal.add(reply.position, reply.answer)
+            progress(len(journal.answers) + len(errors), total)
+    except WorkersLost as error:
+        kept = f"{len(journal.answers):,} of {phrases.count(total, 'case')} finished"
+        raise WorkersLost(f"{error} With {kept}, the same command goes on from there.") from error
+    return errors
+
+
+def _annotated(rows: pd.DataFrame, folds: Folds | None, errors: Mapping[int, str]) -> pd.DataFrame:
+    """The rows with the fold that each was held out in, and the cause of each failure."""
+    if folds:
+        rows = rows.assign(**{FOLD.name: folds.labels})
+    if errors:
+        rows = rows.assign(**{ERROR: [errors.get(position, "") for position in rows.index]})
+    return rows
+
+
+def _doubts(cases: Cases, rows: pd.DataFrame, journal: Journal, output: Path) -> Iterator[str]:
+    if unanswered := sum(not answer for answer in journal.answers.values()):
+        yield f"There was no stored output to replay for {phrases.count(unanswered, 'case')}."
+    yield from read_frame(rows, cases.table, output.name).notices

@@ -1,0 +1,85 @@
+"""The claims of a release's studies: each score's headline statistics, every reported figure, and any other by id."""
+
+from collections.abc import Iterator
+
+from gaia_core.audit.declaration import Declaration
+from gaia_core.errors import InputError, Problem
+from gaia_core.release.manifest import FILE
+from gaia_core.release.model import Release, once
+from gaia_core.studies.ids import Figure, figure_of, is_of_study
+from gaia_core.studies.measures import ORIENTED, call_text, measures_of
+
+MOST_HEADLINES = 40  # with more reported figures than this, they are counted and browsed rather than listed
+
+
+@once
+def reported_figures(release: Release) -> dict[str, Figure]:
+    """What each of the studies' reported figures stands for, by its id as `release.toml` spells it."""
+    figures, problems = {}, []
+    for id in release.manifest.reported:
+        try:
+            if is_of_study(release, id):
+                figures[id] = figure_of(release, id)
+        except InputError as error:
+            problems.append(Problem(str(error), FILE, column="reported"))
+    if problems:
+        raise InputError(problems)
+    return figures
+
+
+@once
+def reported_ids(release: Release) -> dict[str, str]:
+    """The spelling in `release.toml` of each reported figure, by its id."""
+    return {figure.id: id for id, figure in reported_figures(release).items()}
+
+
+def listed(release: Release) -> Iterator[Declaration]:
+    """Each score's main figures, and every figure that is reported."""
+    reported, spelled = reported_figures(release), reported_ids(release)
+    headlines = set()
+    for study in release.manifest.studies:
+        for statistic, measure in measures_of(study).items():
+            for score in study.scores if measure.headline else ():
+                if not measure.lacks(study, score):
+                    figure = Figure(study, score, statistic)
+                    headlines.add(id := spelled.get(figure.id, figure.id))
+                    yield declared(figure, id)
+    for id, figure in reported.items():
+        if id not in headlines:
+            yield declared(figure, id, headline=len(reported) <= MOST_HEADLINES)
+
+
+def unlisted(release: Release, id: str) -> Declaration | None:
+    """The claim of any well-formed id. Raises `InputError` for one that names a study and is wrong further on."""
+    if not is_of_study(release, id):
+        return None
+    figure = figure_of(release, id)
+    return declared(figure, claim_id(release, figure), headline=False)
+
+
+def claim_id(release: Release, figure: Figure) -> str:
+    """The id under which the ledger knows a figure."""
+    return reported_ids(release).get(figure.id, figure.id)
+
+
+def declared(figure: Figure, id: str, *, headline: bool = True) -> Declaration:
+    """The claim of one figure, in the study's own words."""
+    study, score, measure = figure.study, figure.score, figure.measure
+    outcome = measure.outcome.headers(study)[0]
+    formula = measure.formula.format(score=score.column, outcome=outcome, call=call_text(score))
+    if score.lower_is_better and measure.form is ORIENTED:
+        formula += f" A lower {score.column} is taken as better."
+    qualification = "" if figure.group else study.pooled_note
+    featured = headline and measure.headline and not figure.group and score == study.scores[0]
+    return Declaration(
+        id,
+        "study",
+        figure.title,
+        "figure",
+        figure.statistic,
+        formula,
+        qualification,
+        of=figure,
+        headline=headline,
+        featured=featured,
+    )

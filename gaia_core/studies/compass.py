@@ -1,0 +1,82 @@
+"""`compass`: the patients, scores and reported figures of COMPASS's leave-one-cohort-out runs, as one study."""
+
+import csv
+import io
+from collections.abc import Iterable, Iterator
+
+import pandas as pd
+
+from gaia_core.files.reader import TableData
+from gaia_core.progress import Progress
+from gaia_core.release.downloads.upstream import Upstream
+from gaia_core.release.manifest import Manifest
+from gaia_core.release.model import Release
+from gaia_core.release.reported import Reported
+from gaia_core.release.study import Score, Study
+from gaia_core.text import phrases
+
+_ID, _TIME, _EVENT = "Index", "os", "censOS"
+_GROUPS = ("cohort", "cancer_type", "ICI_target_map")
+_SHOWN = ("RECIST", "ICI", "Biopsy_site")  # columns without a role, which a patient's details show
+_STATISTICS = {"ROC": "auc", "PRC": "pr_auc", "F1": "f1", "ACC": "accuracy", "MCC": "mcc"}
+_NOTE = (
+    "From Shen et al., “Generalizable AI predicts immunotherapy outcomes across cancers and treatments” (medRxiv "
+    "2025.05.01.25326820). compass_pft, compass_fft, compass_lft and compass_nft are COMPASS with partial, full, "
+    "linear and no fine-tuning, at seed 42; the other scores are models of published signatures. The reported figures "
+    "are those in the authors' repository, and were not checked against the paper's own tables. os is overall "
+    "survival in months, and censOS is 1 for a death."
+)
+
+
+def compass(progress: Progress | None = None) -> Release:
+    """The release, with those scores whose files could be had."""
+    upstream = Upstream("compass", "compass", progress)
+    names = [key.removesuffix("_scores") for key in upstream.found if key.endswith("_scores")]
+    if "clinical" not in upstream or not names:
+        raise upstream.unavailable("compass")
+    texts = dict.fromkeys([_ID, "response_label", *_GROUPS, *_SHOWN, _EVENT], str)
+    patients = upstream.frame("clinical", usecols=[*texts, _TIME], dtype=texts, float_precision="round_trip")
+    patients = patients.fillna(dict.fromkeys(texts, ""))
+    patients[_EVENT] = patients[_EVENT].str.removesuffix(".0")
+    scores = {name: _scores(upstream, name).reindex(patients[_ID]).to_numpy() for name in names}
+    patients = pd.concat([patients[[*texts, _TIME]], pd.DataFrame(scores)], axis=1)
+
+    study = _study(names, patients["cohort"].nunique(), patients["cohort"][patients[_TIME].notna()].unique())
+    places = pd.DataFrame({"file": upstream.files["clinical"].name, "line": patients.index + 2})
+    upstream.keep(TableData(study.table, patients, places), *upstream.files)
+    reported = dict(figure for name in names for figure in _figures(upstream, name))
+    notes = {study.table.name: _NOTE}
+    return upstream.release(Manifest("compass", model="COMPASS", reported=reported, notes=notes, studies=(study,)))
+
+
+def _study(names: list[str], cohorts: int, followed: Iterable[str]) -> Study:
+    return Study(
+        "ici",
+        tuple(Score(name, threshold=0.5, probability=True) for name in names),
+        id=_ID,
+        outcome="response_label",
+        responders=("R",),
+        non_responders=("NR",),
+        time=_TIME,
+        event=_EVENT,
+        events=("1",),
+        censored=("0",),
+        groups=_GROUPS,
+        title="Response to checkpoint inhibitors",
+        pooled_note="Each patient's score comes from a model that never saw their cohort, so a figure pooled over "
+        f"the cohorts mixes {cohorts} fitted models. Survival is from {phrases.listing(followed)} alone.",
+    )
+
+
+def _scores(upstream: Upstream, name: str) -> pd.Series:
+    """The probability of response by patient, which is the column headed 1."""
+    return upstream.frame(f"{name}_scores", usecols=[_ID, "1"], index_col=_ID, float_precision="round_trip")["1"]
+
+
+def _figures(upstream: Upstream, name: str) -> Iterator[tuple[str, Reported]]:
+    """The figures are unrounded, so one that prints as 0.5 is given the zeros that hold it to that precision."""
+    text = upstream.found.get(f"{name}_figures", b"").decode()
+    for row in csv.DictReader(io.StringIO(text), delimiter="\t"):
+        for header, statistic in _STATISTICS.items():
+            padded = max(row[header], f"{float(row[header]):.6f}", key=len)
+            yield f"ici.{name}.{statistic}@cohort:{row['test_cohort']}", Reported(padded)

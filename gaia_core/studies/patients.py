@@ -1,0 +1,149 @@
+"""A study's patients as arrays: their outcomes, and each score in the forms that statistics take."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from gaia_core.memo import Memo
+from gaia_core.metrics.kernels.weighted import Array
+from gaia_core.release.declaring import MARKS
+from gaia_core.release.model import Release, once
+from gaia_core.release.study import Score, Study
+from gaia_core.studies.table import coded, value_key
+from gaia_core.text import phrases
+
+Mask = NDArray[np.bool_]
+Words = NDArray[np.object_]
+RESPONSES = {1: "Responder", 0: "Non-responder"}
+EVENTS = {1: "Event", 0: "Censored"}
+NUMBER = "Patient number"  # the id column of a study that has none
+NO_OUTCOME = "Left out"  # not reported, or in neither class
+
+
+def as_words(values: pd.Series) -> pd.Series:
+    """A column as text, with its numbers in full and "" for a missing one."""
+    if values.dtype != float:
+        return values
+    return values.map(lambda value: "" if np.isnan(value) else f"{value:z.10g}").astype(object)
+
+
+def _named(codes: Array, names: dict[int, str]) -> Words:
+    return pd.Series(codes).map(names).fillna(NO_OUTCOME).to_numpy(object)
+
+
+@dataclass(frozen=True, eq=False)
+class Patients:
+    """The rows of a study's table, under its own headers. What is missing is NaN in every array."""
+
+    study: Study
+    frame: pd.DataFrame
+    memo: Memo = field(default_factory=Memo, repr=False)
+
+    def __len__(self) -> int:
+        return len(self.frame)
+
+    @property
+    def headers(self) -> list[str]:
+        """The table's own columns, without the marks that a release adds."""
+        return [header for header in self.frame if self.study.table.named.get(header) not in MARKS]
+
+    @cached_property
+    def ids(self) -> pd.Series:
+        if self.study.id:
+            return self.frame[self.study.id]
+        return pd.Series([str(number) for number in range(1, len(self) + 1)], dtype=object)
+
+    @cached_property
+    def outcome(self) -> Array:
+        """1 for a responder and 0 for a non-responder, or else the continuous outcome."""
+        if self.study.has_response:
+            return coded(self.frame[self.study.outcome], self.study.responders, self.study.non_responders)
+        return self.numbers(self.study.outcome)
+
+    @cached_property
+    def time(self) -> Array:
+        return self.numbers(self.study.time)
+
+    @cached_property
+    def event(self) -> Array:
+        return coded(self.frame[self.study.event], self.study.events, self.study.censored)
+
+    def numbers(self, header: str) -> Array:
+        return self.frame[header].to_numpy(float)
+
+    def oriented(self, score: Score) -> Array:
+        """The score, negated if lower is better."""
+        return score.sign * self.numbers(score.column)
+
+    def probabilities(self, score: Score) -> Array:
+        """The probability of response: one less the score, if lower is better."""
+        values = self.numbers(score.column)
+        return 1 - values if score.lower_is_better else values
+
+    def calls(self, score: Score) -> Array:
+        """1 where the score is at or beyond its threshold, and otherwise 0."""
+        oriented, threshold = self.oriented(score), np.nan if score.threshold is None else score.threshold
+        return np.where(np.isnan(oriented - threshold), np.nan, oriented >= score.sign * threshold)
+
+    @cached_property
+    def groups(self) -> dict[str, Words]:
+        """Each group column as text, in which "" is no value. One that is also a score was read as numbers."""
+        return {group: as_words(self.frame[group]).to_numpy(object) for group in self.study.groups}
+
+    @cached_property
+    def subgroups(self) -> dict[str, dict[str, int]]:
+        """For each group column, the size of each subgroup, largest first. A missing value is no subgroup."""
+        sizes = {group: Counter(filter(None, values)) for group, values in self.groups.items()}
+        return {group: dict(sorted(n.items(), key=lambda item: (-item[1], item[0]))) for group, n in sizes.items()}
+
+    @cached_property
+    def responses(self) -> Words:
+        """Whether each patient responded, in words."""
+        return _named(self.outcome, RESPONSES)
+
+    @cached_property
+    def endings(self) -> Words:
+        """How each patient's follow-up ended, in words."""
+        return _named(self.event, EVENTS)
+
+    def position(self, id: str) -> int | None:
+        """The row of the patient with this id."""
+        return self._positions.get(id)
+
+    @cached_property
+    def _positions(self) -> dict[str, int]:
+        return {id: position for position, id in enumerate(self.ids)}
+
+    def spelled(self, group: str, value: str) -> str:
+        """A subgroup as the table spells it. One that the table lacks stays as it was given."""
+        if value in self.subgroups[group]:
+            return value
+        return next((own for own in self.subgroups[group] if value_key(own) == value_key(value)), value)
+
+    def members(self, group: str, value: str) -> Mask:
+        """Which patients are in a subgroup. With no group named, all are."""
+        return self.groups[group] == value if group else np.ones(len(self), bool)
+
+    def summary(self) -> str:
+        """For example "968 patients, with 301 responders and 640 non-responders by RECIST; 412 events in 950"."""
+        study, parts = self.study, []
+        if study.has_response:
+            sizes = [phrases.count(np.sum(self.outcome == code), name.lower()) for code, name in RESPONSES.items()]
+            parts.append(f"{phrases.listing(sizes)} by {study.outcome}")
+        elif study.outcome:
+            parts.append(f"a value of {study.outcome} for {np.sum(~np.isnan(self.outcome)):,}")
+        if study.time:
+            followed = ~np.isnan(self.time + self.event)
+            events = phrases.count(self.event[followed].sum(), "event")
+            parts.append(f"{events} among the {followed.sum():,} with a time in “{study.time}”")
+        return f"{phrases.count(len(self), 'patient')}, with {'; '.join(parts)}"
+
+
+@once
+def patients_of(release: Release, study: Study) -> Patients:
+    """The patients of one of a release's studies. There are none if its table is absent."""
+    return Patients(study, release.rows(study.table))

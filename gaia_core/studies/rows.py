@@ -1,0 +1,98 @@
+"""A study's patients as the rows of a claim."""
+
+from functools import lru_cache
+
+import numpy as np
+import pandas as pd
+
+from gaia_core.metrics.kernels import metrics
+from gaia_core.metrics.rows import ClaimRows, Rival, TrivialAnswer
+from gaia_core.release.model import Release
+from gaia_core.release.study import Score, Study
+from gaia_core.studies.ids import Figure
+from gaia_core.studies.measures import Form, Outcome
+from gaia_core.studies.patients import NUMBER, Patients, patients_of
+from gaia_core.text import phrases
+
+_TRIVIAL = (TrivialAnswer("the other patients' median", lambda data: metrics.others_median(data.columns[1])),)
+
+
+def figure_rows(release: Release, figure: Figure) -> ClaimRows:
+    """The patients of the figure's subgroup who have its score and its outcome."""
+    measure, patients = figure.measure, patients_of(release, figure.study)
+    return patients.memo(_Sheet, patients, measure.form, measure.outcome).rows(figure)
+
+
+def header_of(study: Study, form: Form, score: Score) -> str:
+    """The column of a claim's rows that holds a score."""
+    header = form.header(score)
+    return f"{header} (score)" if header in (*study.groups, "name") else header  # "name" would name the rows
+
+
+class _Sheet:
+    """Every score in one form, beside one outcome. Thousands of claims are cut from a few of these."""
+
+    def __init__(self, patients: Patients, form: Form, outcome: Outcome) -> None:
+        study = patients.study
+        self.patients = patients
+        self.headers = {score.name: header_of(study, form, score) for score in study.scores if form.applies(score)}
+        self.rivals = {header: Rival(header, header) for header in self.headers.values()}
+        self.observed = dict(zip(outcome.headers(study), outcome.values(patients), strict=True))
+        self.scores = {
+            self.headers[score.name]: form.values(patients, score) for score in study.scores if form.applies(score)
+        }
+        self.frame = pd.DataFrame({study.id or NUMBER: patients.ids} | self.observed | self.scores | patients.groups)
+        self.nobody = pd.DataFrame(columns=[self.frame.columns[0], "reason"], dtype=object)
+        self.titles = {name: name for name in self.frame}
+        self._cut = lru_cache(256)(self._rows_at)
+
+    def _rows_at(self, mask: bytes) -> pd.DataFrame:
+        """Scores that the same patients have share one frame."""
+        places = np.flatnonzero(np.unpackbits(np.frombuffer(mask, np.uint8)))
+        return self.frame.take(places).reset_index(drop=True)
+
+    def rows(self, figure: Figure) -> ClaimRows:
+        study, score, group, value = figure.study, figure.score, figure.group, figure.value
+        x = self.headers[score.name]
+        members = self.patients.members(group, value)
+        lacking = np.isnan([self.scores[x], *self.observed.values()])
+        enters = members & ~lacking.any(axis=0)
+        y, *event = self.observed
+        groups = tuple(other for other in study.groups if other != group)
+        return ClaimRows(
+            (study.table,),
+            "patient",
+            figure.measure.holds,
+            self._cut(np.packbits(enters).tobytes()),
+            x,
+            y,
+            "".join(event),
+            left_out=self._left_out(np.flatnonzero(members & ~enters), lacking, score),
+            needs=phrases.listing([*([f"the {group} {value}"] if group else []), score.column, *self.observed]),
+            groups=groups,
+            strata=groups,
+            subgroups=groups,
+            rivals=tuple(rival for header, rival in self.rivals.items() if header != x),
+            trivial=_TRIVIAL,
+            reference=figure.measure.reference,
+            owner=score.column,
+            titles=self.titles,
+            cohort=study.name,
+        )
+
+    def _left_out(self, gone: np.ndarray, lacking: np.ndarray, score: Score) -> pd.DataFrame:
+        """Each patient is listed under the first column that they lack."""
+        if not len(gone):
+            return self.nobody
+        reasons = np.empty(len(gone), object)
+        for place, header in reversed(list(enumerate([score.column, *self.observed]))):
+            typed, own = self.patients.frame[header].to_numpy()[gone], lacking[place, gone]
+            reasons[own] = [_reason(header, cell) for cell in typed[own]]
+        key = self.frame.columns[0]
+        return pd.DataFrame({key: self.frame[key].to_numpy()[gone], "reason": reasons})
+
+
+def _reason(header: str, cell: object) -> str:
+    if cell and isinstance(cell, str):
+        return f"{header} is {cell}, which is in neither class."
+    return f"{header} is not reported."

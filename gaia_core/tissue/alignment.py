@@ -1,0 +1,111 @@
+"""Does the predicted change of each patient's gene modules point the way that the measured change does?"""
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from gaia_core.errors import InputError, Problem, Undefined
+from gaia_core.files.formats import MAX_CELLS
+from gaia_core.metrics.kernels import metrics, weighted
+from gaia_core.metrics.kernels.weighted import Array
+from gaia_core.release.model import Release
+from gaia_core.tissue.cohorts import PAIRED, UNLABELLED, panel, patients
+from gaia_core.tissue.tables import VECTORS
+
+NO_COSINE = "A zero or missing vector has no cosine."
+
+
+@dataclass(frozen=True, eq=False)
+class Alignment:
+    """Module vectors as (patients, steps, modules) arrays, NaN where a value is not reported."""
+
+    patients: pd.Index
+    steps: pd.Index
+    modules: pd.Index
+    predicted: Array
+    observed: Array
+
+    @cached_property
+    def cosines(self) -> Array:
+        """By patient and step."""
+        return metrics.cosine(self.predicted, self.observed)
+
+    @cached_property
+    def others_mean(self) -> Array:
+        """The baseline answer for each patient: the other patients' mean measured change. It uses treated tissue."""
+        known, values = ~np.isnan(self.observed), np.nan_to_num(self.observed)
+        return weighted.ratio(values.sum(axis=0) - values, known.sum(axis=0) - known.astype(float))
+
+    @cached_property
+    def baseline_cosines(self) -> Array:
+        return metrics.cosine(self.others_mean, self.observed)
+
+    @property
+    def best(self) -> int:
+        """The position of the step with the highest mean cosine. The first wins a tie."""
+        if np.isnan(self.cosines).all():
+            raise Undefined(f"No patient has a cosine. {NO_COSINE}")
+        return int(np.nanargmax(step_means(self.cosines)))
+
+    @property
+    def baseline_at_best(self) -> float:
+        """The baseline's mean cosine at the model's best step."""
+        return float(step_means(self.baseline_cosines)[self.best])
+
+    def only(self, ids: Collection[str]) -> "Alignment":
+        """These patients, in this order."""
+        keep = self.patients.get_indexer(ids)
+        return replace(self, patients=self.patients[keep], predicted=self.predicted[keep], observed=self.observed[keep])
+
+    def held_out_cosine(self) -> float:
+        """The mean cosine when each patient is scored at the step that is best for the others."""
+        known, values = ~np.isnan(self.cosines), np.nan_to_num(self.cosines)
+        others = weighted.ratio(values.sum(axis=0) - values, known.sum(axis=0) - known.astype(float))
+        own = self.cosines[np.arange(len(values)), np.nan_to_num(others, nan=-np.inf).argmax(axis=1)]
+        return float(step_means(own[:, None])[0]) if len(own) > 1 else np.nan
+
+    def changes(self, patient: str, step: int) -> pd.DataFrame:
+        """One patient's predicted, measured and baseline change of each module."""
+        at = self.patients.get_loc(patient), self.steps.get_loc(step)
+        columns = {"predicted_delta": self.predicted, "observed_delta": self.observed, "baseline": self.others_mean}
+        return pd.DataFrame({"module": self.modules} | {name: values[at] for name, values in columns.items()})
+
+
+def step_means(cosines: Array) -> Array:
+    """The mean at each step, over the patients that have a cosine."""
+    return weighted.column_means(cosines, np.ones((1, len(cosines))))[0]
+
+
+def alignment(release: Release) -> Alignment:
+    """The release's predicted and measured module changes, by patient, step and module."""
+    rows = release.rows(VECTORS)
+    (p, ids), (m, modules) = pd.factorize(rows["patient_id"]), pd.factorize(rows["module"])
+    s, steps = pd.factorize(rows["step"].astype(int), sort=True)
+    if len(ids) * len(steps) * len(modules) > MAX_CELLS:
+        raise InputError(Problem(f"patients × steps × modules is over the limit of {MAX_CELLS:,}.", VECTORS.file))
+    cube = np.full((2, len(ids), len(steps), len(modules)), np.nan)
+    cube[:, p, s, m] = rows[["predicted_delta", "observed_delta"]].to_numpy().T
+    return Alignment(ids, steps, modules, cube[0], cube[1])
+
+
+def cosine_rows(release: Release) -> pd.DataFrame:
+    """One row a patient and step: `cosine`, the `baseline`'s cosine, and the patient's `response`."""
+    found = alignment(release)
+    labelled = patients(release, PAIRED.id), panel(release)
+    labels = pd.concat([part[["patient_id", "response"]] for part in labelled])
+    response = labels.drop_duplicates("patient_id").set_index("patient_id")["response"]
+    rows = pd.MultiIndex.from_product([found.patients, found.steps], names=["patient_id", "step"]).to_frame(index=False)
+    return rows.assign(
+        response=response.reindex(rows["patient_id"], fill_value=UNLABELLED).to_numpy(),
+        cosine=found.cosines.ravel(),
+        baseline=found.baseline_cosines.ravel(),
+    )
+
+
+def mean_cosines(rows: pd.DataFrame, *by: str) -> pd.DataFrame:
+    """The means of `cosine_rows` at each step, within the groups of `by`, and the `n` patients with a cosine."""
+    groups = rows.groupby([*by, "step"], as_index=False)
+    return groups.agg(cosine=("cosine", "mean"), baseline=("baseline", "mean"), n=("cosine", "count"))

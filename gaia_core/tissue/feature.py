@@ -1,0 +1,122 @@
+"""The level of single patients' responses."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from gaia_core.audit.declaration import Declaration, declared_at
+from gaia_core.audit.feature import Feature
+from gaia_core.audit.ledger import Claim
+from gaia_core.audit.level import Highlight, Hit, Level, Observed
+from gaia_core.audit.lineage import Subject
+from gaia_core.files.schema import Table
+from gaia_core.release.model import Release
+from gaia_core.text import phrases
+from gaia_core.tissue import checks, cohorts, rows
+from gaia_core.tissue.lineage import known_patients, patient_steps, sample_steps
+from gaia_core.tissue.recognition import RECOGNITION
+from gaia_core.tissue.samples import NAMED_BY, holding
+from gaia_core.tissue.tables import (
+    CRC,
+    CSCC,
+    FOV_POSITIONS,
+    GEO_SAMPLES,
+    MODULES,
+    PANEL,
+    SAMPLE_SHEET,
+    VECTORS,
+    cohort_name,
+    cohort_tables,
+)
+
+if TYPE_CHECKING:
+    import plotly.graph_objects as go
+
+
+_FORMULAS = {  # the title and formula of each claim that a cohort has, by statistic
+    "auc": ("AUC", f"The AUC of {cohorts.FORMULA}. A tie counts a half."),
+    "exact_p": (
+        "exact p",
+        "The share of all label assignments with the same class sizes whose AUC is at least the real one.",
+    ),
+}
+
+
+def _claims(release: Release) -> Iterator[Declaration]:
+    """Gaia's own, and then an AUC and its p for every other cohort of the release."""
+    stated = declared_at("patient")
+    yield from stated
+    taken = {declared.id for declared in stated}
+    for cohort in cohort_tables(release):
+        for statistic, (name, formula) in _FORMULAS.items():
+            if (id := f"{cohort}.{statistic}") not in taken:
+                title = f"{phrases.capital(cohort_name(cohort))} pretreatment score: {name}"
+                qualification = "The score is not a probability."
+                yield Declaration(id, "patient", title, "pretreatment", statistic, formula, qualification, of=cohort)
+
+
+def _results(release: Release) -> dict[Table, Observed]:
+    labelled = [*(cohort.table for cohort in cohorts.cohorts_of(release)), PANEL]
+    return {**{table: {"responder": 0} for table in labelled}, VECTORS: {"observed_delta": 1e-4}}
+
+
+def _highlights(release: Release) -> Iterator[Highlight]:
+    for place, cohort in enumerate(cohorts.cohorts_of(release)):
+        yield Highlight(70 if place else 30, f"{cohort.id}.auc", "interval")
+    yield Highlight(80, "crc.best_cosine", "last_yardstick")
+    yield Highlight(90, "crc.panel_auc", "interval")
+
+
+def _search(release: Release) -> Iterator[Hit]:
+    for cohort, id in known_patients(release):
+        yield Hit("Patient", id, f"{id} ({cohort_name(cohort)})", "trace", {"patient": id, "cohort": cohort})
+    sheet = release.rows(SAMPLE_SHEET)
+    for column, noun in NAMED_BY.items():
+        for name in filter(None, sheet[column].unique()):
+            yield Hit(phrases.capital(noun), name, name, "trace", {"find": name})
+    for row in release.rows(MODULES).itertuples():
+        yield Hit("Module", row.module, row.module, "modules", {"module": row.module})
+        for gene in filter(None, row.genes.split(";")):
+            yield Hit("Gene", gene, f"{gene}, in the module {row.module}", "modules", {"module": row.module})
+
+
+def _holding(release: Release, name: str) -> Iterator[Subject]:
+    return (Subject("patient", row.patient_id, row.cohort) for row in holding(release, name).itertuples())
+
+
+def _picture(claim: Claim) -> "go.Figure":
+    from gaia_core.tissue.picture import picture
+
+    return picture(claim)
+
+
+LEVEL = Level(
+    "patient",
+    "Patient response",
+    "Does its score rank the patients who responded above those who did not?",
+    package="gaia",
+    results=_results,
+    rows={
+        "pretreatment": rows.pretreatment_rows,
+        "panel": rows.panel_rows,
+        "signed_risk": rows.signed_risk_rows,
+        "alignment": rows.aligned_rows,
+    },
+    claims=_claims,
+    highlights=_highlights,
+    checks=checks.RULES,
+    recomputed=checks.recomputed,
+    subjects=lambda release: (Subject("patient", id, cohort) for cohort, id in known_patients(release)),
+    holding=_holding,
+    samples=sample_steps,
+    steps=lambda release, subject: patient_steps(release, subject.cohort, subject.id),
+    search=_search,
+)
+
+
+FEATURE = Feature(
+    LEVEL,
+    _picture,
+    tables=(CRC, CSCC, PANEL, MODULES, VECTORS, SAMPLE_SHEET),
+    optional_tables=(GEO_SAMPLES, FOV_POSITIONS),
+    recognition=RECOGNITION,
+)

@@ -1,0 +1,92 @@
+"""From a patient's study, through their tissue, to their scores."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import pandas as pd
+
+from gaia_core.audit.lineage import TIMEPOINTS, Basis, Step, Subject
+from gaia_core.release.model import Release, once
+from gaia_core.text import phrases
+from gaia_core.tissue import cohorts, working
+from gaia_core.tissue.cohorts import Cohort
+from gaia_core.tissue.samples import samples, samples_of
+from gaia_core.tissue.scores import GATES
+from gaia_core.tissue.tables import LABELS, PANEL, VECTORS, cohort_tables
+from gaia_core.tissue.tissue import tissue_steps
+
+_ON = TIMEPOINTS["on"]
+
+
+@once
+def known_patients(release: Release) -> list[tuple[str, str]]:
+    """The cohort and id of every patient that any table names."""
+    tables = [*cohort_tables(release).items(), (cohorts.PAIRED.id, PANEL), (cohorts.PAIRED.id, VECTORS)]
+    found = [(cohort, id) for cohort, table in tables for id in release.rows(table)["patient_id"].unique()]
+    sheet = samples(release)
+    return list(dict.fromkeys([*found, *zip(sheet["cohort"], sheet["patient_id"], strict=True)]))
+
+
+def sample_steps(release: Release, subject: Subject) -> Iterator[Step]:
+    """The tissue of any patient, whether of a cohort or of a study."""
+    is_of_study = any(study.name == subject.cohort for study in release.manifest.studies)
+    if is_of_study and samples_of(release, subject.cohort, subject.id).empty:
+        yield Step("Specimen", "Not reported", "missing", "No sample sheet names this patient.")
+    elif subject.cohort:
+        expected = () if is_of_study else cohorts.cohort(subject.cohort).timepoints
+        yield from tissue_steps(release, subject.cohort, subject.id, expected)
+
+
+def patient_steps(release: Release, cohort_id: str, patient: str) -> Iterator[Step]:
+    """From a patient's inputs to their scores."""
+    cohort = cohorts.cohort(cohort_id)
+    yield from _pretreatment(release, cohort, patient)
+    if cohort is cohorts.PAIRED:
+        yield from _on_treatment(release, patient)
+
+
+def _values(row: pd.Series, columns: Sequence[str]) -> str:
+    return "; ".join(f"{LABELS.label(column)} {phrases.precise(row[column])}" for column in columns)
+
+
+def _follows_from_axes(cohort: Cohort, own: pd.DataFrame) -> bool:
+    """Whether the patient's gates are what the cohort's formula makes of the model's own outputs."""
+    return bool(cohort.gates_from and np.allclose(cohort.gates_from(own), own[list(GATES)], rtol=1e-9, atol=0))
+
+
+def _pretreatment(release: Release, cohort: Cohort, patient: str) -> Iterator[Step]:
+    rows = cohorts.patients(release, cohort.id)
+    lane = TIMEPOINTS[cohort.scored_at] if cohort.scored_at else ""
+    if (own := rows[rows["patient_id"] == patient]).empty:
+        yield Step("Inputs", "Not reported", "missing", f"Not in {cohort.table.file}.", lane=lane)
+        return
+    row, inferred = own.iloc[0], {item.column for item in release.inferences(cohort.table)}
+    known = _values(row, [gate for gate in GATES if gate not in inferred])
+    if _follows_from_axes(cohort, own):
+        stage = "Gates"
+        yield Step("Inputs", "Predicted module supports", "stated", _values(row, cohort.axes), lane=lane)
+        yield Step(stage, "Gates, from those supports", "computed", known, lane=lane)
+    else:
+        stage = "Inputs"
+        yield Step(stage, "Predicted gates", "stated" if row["limiting"] else "missing", known, lane=lane)
+    yield from (Step(stage, _values(row, [gate]), "inferred", lane=lane) for gate in GATES if gate in inferred)
+    if pd.notna(row["score"]):
+        label, basis = f"Pretreatment score {phrases.precise(row['score'])}", _basis(row)
+        yield Step("Score", label, basis, working.pretreatment(row, rows).text, lane=lane)
+
+
+def _basis(row: pd.Series) -> Basis:
+    return "stated" if row["stored_only"] else "computed"
+
+
+def _on_treatment(release: Release, patient: str) -> Iterator[Step]:
+    rows, risks = cohorts.panel(release), cohorts.risk_columns(release)
+    for _, row in rows[(rows["patient_id"] == patient) & rows["score"].notna()].iterrows():
+        values = "; ".join(f"{phrases.label(risk)} {phrases.precise(row[risk])}" for risk in risks)
+        yield Step("Inputs", "Four measured risks", "missing" if row["stored_only"] else "stated", values, lane=_ON)
+        label = f"Panel score {phrases.precise(row['score'])}"
+        yield Step("Score", label, _basis(row), working.panel(row, rows).text, lane=_ON)
+    vectors = release.rows(VECTORS)
+    if len(own := vectors[vectors["patient_id"] == patient]):
+        size = f"{phrases.count(own['module'].nunique(), 'module')} at {phrases.count(own['step'].nunique(), 'step')}"
+        yield Step("Inputs", "Predicted and measured module changes", "stated", size, lane=_ON)

@@ -1,0 +1,77 @@
+"""The trial records and the historical prior behind each target."""
+
+import pandas as pd
+
+from gaia_core.release.model import Release
+from gaia_core.text import phrases
+from gaia_core.text.links import web_address
+from gaia_core.trials.tables import EVIDENCE, PRIOR_ARMS
+
+ORR_TOLERANCE = 0.1 + 1e-9  # points
+SHRINK_ARMS = 8
+
+
+def weighted_orrs(release: Release) -> pd.DataFrame:
+    """By target, where every record has an ORR and a denominator: their weighted mean `orr` and total `n`."""
+    records = release.rows(EVIDENCE)
+    responders = (records["reported_orr_pct"] * records["evaluable_n"]).where(records["evaluable_n"] > 0)
+    parts = pd.DataFrame({"orr": responders, "n": records["evaluable_n"], "lacking": responders.isna()})
+    sums = parts.groupby(records["target_id"]).sum().query("lacking == 0")
+    return pd.DataFrame({"orr": sums["orr"] / sums["n"], "n": sums["n"]})
+
+
+def shrunk_prior(rows: pd.DataFrame) -> pd.Series:
+    """n/(n + 8) × the disease's past ORR + 8/(n + 8) × the all-disease ORR, n being the disease's arms."""
+    arms = rows["prior_disease_arms"]
+    own = (arms * rows["prior_disease_orr_pct"]).mask(arms == 0, 0.0)
+    return (own + SHRINK_ARMS * rows["prior_global_orr_pct"]) / (arms + SHRINK_ARMS)
+
+
+def records_of(release: Release, target: str) -> pd.DataFrame:
+    """A target's source records. A link that is not http or https is dropped."""
+    records = release.rows(EVIDENCE)
+    return _linked(records[records["target_id"] == target])
+
+
+def arms_of(release: Release, target: str) -> pd.DataFrame:
+    """The historical arms that are tied to a target."""
+    arms = release.rows(PRIOR_ARMS)
+    return _linked(arms.loc[[f";{target};" in f";{targets};" for targets in arms["target_ids"]]])
+
+
+def _linked(rows: pd.DataFrame) -> pd.DataFrame:
+    return rows.assign(source_url=rows["source_url"].map(web_address).astype(object))
+
+
+def weighted_working(target: pd.Series, records: pd.DataFrame) -> str:
+    """The denominator-weighted ORR worked out, or why it cannot be."""
+    if records.empty:
+        return "No source record is given for this target, so its observed ORR cannot be traced to a trial."
+    if pd.isna(target["weighted_orr_pct"]):
+        lacking = int((records["reported_orr_pct"].isna() | ~(records["evaluable_n"] > 0)).sum())
+        which = "The record lacks" if len(records) == 1 else f"{lacking} of the {len(records)} records lack"
+        return f"{which} an ORR or a denominator, so the observed ORR cannot be worked out from its sources."
+    terms = " + ".join(f"{row.reported_orr_pct:g} × {row.evaluable_n:,.0f}" for row in records.head(12).itertuples())
+    agrees = abs(target["weighted_orr_pct"] - target["observed_orr_pct"]) <= ORR_TOLERANCE
+    return (
+        f"Weighted by denominator: ({terms}{' + …' if len(records) > 12 else ''}) / "
+        f"{records['evaluable_n'].sum():,.0f} = {phrases.number(target['weighted_orr_pct'], 2)}%, which "
+        f"{'agrees with' if agrees else 'is not'} the target's observed ORR."
+    )
+
+
+def prior_working(target: pd.Series) -> str:
+    """The historical prior worked out, or why it cannot be."""
+    if pd.isna(target["prior_orr_pct"]):
+        return "No historical prior is reported for this target."
+    recomputed, n = shrunk_prior(target.to_frame().T.infer_objects()).iloc[0], target["prior_disease_arms"]
+    if pd.isna(recomputed):
+        return f"The prior is stored as {phrases.number(target['prior_orr_pct'], 1)}%, without the figures behind it."
+    everywhere = f"{phrases.number(target['prior_global_orr_pct'], 2)}% (its broad class of therapy, in all diseases)"
+    if n == 0:
+        return f"No past arm has this disease and class of therapy, so the prior is {everywhere}."
+    return (
+        f"{n:.0f}/{n + SHRINK_ARMS:.0f} × {phrases.number(target['prior_disease_orr_pct'], 2)}% "
+        f"({phrases.count(n, 'past arm')} of this class in this disease) + {SHRINK_ARMS}/{n + SHRINK_ARMS:.0f} × "
+        f"{everywhere} = {phrases.number(recomputed, 2)}%."
+    )

@@ -1,0 +1,150 @@
+"""A claim's stress tests on its page: a line for each question, and further down each answer in full."""
+
+from collections.abc import Callable, Sequence
+
+import streamlit as st
+from markupsafe import Markup
+
+from gaia_core.audit.charts import stress as charts
+from gaia_core.audit.ledger import Claim
+from gaia_core.audit.stress.alternatives import ZERO_NOTE
+from gaia_core.audit.stress.answers import QUESTIONS, Answer
+from gaia_core.audit.stress.suite import Stress
+from gaia_core.built_in import BUILT_IN
+from gaia_core.metrics.statistic import Null
+from gaia_core.release.model import Release
+from gaia_core.text import phrases
+from gaia_core.text.markup import prose, reference
+from gaia_core.ui import page
+from gaia_core.ui.state import releases
+from gaia_core.ui.state.releases import View
+from gaia_core.ui.widgets import params, plots, show, tables
+
+
+def finished(claim: Claim, by: str, earlier: Release | None) -> Stress:
+    """A claim's tests with every one of them run."""
+    tests = Stress(claim, by, earlier)
+    _ = tests.answers
+    return tests
+
+
+def other_releases(view: View) -> dict[str, str]:
+    """The host's and the reader's releases that this one can be set against, each with its label."""
+    found = {key: releases.ready(key) for key in releases.choices() if key not in (view.key, *BUILT_IN)}
+    alike = {key: other for key, other in found.items() if other and other.release.simulated == view.release.simulated}
+    return {
+        key: other.release.label for key, other in alike.items() if set(other.release.data) & set(view.release.data)
+    }
+
+
+def summary(claim: Claim, tests: Stress | None) -> None:
+    """One line a question. Until the tests are done it holds their place, so that the plot under it hardly moves."""
+    briefs = {id: "…" for id, question in QUESTIONS.items() if question.may_apply(claim)}
+    if tests:
+        briefs = {id: answer.brief for id, answer in tests.answers.items()}
+    line = Markup('<dt><a class="gx-jump" href="#answer-{}">{}</a></dt><dd>{}</dd>')
+    lines = (line.format(id, QUESTIONS[id].text, prose(brief)) for id, brief in briefs.items())
+    st.html(
+        Markup('<dl class="gx-summary" aria-label="Our stress tests, in short">{}</dl>').format(Markup().join(lines))
+    )
+
+
+def heading(id: str) -> None:
+    """A question, as the place that its line in the summary leads to."""
+    st.html(Markup('<h3 id="answer-{}" class="gx-answer">{}</h3>').format(id, QUESTIONS[id].text))
+
+
+def _null_charts(view: View, nulls: Sequence[Null], key: str) -> None:
+    for start in range(0, len(nulls), 3):
+        for index, (column, null) in enumerate(
+            zip(st.columns(3 if nulls[2:] else 2), nulls[start:], strict=False), start
+        ):
+            with column.container(gap="xxsmall"):
+                show.note(null.name)
+                plots.chart(view.memo(charts.null, null, view.mark), f"{key}_{index}", null.sentence)
+
+
+def _sentences(view: View, tests: Stress, answer: Answer) -> None:
+    if answer.sentences[1:]:
+        show.bullets(answer.sentences)
+    else:
+        show.say(*answer.sentences)
+
+
+def _chance(view: View, tests: Stress, answer: Answer) -> None:
+    _sentences(view, tests, answer)
+    _null_charts(view, [null for null in tests.nulls if not null.by], "null")
+    show.note("Each of these p is one-sided, towards the better result. A sampled one is (hits + 1) / (draws + 1).")
+
+
+def _influence(view: View, tests: Stress, answer: Answer) -> None:
+    data = tests.data
+    kinds = {"row": phrases.capital(data.noun)} | {by: data.title(by) for by in tests.groups}
+    by = params.segments("Leave out each", "leave", kinds) if tests.groups else "row"
+    found = tests.influence("" if by == "row" else by)
+
+    def exclude(id: str) -> None:
+        params.put(exclude=[*params.get_all("exclude"), id if by == "row" else f"{by}:{id}"], row=None)
+
+    show.say(found.sentence, tests.flips[1] if tests.flips else "")
+    if found.ends:
+        figure = view.memo(charts.influence, found.rows, tests.statistic, tests.value, view.mark)
+        plots.plot(figure, "influence", found.sentence, exclude)
+        show.note("Click a point to exclude it. The figure and every test then follow.")
+        tables.download(found.rows, "leave_out", view.mark)
+
+
+def _others(view: View, tests: Stress, answer: Answer) -> None:
+    _sentences(view, tests, answer)
+    if any(item.interval != (0, 0) for item in tests.differences):
+        spec = view.memo(charts.against_others, tuple(tests.differences), view.mark)
+        plots.chart(spec, "differences", "Paired differences with their intervals")
+        show.note(ZERO_NOTE, *dict.fromkeys(item.caution for item in tests.differences))
+
+
+def _adds(view: View, tests: Stress, answer: Answer) -> None:
+    _sentences(view, tests, answer)
+    _null_charts(view, [null for null in tests.nulls if null.by], "null_within")
+
+
+def _inputs(view: View, tests: Stress, answer: Answer) -> None:
+    _sentences(view, tests, answer)
+    if tests.inputs:
+        plots.chart(view.memo(charts.inputs, tests.inputs, tests.data, view.mark), "inputs", "Each input's own AUC")
+
+
+def _changes(view: View, tests: Stress, answer: Answer) -> None:
+    _sentences(view, tests, answer)
+    if not (found := tests.changes):
+        return
+    if len(found.dropped_rows):
+        show.note(f"The dropped {tests.data.noun}s, as {found.earlier} has them:")
+        tables.table(found.dropped_rows, "dropped_rows", view.mark, titles=tests.data.titles)
+    if len(found.changed_rows) > 3:
+        tables.table(found.changed_rows.drop(columns="id"), "changed_values", view.mark)
+    sides = {"a": params.get("release") or view.key, "b": params.get("earlier") or found.earlier}
+    page.link("compare", "Compare the two releases on the rows that they share", "compare_arrows", **sides)
+
+
+def _sources(view: View, tests: Stress, answer: Answer) -> None:
+    for note in tests.data.source_notes:
+        show.say(note.brief, note.bearing)
+        cells = note.rows.head(50).to_numpy()
+        show.facts(note.rows.columns, ((reference(id, simulated=view.release.simulated), *rest) for id, *rest in cells))
+        tables.download(note.rows, note.id, view.mark)
+
+
+_SHOWN_BY: dict[str, Callable[[View, Stress, Answer], None]] = {  # the questions that have more than sentences
+    "chance": _chance,
+    "influence": _influence,
+    "others": _others,
+    "adds": _adds,
+    "inputs": _inputs,
+    "changes": _changes,
+    "sources": _sources,
+}
+
+
+def answer(view: View, tests: Stress, id: str) -> None:
+    """One answer in full."""
+    _SHOWN_BY.get(id, _sentences)(view, tests, tests.answers[id])

@@ -1,0 +1,1 @@
+"""The pages of BiologyBench and its knock-out audit."""

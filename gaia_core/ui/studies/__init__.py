@@ -1,0 +1,1 @@
+"""A study's page, and the form that makes one."""

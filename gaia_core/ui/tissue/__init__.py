@@ -1,0 +1,1 @@
+"""The pages of gates, gene modules and lineage."""

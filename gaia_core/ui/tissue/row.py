@@ -1,0 +1,65 @@
+"""A patient, on the pages that serve every level."""
+
+from collections.abc import Mapping
+from typing import cast
+
+from gaia_core.audit.ledger import Claim
+from gaia_core.audit.lineage import Subject
+from gaia_core.metrics.rows import Holds
+from gaia_core.tissue.alignment import Alignment
+from gaia_core.tissue.charts.modules import point_id, step_and_patient
+from gaia_core.tissue.evidence import evidence_id, evidence_in
+from gaia_core.tissue.rows import AlignedRows
+from gaia_core.ui import page
+from gaia_core.ui.audit.section import Section
+from gaia_core.ui.state.releases import View
+from gaia_core.ui.tissue import patient
+from gaia_core.ui.widgets import params
+
+
+def _onward(subject: Subject) -> None:
+    page.link(
+        "patients", "Their gates among the cohort's", "groups", patient=subject.id, cohort=evidence_id(subject.cohort)
+    )
+
+
+def _score(view: View, claim: Claim, id: str) -> None:
+    kind, evidence = evidence_in(view.release, claim.data.tables[0])
+    patient.score(view, evidence, claim.data.x, id)
+    patient.tissue(view, evidence.cohort, id, evidence.timepoint)
+    page.link("patients", "See them among the cohort", "groups", patient=id, cohort=kind, score=claim.data.x)
+
+
+def _vectors(claim: Claim) -> Alignment:
+    return cast(AlignedRows, claim.data).vectors
+
+
+def _step(claim: Claim) -> int:
+    """The step of the point that was clicked, or else the best one."""
+    vectors = _vectors(claim)
+    asked = params.get("step")
+    return int(asked) if asked in map(str, vectors.steps) else int(vectors.steps[vectors.best])
+
+
+def _cosine(view: View, claim: Claim, id: str) -> None:
+    step = _step(claim)
+    patient.cosine(_vectors(claim), id, step)
+    patient.tissue(view, claim.data.cohort, id)
+    page.link("modules", "See their module changes drawn", "genetics", patient=id, step=str(step))
+
+
+def _cosine_clicked(claim: Claim, point: str) -> dict[str, str]:
+    step, id = step_and_patient(point)
+    return {"step": step, "row": id or params.get("row")}
+
+
+_BY_ROWS: Mapping[Holds, Section] = {
+    "labels": Section(_score, _onward),
+    "vectors": Section(_cosine, _onward, lambda claim, id: point_id(_step(claim), id), _cosine_clicked),
+}
+SECTION = Section(
+    lambda view, claim, id: _BY_ROWS[claim.data.holds].detail(view, claim, id),
+    _onward,
+    lambda claim, id: _BY_ROWS[claim.data.holds].point(claim, id),
+    lambda claim, point: _BY_ROWS[claim.data.holds].clicked(claim, point),
+)

@@ -1,0 +1,121 @@
+"""The parts of the page of trial response rates."""
+
+from collections.abc import Mapping, Sequence
+
+import streamlit as st
+from markupsafe import Markup
+
+from gaia_core.audit.ledger import Claim
+from gaia_core.features import LABELS
+from gaia_core.text import phrases
+from gaia_core.trials.selection import Filters, Selection
+from gaia_core.trials.tables import COHORT
+from gaia_core.trials.targets import ERRORS, OBSERVED
+from gaia_core.ui import page
+from gaia_core.ui.state.releases import View
+from gaia_core.ui.widgets import params, show, tables
+
+MOST_LASSOED = 300  # ids that a URL can safely hold
+
+
+def choose(target: str) -> None:
+    """Choose a target."""
+    params.put(target=target, arm=None)
+
+
+def lassoed(ids: list[str]) -> None:
+    """Make the lassoed targets the subset."""
+    if len(ids) > MOST_LASSOED:
+        st.toast(f"A lasso holds up to {MOST_LASSOED} targets. Use the filters for more.")
+    else:
+        params.put(subset=ids)
+
+
+def filters(options: Mapping[str, Sequence[str]]) -> Filters:
+    """A list for each filter, and what is chosen in them."""
+    chosen = {}
+    for group, values in options.items():
+        names = {value: phrases.spaced(value) for value in values}
+        chosen[group] = tuple(params.multi(LABELS.label(group), group, names, clears=["target", "arm"], width=170))
+    return tuple(chosen.items())
+
+
+def headline(shown: Selection, total: int, claim: Claim) -> None:
+    """The figures of the targets that are shown."""
+    n = phrases.count(shown.metrics["n"], "target")
+    scope = f"subset: {n} of {total:,}" if shown.is_subset else n
+    metrics = {name: value for name, value in shown.metrics.items() if name != "n"}
+    with page.pane("headline"):
+        show.figures(
+            *(
+                (LABELS.label(name), phrases.defined(metrics[name], 2 if name in ERRORS else 3), scope)
+                for name in metrics
+            )
+        )
+        show.note("A subset, not the reported figure." if shown.is_subset else "", shown.remark, claim.qualification)
+
+
+def subset_notice(shown: Selection, lasso: Sequence[str]) -> None:
+    """Say what the lasso does to the figures, above all where it and the filters have little in common."""
+    place = st.empty()  # always there, so that the plot under it is not made anew
+    if not lasso:
+        return
+    held, passing = phrases.count(len(lasso), "target"), len(shown.scored)
+    text = f"Only the {held} that you lassoed or listed {'is' if len(lasso) == 1 else 'are'} scored."
+    if passing < len(lasso):
+        text = f"You lassoed or listed {held}, and the filters pass {passing or 'none'} of them. No others are scored."
+    with place:
+        clear = page.here("Clear the lasso", subset=None)
+        show.alert(Markup("{} {}").format(text, clear), "info" if passing else "warning")
+
+
+def subset_list(names: Mapping[str, str]) -> None:
+    """The subset, as a list that can be edited."""
+    params.multi("Score only these targets, or draw round them with the lasso", "subset", names, checked=True)
+
+
+def stress_link(shown: Selection, claim: Claim) -> None:
+    """A link to the stress tests of the targets that are shown."""
+    ids = claim.data.ids
+    outside = ids[~ids.isin(shown.scored["target_id"])].tolist()
+    if len(outside) > MOST_LASSOED or shown.scored.empty:
+        page.link("claim", "How much can the unfiltered figure bear?", "balance", claim=claim.id)
+    else:
+        page.link("claim", "How much can this figure bear?", "balance", claim=claim.id, exclude=outside)
+
+
+def worst_misses(shown: Selection) -> None:
+    """What stands beside the plot until a target is chosen."""
+    misses, is_orr = shown.worst_misses, shown.predictor.is_orr
+    if len(misses):
+        show.heading("Worst misses", 3)
+    cells = [
+        (
+            page.here(row["name"], target=row["target_id"]),
+            f"{row[OBSERVED]:.1f}%",
+            f"{row[shown.predictor.column]:.1f}%" if is_orr else f"{row[shown.predictor.column]:.3g}",
+            phrases.number(row["miss"], 1 if is_orr else 0, sign=True),
+        )
+        for row in misses.to_dict("records")
+    ]
+    show.facts(("Target", "Observed", "Predicted" if is_orr else "Rank", "Miss"), cells)
+    unit = "predicted minus observed ORR, in points" if is_orr else "a target's place by rank minus its place by ORR"
+    show.note(
+        f"A miss is {unit}." if cells else "",
+        "Each point is one drug in one disease. Choose one to see the trials behind its observed ORR.",
+    )
+
+
+def targets_table(view: View, shown: Selection) -> None:
+    """The targets that are shown, as a table."""
+    columns = ["drug", "disease", OBSERVED, shown.predictor.column]
+    columns += ["error"] if shown.predictor.is_orr else []
+    columns += ["evaluable_n", "mechanism", "records", *view.release.unknown_columns(COHORT)]
+    tables.table(
+        shown.scored,
+        "cohort_targets",
+        view.mark,
+        columns=columns,
+        titles={"evaluable_n": "Patients", "records": "Sources"},
+        on_click=lambda row: choose(row["target_id"]),
+    )

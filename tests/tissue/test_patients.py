@@ -1,0 +1,53 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from gaia_core import verify
+from gaia_core.tissue import cohorts, scores, working
+from gaia_core.tissue.alignment import alignment
+from gaia_core.tissue.separation import scale_sentence, separation
+from tests.support import release_of
+
+
+def test_the_limiting_gate_is_the_one_whose_opening_gains_most():
+    rows = pd.DataFrame(
+        [["a", 1, 0.9, 0.95, 0.3, 0.5], ["b", 0, 0.9, 0.2, 0.1, 0.8]],
+        columns=["patient_id", "responder", *scores.GATES],
+    )
+    found = cohorts.patients(release_of(patient_crc_response=rows), "crc")
+    assert found["limiting"].tolist() == ["resistant_tail_control", "terminal_efficacy_support"]
+    assert working.pretreatment(found.iloc[0], found).text == "0.900 × mean(0.950, 0.300) × 0.500 = 0.281"
+
+
+def test_wrong_and_tied_pairs_add_up_to_the_auc():
+    rows = pd.DataFrame(
+        {"patient_id": list("abcde"), "responder": [1, 1, 0, 0, 0.0], "score": [0.9, 0.2, 0.5, 0.2, 0.1]}
+    )
+    found = separation(rows, "score")
+    assert (found.wrong, found.tied, found.auc) == (1, 1, pytest.approx(4.5 / 6))
+    assert found.wrong_pairs[["responder_id", "non_responder_id"]].to_numpy().tolist() == [["b", "d"], ["b", "c"]]
+
+
+def test_the_scales_of_the_two_cohorts_are_explained(published):
+    assert "resistant-tail control" in scale_sentence(cohorts.patients(published, "crc"))
+    assert "× 0.66 = 0.3" in scale_sentence(cohorts.patients(published, "cscc"))
+
+
+def test_the_same_factors_in_another_order_tie():
+    rows = pd.DataFrame([[0.1, 0.2, 0.2, 0.3], [0.3, 0.2, 0.2, 0.1]], columns=scores.GATES)
+    assert 0.1 * 0.2 * 0.3 != 0.3 * 0.2 * 0.1
+    assert scores.pretreatment(rows).nunique() == 1
+
+
+def test_a_huge_risk_does_not_underflow():
+    found = scores.panel_score(pd.DataFrame([[100.0, 0, 0, 0], [101, 0, 0, 0], [np.nan, 0, 0, 0]]))
+    assert found[0] > found[1] > 0 and np.isnan(found[2])
+
+
+def test_a_zero_vector_leaves_its_patient_out_with_the_reason():
+    rows = "patient_id,step,module,predicted_delta,observed_delta\na,1,x,1,1\na,1,y,0,1\nb,1,x,0,3\nb,1,y,0,1\n"
+    release = release_of(patient_crc_module_vectors=rows)
+    claim = verify(release)["crc.best_cosine"]
+    assert (claim.value, claim.n) == (pytest.approx(0.5**0.5), 1)
+    assert "zero" in claim.left_out["reason"][0]
+    assert alignment(release).changes("a", 1)["baseline"].tolist() == [3, 1]
