@@ -37,18 +37,21 @@ def _fetch_built_in(name: str) -> None:
     from gaia_core.release.downloads import pinned, pins
 
     with progress("Downloading") as update:
-        found, reasons = pinned.fetch(pins.family(BUILT_IN[name].pins), update)
+        contents, reasons = pinned.fetch(pins.family(BUILT_IN[name].pins), update)
     if reasons:
-        raise InputError([*map(Problem, pinned.causes(reasons, [*found, *reasons])), Problem(pinned.how_to_get(name))])
-    if not all(file.under(cache_dir()).is_file() for file in found):
+        raise InputError(map(Problem, [*pinned.causes(reasons, [*contents, *reasons]), pinned.how_to_get(name)]))
+    if not all(map(pinned.is_cached, contents)):
         raise InputError(Problem("cannot be written, so the files were not kept. Set GAIA_CACHE.", str(cache_dir())))
-    say(f"{phrases.count(len(found), 'file')} of {name} checked and ready, with the cache in {cache_dir()}.")
+    say(f"{phrases.count(len(contents), 'file')} of {name} checked and ready, with the cache in {cache_dir()}.")
 
 
 def _fetch_address(address: str) -> None:
     from gaia_core.release.address import file_at
 
-    found = file_at(address)
-    for notice in found.notices:
+    with progress("Downloading") as update:
+        download = file_at(address, update)
+    for notice in download.notices:
         say(notice, error=True)
-    say(f"{found.source.name} is ready. To accept no other file, end its address in #sha256={found.source.sha256}")
+    say(
+        f"{download.source.name} is ready. To accept no other file, end its address in #sha256={download.source.sha256}"
+    )

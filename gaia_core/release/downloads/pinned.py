@@ -3,15 +3,15 @@
 import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from urllib.parse import quote
 
 from gaia_core.errors import InputError
-from gaia_core.files.atomic import write_bytes
-from gaia_core.paths import APP_ROOT, cache_dir
+from gaia_core.paths import APP_ROOT
 from gaia_core.progress import Progress
+from gaia_core.release.downloads import cache
 from gaia_core.release.downloads.pins import PinnedFile
 from gaia_core.release.downloads.web import Failed, Unreachable, is_address, is_offline
 from gaia_core.text import phrases
@@ -23,12 +23,18 @@ class Unavailable(InputError):
     """Built-in data cannot be had."""
 
 
+def unavailable(name: str, reasons: Iterable[str]) -> Unavailable:
+    """The error for a release or suite that cannot be made of the files at hand."""
+    causes = phrases.listing(dict.fromkeys(reasons))
+    return Unavailable(f"The {name} data cannot be had: {causes}. {how_to_get(name)}")
+
+
 def how_to_get(name: str = "") -> str:
     """What to do about files that could not be had. `name` is what `fetch` knows them by."""
     command = "gaia-explorer fetch" if name in ("", "published") else f"gaia-explorer fetch {name}"
     return (
-        f"With a network, run “{command}”. Without one, set GAIA_MIRROR to a folder or address that holds the "
-        "files as <commit>/<path>."
+        f"To try again, run “{command}”. Without a network, set GAIA_MIRROR to a copy of another machine's cache, "
+        "or to a folder or address that holds the files as <commit>/<path>."
     )
 
 
@@ -46,8 +52,13 @@ def address(file: PinnedFile) -> str:
 
 def at_hand(files: Iterable[PinnedFile]) -> bool:
     """Whether every file is in the cache or in a mirror folder. Hashes are checked only when files are read."""
-    folders = [folder for folder in (cache_dir(), _mirror_folder()) if folder]
-    return all(any(os.path.isfile(file.under(folder)) for folder in folders) for file in files)  # noqa: PTH113
+    folder = _mirror_folder()
+    return all(is_cached(file) or (folder and _is_file(_in_mirror(folder, file))) for file in files)
+
+
+def is_cached(file: PinnedFile) -> bool:
+    """Whether the cache has the file."""
+    return _is_file(cache.path_of(file.sha256))
 
 
 def fetch(
@@ -58,19 +69,16 @@ def fetch(
     Progress counts the files that were not in the cache. Once a server proves unreachable, it is asked for no more.
     """
     wanted = list(dict.fromkeys(files))
-    found: dict[PinnedFile, bytes] = {}
-    for file in wanted:
-        with suppress(OSError):
-            if file.matches(data := file.under(cache_dir()).read_bytes()):
-                found[file] = data
-    absent = [file for file in wanted if file not in found]
+    contents = {file: data for file in wanted if (data := cache.load(file.sha256)) is not None}
+    absent = [file for file in wanted if file not in contents]
     reasons: dict[PinnedFile, str] = {}
     with _getter(absent) as get:
         for done, file in enumerate(absent):
             if progress:
                 progress(done, len(absent))
             try:
-                found[file] = _kept(file, get(file))
+                contents[file] = _checked(file, get(file))
+                cache.store(contents[file])
             except Unreachable as error:
                 reasons |= dict.fromkeys(absent[done:], str(error))
                 break
@@ -78,7 +86,15 @@ def fetch(
                 reasons[file] = str(error)
     if progress and absent:
         progress(len(absent), len(absent))
-    return found, reasons
+    return contents, reasons
+
+
+def fetch_all(name: str, files: Mapping[str, PinnedFile], progress: Progress | None = None) -> dict[str, bytes]:
+    """The bytes of every file, by key, or else `Unavailable`. `name` is what the command `fetch` knows them by."""
+    contents, reasons = fetch(files.values(), progress)
+    if reasons:
+        raise unavailable(name, reasons.values())
+    return {key: contents[file] for key, file in files.items()}
 
 
 def causes(reasons: Mapping[PinnedFile, str], among: Iterable[PinnedFile]) -> tuple[str, ...]:
@@ -97,6 +113,16 @@ def _mirror_folder() -> Path | None:
     return Path(mirror().removeprefix("file://")).expanduser()
 
 
+def _is_file(path: Path) -> bool:
+    return os.path.isfile(path)  # noqa: PTH113 (`Path.is_file` raises for a folder that may not be read)
+
+
+def _in_mirror(folder: Path, file: PinnedFile) -> Path:
+    """A mirror folder is a copy of a cache, or else holds files as their repositories do."""
+    by_hash = cache.path_of(file.sha256, folder)
+    return by_hash if _is_file(by_hash) else file.under(folder)
+
+
 @contextmanager
 def _getter(absent: list[PinnedFile]) -> Iterator[Callable[[PinnedFile], bytes]]:
     """What gives the files that the cache lacks, or raises `Failed`."""
@@ -113,7 +139,7 @@ def _getter(absent: list[PinnedFile]) -> Iterator[Callable[[PinnedFile], bytes]]
 
 def _from_folder(folder: Path, file: PinnedFile) -> bytes:
     try:
-        return file.under(folder).read_bytes()
+        return _in_mirror(folder, file).read_bytes()
     except (FileNotFoundError, NotADirectoryError) as error:
         raise Failed("it is not in the mirror folder") from error
     except OSError as error:
@@ -124,10 +150,7 @@ def _from_nowhere(file: PinnedFile) -> bytes:
     raise Unreachable("GAIA_OFFLINE is set, and the files are not in the cache")
 
 
-def _kept(file: PinnedFile, data: bytes) -> bytes:
-    """The bytes, once they are checked and in the cache."""
+def _checked(file: PinnedFile, data: bytes) -> bytes:
     if not file.matches(data):
         raise Failed("it does not match its SHA-256, so it is damaged or is another file")
-    with suppress(OSError):  # the file serves just as well where the cache cannot be written
-        write_bytes(file.under(cache_dir()), data)
     return data

@@ -50,7 +50,7 @@ class PinnedFile:
         return f"{self.home}/blob/{self.commit}/{self.path}"
 
     def under(self, folder: Path) -> Path:
-        """Its place in a mirror or in the cache, which have one layout."""
+        """Its place in a mirror."""
         return folder / self.commit / self.path
 
     def matches(self, data: bytes) -> bool:

@@ -15,7 +15,6 @@ from gaia_core.release.downloads import pinned, pins
 from gaia_core.release.downloads.incomplete import Incomplete
 from gaia_core.release.manifest import Manifest, Origin
 from gaia_core.release.model import Release
-from gaia_core.text import phrases
 
 
 class Upstream:
@@ -29,8 +28,8 @@ class Upstream:
 
     def __init__(self, name: str, pin_file: str, progress: Progress | None = None) -> None:
         self.files = pins.needed(pin_file)
-        found, reasons = pinned.fetch(self.files.values(), progress)
-        self.found = {key: found[file] for key, file in self.files.items() if file in found}
+        contents, reasons = pinned.fetch(self.files.values(), progress)
+        self.found = {key: contents[file] for key, file in self.files.items() if file in contents}
         self.reasons = {key: reasons[file] for key, file in self.files.items() if file in reasons}
         self.tables: dict[str, TableData] = {}
         self.origins: list[Origin] = []
@@ -72,9 +71,8 @@ class Upstream:
         return pinned.causes({self.files[key]: reason for key, reason in self.reasons.items()}, self.files.values())
 
     def unavailable(self, name: str) -> pinned.Unavailable:
-        """The error for a release or suite that cannot be made of the files at hand."""
-        causes = phrases.listing(dict.fromkeys(self.reasons.values()))
-        return pinned.Unavailable(f"The {name} data cannot be had: {causes}. {pinned.how_to_get(name)}")
+        """The error for a release that cannot be made of the files at hand."""
+        return pinned.unavailable(name, self.reasons.values())
 
     def release(self, manifest: Manifest) -> Release:
         """The tables as a release. A source or a licence that the manifest lacks is taken from the pins."""

@@ -3,6 +3,7 @@ import hashlib
 import pytest
 
 from gaia_core import InputError, open_release, verify
+from gaia_core.release.address import file_at
 from gaia_core.release.downloads import client
 from gaia_core.release.writer import release_files, zip_bytes
 from gaia_core.trials.tables import COHORT
@@ -71,8 +72,27 @@ def test_the_copy_serves_when_the_server_does_not_and_says_so(address, server):
 
 def test_a_damaged_copy_is_downloaded_again(address, server, cache):
     open_release(address)
-    (cache / "addresses" / HASH).write_bytes(TABLE.replace(b",3,", b",4,"))
+    (cache / "downloads" / HASH).write_bytes(TABLE.replace(b",3,", b",4,"))
     assert first_prediction(open_release(address)) == 3 and server.statuses == [200, 200]
+
+
+@pytest.mark.parametrize("fragment", ["b#sha256={}", "sha256={}#b", "b&sha256={}"])
+def test_a_folder_and_a_hash_go_together(server, cache, fragment):
+    packed = zip_bytes({"a/cohort_orr.csv": TABLE, "b/cohort_orr.csv": TABLE.replace(b",3,", b",4,")})
+    (server.folder / "repo.zip").write_bytes(packed)
+    address = f"{server.address}/repo.zip#{fragment}"
+    for _ in ("downloaded", "from the cache"):
+        assert first_prediction(open_release(address.format(hashlib.sha256(packed).hexdigest()))) == 4
+    assert len(server.asked) == 1
+    with pytest.raises(InputError, match="another file"):
+        open_release(address.format("0" * 64))
+
+
+def test_a_large_file_reports_its_progress(server, cache):
+    (server.folder / "large.csv").write_bytes(b"1" * 2_500_000)
+    steps = []
+    file_at(f"{server.address}/large.csv", lambda *step: steps.append(step))
+    assert steps[0] == (1_000_000, 2_500_000) and steps[-1] == (2_500_000, 2_500_000)
 
 
 def test_fetch_gives_the_hash_to_pin(address, cli):

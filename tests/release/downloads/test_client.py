@@ -53,9 +53,9 @@ def test_a_stall_is_tried_again(get, server, monkeypatch, fault):
     assert get(fault) == DATA and len(server.asked) == 2
 
 
-@pytest.mark.slow
-def test_a_server_that_always_takes_five_seconds_is_waited_for(get, server):
-    server.stall = 5
+def test_a_server_that_is_always_slow_gets_a_longer_second_try(get, server, monkeypatch):
+    monkeypatch.setattr(client, "FIRST_SILENCES", (0.2, 8))
+    server.stall = 0.8
     assert get("stall", "stall") == DATA and len(server.asked) == 2
 
 
@@ -66,13 +66,18 @@ def test_retry_after_is_honoured_in_seconds_and_as_a_date(get, waits):
 
 
 def test_retry_after_holds_for_the_next_file_too(get, waits):
-    with pytest.raises(Failed, match="answered 429, on the last of 5 tries"):
-        get(*[(429, {"Retry-After": 9})] * 5)
+    with pytest.raises(Failed, match="answered 503, on the last of 5 tries"):
+        get(*[(503, {"Retry-After": 9})] * 5)
     assert get() == DATA and waits == [9] * 5
 
 
+def test_a_wait_that_the_server_asks_for_is_announced(get, caplog):
+    get((429, {"Retry-After": 9}))
+    assert caplog.messages == ["Waiting 9 seconds, since the server answered 429, too many requests."]
+
+
 def test_a_long_wait_is_named_and_not_cut_short(get, server, waits):
-    with pytest.raises(Unreachable, match="answered 429 and asks for a wait of 3,600 seconds"):
+    with pytest.raises(Unreachable, match="too many requests; wait 60 minutes before you try again"):
         get((429, {"Retry-After": 3600}))
     assert len(server.asked) == 1 and not waits
 
@@ -81,7 +86,7 @@ def test_a_long_wait_is_named_and_not_cut_short(get, server, waits):
 def test_a_final_answer_is_not_asked_for_again(get, server, status):
     with pytest.raises(Failed, match=f"answered {status}") as failed:
         get(status)
-    assert len(server.asked) == 1 and not isinstance(failed.value, Unreachable)
+    assert len(server.asked) == 1 and isinstance(failed.value, Unreachable) == (status != 404)
 
 
 @pytest.mark.parametrize("error", [socket.gaierror(), TimeoutError(), ConnectionRefusedError()])
@@ -134,11 +139,17 @@ def test_a_certificate_is_named_and_can_be_trusted(get, server, tmp_path, monkey
 @pytest.mark.parametrize("scheme", ["http", "https"])
 def test_a_proxy_is_named_and_its_password_is_not(get, server, closed, monkeypatch, waits, scheme):
     target = closed.replace("http", scheme)
-    for proxy, cause in ((closed, "the proxy cannot be reached"), (server.address, "the proxy answered 407")):
+    for proxy, cause in ((closed, "the proxy cannot be reached"), (server.address, "the proxy .* a login")):
         monkeypatch.setenv(f"{scheme}_proxy", proxy.replace("//", "//me:secret@"))
         with pytest.raises(Unreachable, match=f"{cause}.*HTTPS_PROXY") as failed:
             get(407, address=target)
         assert "secret" not in str(failed.value) and not waits
+
+
+def test_a_proxy_of_a_kind_that_cannot_be_used_is_named(get, closed, monkeypatch):
+    monkeypatch.setenv("http_proxy", closed.replace("http", "socks5"))
+    with pytest.raises(Unreachable, match="SOCKS proxy needs PySocks"):
+        get()
 
 
 def test_a_file_past_the_limit_is_refused_packed_or_not(get, server, monkeypatch):

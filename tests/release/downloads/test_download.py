@@ -1,5 +1,4 @@
 import contextlib
-import shutil
 import socket
 
 import pytest
@@ -13,7 +12,9 @@ FILES = {**pins.pinned("gaia"), **pins.pinned("gaia-earlier")}
 
 
 def cached(cache):
-    return {file.name for file in cache.rglob("*") if file.is_file()}
+    """The names of the pinned files that the cache holds, and of anything else in it."""
+    names = {file.sha256: file.name for file in FILES.values()}
+    return {names.get(file.name, file.name) for file in cache.rglob("*") if file.is_file()}
 
 
 @pytest.fixture
@@ -61,9 +62,32 @@ def test_a_server_that_stays_down_is_not_asked_for_every_file(served, cache, cli
     assert ran.code == 2 and "answered 503" in ran.err and len(set(served.asked)) == 2
 
 
+@pytest.mark.parametrize(
+    ("status", "requests", "advice"), [(403, 1, "answered 403"), (429, 5, "wait a few minutes before you try again")]
+)
+def test_a_server_that_refuses_is_asked_for_no_other_file(served, cache, cli, status, requests, advice):
+    served.faults = {file.name: [status] * 500 for file in pins.family("compass")}
+    ran = cli("verify", "compass")
+    assert (ran.code, len(served.asked)) == (2, requests) and advice in ran.err
+
+
+def test_a_copy_of_the_cache_serves_as_a_mirror(mirror, cache, cli, tmp_path, monkeypatch):
+    assert cli("fetch", "published-earlier").code == 0
+    monkeypatch.setenv("GAIA_MIRROR", str(cache.rename(tmp_path / "copy")))
+    assert BUILT_IN["published-earlier"].at_hand() and not BUILT_IN["published"].at_hand()
+    assert verify(open_release("published-earlier"))["cohort.pearson"].status == "reproduced"
+
+
+def test_a_pinned_file_and_an_address_share_one_copy(served, cache, cli):
+    file = FILES["earlier_scores"]
+    assert cli("fetch", pinned.address(file)).code == 0
+    open_release("published-earlier")
+    assert served.asked == [file.name]
+
+
 def test_a_damaged_cache_is_fetched_again(mirror, cache):
     open_release("published-earlier")
-    next(cache.rglob("*.csv")).write_text("damaged")
+    next(cache.glob("downloads/*")).write_text("damaged")
     assert verify(open_release("published-earlier"))["cohort.pearson"].status == "reproduced"
 
 
@@ -74,7 +98,7 @@ def without(mirror, cache, tmp_path, monkeypatch):
     def use(pin_file, absent):
         for file in set(pins.family(pin_file)) - {absent}:
             file.under(tmp_path / "part").parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(file.under(mirror), file.under(tmp_path / "part"))
+            file.under(tmp_path / "part").symlink_to(file.under(mirror))
         monkeypatch.setenv("GAIA_MIRROR", str(tmp_path / "part"))
 
     return use
@@ -119,7 +143,8 @@ def test_fetch_fills_the_cache(mirror, cache, cli):
 @pytest.mark.parametrize("name", [name for name, release in BUILT_IN.items() if release.pins])
 def test_what_was_fetched_opens_with_no_server(served, cache, cli, name):
     assert cli("fetch", name).code == 0
-    assert all(file.under(cache).is_file() for file in pins.family(BUILT_IN[name].pins))
+    assert all(map(pinned.is_cached, pins.family(BUILT_IN[name].pins)))
+    assert max(len(str(path.relative_to(cache))) for path in cache.rglob("*")) < 100  # Windows allows 260 in all
     served.asked.clear()
     assert set(open_release(name).data) == set(BUILT_IN[name].tables) and not served.asked
 
@@ -130,7 +155,7 @@ def test_fetch_names_what_it_could_not_get_or_keep(without, cli, cache, monkeypa
     assert ran.code == 2 and f"{FILES['prior'].name} could not be had: it is not in the mirror folder." in ran.err
     assert "is not built in" in cli("fetch", "publishd").err
     assert "needs no download" in cli("fetch", "example").out
-    monkeypatch.setenv("GAIA_CACHE", str(FILES["licence"].under(cache)))
+    monkeypatch.setenv("GAIA_CACHE", str(cache / "downloads" / FILES["licence"].sha256))
     assert "cannot be written" in cli("fetch", "published-earlier").err
 
 
