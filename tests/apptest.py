@@ -3,7 +3,9 @@
 import html
 import math
 import re
+from unittest.mock import patch
 
+from streamlit.components.v2.component_manager import BidiComponentManager
 from streamlit.testing.v1 import AppTest
 
 from gaia_core.ui.state import background, identity
@@ -30,7 +32,8 @@ def open_page(name, uploads=None, **query):
     app.query_params.update(query)
     app.session_state["browser"] = owner = identity.new()
     kept.shelf._kept = {owner: {key: _upload(key, release) for key, release in (uploads or {}).items()}}
-    app.run()
+    with patch.object(BidiComponentManager, "discover_and_register_components"):  # slower than a page, and we use none
+        app.run()
     assert not app.exception, app.exception[0].stack_trace
     return app
 
