@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from gaia_core.biology.audited import audited
+from gaia_core.biology.audit import gene_audit
 from gaia_core.biology.browse import statements_of
 from gaia_core.biology.findings import overview
-from gaia_core.biology.readings import LABELS
+from gaia_core.biology.shift import LABELS
 from gaia_core.biology.tables import GENE_DELTAS
 from gaia_core.ui import page
 from gaia_core.ui.biology import audit, genes
@@ -13,7 +13,7 @@ from gaia_core.ui.biology.experiment import own_experiment
 from gaia_core.ui.widgets import params, reading, show, tables
 
 view = page.start("Knock-out audit")
-found, statements = view.get(audited), view.get(statements_of)
+found, statements = view.get(gene_audit), view.get(statements_of)
 if found.rows.empty:
     audit.nothing_audited(view)
     own_experiment()

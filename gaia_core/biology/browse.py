@@ -6,11 +6,9 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from gaia_core.biology.audit import COUNTS
-from gaia_core.biology.audited import audited
-from gaia_core.biology.rates import Rate, both_rate, rate, trivial_sentence
-from gaia_core.biology.readings import READINGS
-from gaia_core.biology.results import EDITS, OUTCOMES, results
+from gaia_core.biology.audit import COUNTS, gene_audit
+from gaia_core.biology.results import EDITS, OUTCOMES, Rate, both_rate, rate, results, trivial_sentence
+from gaia_core.biology.shift import READINGS
 from gaia_core.biology.text_filter import TextFilter
 from gaia_core.release.model import Release, once
 
@@ -81,7 +79,7 @@ class Statements:
 
     def __init__(self, release: Release) -> None:
         rows = results(release)
-        audits = audited(release).rows.set_index("row_id").reindex(rows["row_id"])
+        audits = gene_audit(release).rows.set_index("row_id").reindex(rows["row_id"])
         rows = rows.assign(
             audited=np.where(audits["reading"].notna(), "yes", "no"),
             reading=audits["reading"].fillna("").to_numpy(),

@@ -9,8 +9,8 @@ from gaia_core.audit.level import Hit, Level
 from gaia_core.audit.lineage import Subject
 from gaia_core.biology import checks
 from gaia_core.biology.claims import claims, highlights
-from gaia_core.biology.lineage import row_steps
 from gaia_core.biology.rows import audited_rows, pass_rows
+from gaia_core.biology.statement import row_steps
 from gaia_core.biology.tables import AUDIT, BIOLOGY, GENE_DELTAS, WEIGHTS
 from gaia_core.release.model import Release
 from gaia_core.text import phrases
@@ -33,7 +33,7 @@ def _search(release: Release) -> Iterator[Hit]:
 
 
 def _picture(claim: Claim) -> "go.Figure":
-    from gaia_core.biology.picture import picture
+    from gaia_core.biology.charts.audit import picture
 
     return picture(claim)
 

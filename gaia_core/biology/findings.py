@@ -6,12 +6,10 @@ from dataclasses import dataclass
 import pandas as pd
 
 from gaia_core.biology import genes
-from gaia_core.biology.audit import audit_counts
-from gaia_core.biology.audited import audited
-from gaia_core.biology.rates import pairings, rate
-from gaia_core.biology.readings import BEYOND_SHIFT, FAILS, READINGS, SHIFT, UNTESTED, WEAK
-from gaia_core.biology.results import EDITS, edit_count, results
-from gaia_core.biology.tested import score_text, tested_rows
+from gaia_core.biology.audit import audit_counts, gene_audit
+from gaia_core.biology.gene_tests import gene_test_rows, score_text
+from gaia_core.biology.results import EDITS, edit_count, pairings, rate, results
+from gaia_core.biology.shift import BEYOND_SHIFT, FAILS, READINGS, SHIFT, UNTESTED, WEAK
 from gaia_core.release.model import Release, once
 from gaia_core.text import phrases
 
@@ -30,7 +28,7 @@ class Finding:
 @once
 def findings(release: Release) -> list[Finding]:
     """The findings that the rows bear out. A release without per-gene data has none."""
-    tested = tested_rows(release).merge(results(release)[["row_id", "receiver_readout", "ligands"]])
+    tested = gene_test_rows(release).merge(results(release)[["row_id", "receiver_readout", "ligands"]])
     if tested.empty:
         return []
     return [*_passes(release, tested), *_shifts(tested), *_specificity(tested), *_counts(release, tested)]
@@ -38,7 +36,7 @@ def findings(release: Release) -> list[Finding]:
 
 def overview(release: Release) -> str:
     """How the readings fall, in a sentence or two."""
-    rows = audited(release).rows
+    rows = gene_audit(release).rows
     tested = rows[rows["has_genes"] & (rows["percentile"].notna() | (rows["reading"] == FAILS.id))]
     if tested.empty:
         return "No row has the changes of genes outside its pathway, so a shift of all genes cannot be tested."

@@ -1,11 +1,13 @@
-"""Whether each BiologyBench row passes, from the most basic inputs that the release has."""
+"""Whether each BiologyBench row passes, from the most basic inputs that the release has, and the pass rates."""
+
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from gaia_core.biology.audit import audit_counts
 from gaia_core.biology.genes import gene_scores
 from gaia_core.biology.tables import BIOLOGY
+from gaia_core.metrics.kernels.intervals import wilson
 from gaia_core.release.model import Release, once
 from gaia_core.text import phrases
 
@@ -38,7 +40,7 @@ def results(release: Release) -> pd.DataFrame:
     for edit in EDITS:
         from_genes = rows["row_id"].map(scores[scores["edit"] == edit].set_index("row_id")["delta"]).astype(float)
         rows = rows.assign(**_edit_results(rows, edit, from_genes, release.has(BIOLOGY, f"{edit}_expected")))
-    return rows.assign(audited=rows["row_id"].isin(audit_counts(release)["row_id"]))
+    return rows
 
 
 def _edit_results(rows: pd.DataFrame, edit: str, from_genes: pd.Series, has_expected: bool) -> dict[str, object]:
@@ -61,3 +63,51 @@ def _edit_results(rows: pd.DataFrame, edit: str, from_genes: pd.Series, has_expe
 def _choose(conditions: list[pd.Series], names: tuple[str, ...]) -> np.ndarray:
     """For each row the name of the first condition that holds, or else the last name."""
     return np.array(names, dtype=object)[np.select(conditions, range(len(conditions)), len(conditions))]
+
+
+@dataclass(frozen=True)
+class Rate:
+    """`passed` of the `n` rows that have a result."""
+
+    passed: int
+    n: int
+
+    @property
+    def text(self) -> str:
+        return phrases.percent(self.passed / self.n) if self.n else "no result"
+
+    @property
+    def basis(self) -> str:
+        """The counts and Wilson's 95% interval."""
+        if not self.n:
+            return "0 rows with a result"
+        low, high = (phrases.percent(float(end)) for end in wilson(self.passed / self.n, self.n))
+        return f"{self.passed:,} of {phrases.count(self.n, 'row')}; 95% {low} to {high}"
+
+
+def rate(passes: pd.Series) -> Rate:
+    """Not-applicable rows and rows without a result are NaN, and leave the denominator."""
+    return Rate(int(np.nansum(passes.to_numpy())), int(passes.count()))
+
+
+def both_rate(rows: pd.DataFrame) -> Rate:
+    """The rows that pass KO and OE, of those that have both results."""
+    return rate(rows["ko_pass"] * rows["oe_pass"])
+
+
+def pairings(rows: pd.DataFrame) -> str:
+    """How often these `gene_test_rows` pass on a pathway other than their own, as "145 of 247 pairings (59%)"."""
+    passing, pairs = rows["other_pathways_passing"].sum(), rows["other_pathways"].sum()
+    return f"{passing:,.0f} of {phrases.count(pairs, 'pairing')} ({phrases.percent(passing / pairs, 0)})"
+
+
+def trivial_sentence(rows: pd.DataFrame, edit: str) -> tuple[float, str] | None:
+    """The pass rate of always giving the commonest expected direction, and that in words."""
+    expected = rows[f"{edit}_expected"].array[rows[f"{edit}_pass"].notna().to_numpy()]
+    counts = {"down": int(np.sum(expected == "decrease")), "up": int(np.sum(expected == "increase"))}
+    if not (n := sum(counts.values())):
+        return None
+    answer = max(counts, key=counts.__getitem__)
+    share = counts[answer] / n
+    total = phrases.count(n, f"{EDITS[edit]} row")
+    return share, f"Always answering “{answer}” would pass {counts[answer]:,} of {total} ({phrases.percent(share)})."

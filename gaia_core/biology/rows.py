@@ -1,7 +1,7 @@
 """BiologyBench's statements and audits as the rows of a claim."""
 
 from gaia_core.biology import audit
-from gaia_core.biology.rates import pairings, trivial_sentence
+from gaia_core.biology.gene_tests import gene_test_rows
 from gaia_core.biology.results import (
     EDITS,
     NO_RESULT,
@@ -10,10 +10,11 @@ from gaia_core.biology.results import (
     STORED_SCORE,
     edit_count,
     edit_names,
+    pairings,
     results,
+    trivial_sentence,
 )
 from gaia_core.biology.tables import AUDIT, BIOLOGY, GENE_DELTAS, WEIGHTS
-from gaia_core.biology.tested import tested_rows
 from gaia_core.metrics.rows import ClaimRows, Holds, Remark, caveats
 from gaia_core.release.model import Release
 
@@ -38,7 +39,7 @@ def pass_rows(release: Release, edit: str) -> ClaimRows:
         return Remark("constant_answer", *found) if found else None
 
     def wrong_pathway(data: ClaimRows) -> Remark | None:
-        tested = tested_rows(release)
+        tested = gene_test_rows(release)
         own = tested[(tested["edit"] == edit) & tested["row_id"].isin(data.ids) & (tested["other_pathways"] > 0)]
         if own.empty:
             return None

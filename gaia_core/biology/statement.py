@@ -1,9 +1,18 @@
-"""One BiologyBench row in words."""
+"""One BiologyBench row in words, and its lineage from references to passes."""
+
+from collections.abc import Iterator
 
 import pandas as pd
 
-from gaia_core.biology.results import EDITS, FROM_GENES, NOT_APPLICABLE, STORED_PASS, STORED_SCORE
+from gaia_core.audit.lineage import Basis, Step
+from gaia_core.biology.audit import gene_audit
+from gaia_core.biology.gene_tests import gene_tests
+from gaia_core.biology.results import EDITS, FROM_GENES, NOT_APPLICABLE, STORED_PASS, STORED_SCORE, edit_names, results
+from gaia_core.biology.shift import READINGS
+from gaia_core.biology.tables import AUDIT, BIOLOGY
+from gaia_core.release.model import Release
 from gaia_core.text import phrases
+from gaia_core.text.links import reference_url
 
 
 def items(text: str, most: int = 30) -> str:
@@ -60,9 +69,41 @@ def rule(row: pd.Series, edit: str) -> str:
 
 
 def audit_sentence(audit: pd.Series) -> str:
-    """How many of the pathway genes of a row of `audited` fell."""
+    """How many of the pathway genes of a row of `gene_audit` fell."""
     edit = "" if audit["what_was_done"] else {"ko": "On knock-out, ", "oe": "On over-expression, "}[audit["edit"]]
     return (
         f"{edit}{audit['genes_decreased']:,.0f} of {phrases.count(audit['genes_observed'], 'pathway gene')} "
         f"decreased ({phrases.percent(audit['share_decreased'])}), and {audit['genes_not_decreased']:,.0f} did not."
     )
+
+
+def row_steps(release: Release, row_id: str) -> Iterator[Step]:
+    """The sources, the statement, the inputs of each edit, and then its outcome and reading."""
+    rows, tests = results(release), gene_tests(release)
+    row, audit = rows[rows["row_id"] == row_id].iloc[0], gene_audit(release).row(row_id)
+    if not row["references"]:
+        yield Step("Source", "Not reported", "missing")
+    for reference in filter(None, row["references"].split(";")):
+        url = reference_url(reference, simulated=release.simulated)
+        yield Step("Source", source_name(reference), "stated", url=url)
+    yield Step("Statement", row_id, "stated", sentence(row))
+
+    names = {edit: phrases.capital(edit_names(release)[edit]) for edit in edits_shown(row)}
+    for edit, name in names.items():
+        delta = row[f"{edit}_delta"]
+        basis: Basis = "stated" if pd.notna(delta) else "missing"
+        if row[f"{edit}_basis"] == FROM_GENES and delta != release.rows(BIOLOGY).at[row.name, f"{edit}_delta"]:
+            genes = phrases.count(len(tests.genes(row_id, edit)), "gene")
+            yield Step("Inputs", f"{name}: changes of {genes}", "stated")
+            basis = "computed"
+        yield Step("Inputs", f"{name} delta {phrases.precise(delta)}", basis)
+    if audit is not None:
+        basis = "stated" if (release.rows(AUDIT)["row_id"] == row_id).any() else "computed"
+        yield Step("Inputs", "Gene counts", basis, audit_sentence(audit))
+
+    for edit, name in names.items():
+        label = f"{name}: {row[f'{edit}_outcome']}"
+        yield Step("Score", label, "computed" if row[f"{edit}_basis"] else "missing", rule(row, edit))
+    if release.experiments and audit is not None:
+        reading = READINGS[audit["reading"]]
+        yield Step("Score", f"Reading: {reading.label.lower()}", "computed", reading.meaning)

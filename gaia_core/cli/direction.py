@@ -35,7 +35,7 @@ def command(
 ) -> None:
     """Test your own experiment: did a pathway move as expected, and by more than a shift of all genes?"""
     from gaia_core.biology.measured.direction import direction
-    from gaia_core.biology.measured.keeping import add_experiment, check_output
+    from gaia_core.biology.measured.folder import add_experiment, check_output
 
     if output:
         check_output(output)
@@ -62,7 +62,7 @@ def command(
 
 
 def _describe(found: "Direction") -> None:
-    from gaia_core.biology.tested import score_text
+    from gaia_core.biology.gene_tests import score_text
 
     test, receipt = found._test, found._receipts[0]
     say(f"{test.reading.label}. {test.reading.meaning}")

@@ -6,9 +6,10 @@ from typing import Any
 import pandas as pd
 import plotly.graph_objects as go
 
+from gaia_core.audit.ledger import Claim
 from gaia_core.plots import theme
 from gaia_core.plots.theme import Trace, plain
-from gaia_core.trials.targets import OBSERVED, Predictor
+from gaia_core.trials.targets import OBSERVED, Predictor, predictor_in, targets
 
 MOST_INTERVALS = 300  # past this they would hide the points
 SIDE = 470  # pixels of the plot itself, where the page is wide enough
@@ -83,3 +84,10 @@ def residuals(
     traces = _points(rows.dropna(subset="error"), "error", diseases, predictor, subset)
     axes = theme.axis("Observed ORR (%)"), theme.axis("Predicted minus observed (points)")
     return _figure(traces, mark, *axes, shapes=[theme.guide(0, 0, 1, 0, xref="paper")])
+
+
+def picture(claim: Claim) -> go.Figure:
+    """The claim's predictor against the observed ORR."""
+    rows, predictor = targets(claim.release), predictor_in(claim.release, claim.data.x)
+    diseases = sorted(set(rows["disease"]))
+    return scatter(rows[rows["target_id"].isin(claim.data.ids)], predictor, diseases, claim.release.mark)

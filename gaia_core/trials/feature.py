@@ -12,10 +12,9 @@ from gaia_core.audit.level import Highlight, Hit, Level
 from gaia_core.audit.lineage import Subject
 from gaia_core.release.model import Release
 from gaia_core.trials import checks
-from gaia_core.trials.lineage import target_steps
 from gaia_core.trials.rows import orr_rows
 from gaia_core.trials.tables import COHORT, EVIDENCE, PRIOR_ARMS
-from gaia_core.trials.targets import OBSERVED, targets
+from gaia_core.trials.targets import OBSERVED, target_steps, targets
 
 if TYPE_CHECKING:
     import plotly.graph_objects as go
@@ -47,7 +46,7 @@ def _search(release: Release) -> Iterator[Hit]:
 
 
 def _picture(claim: Claim) -> "go.Figure":
-    from gaia_core.trials.picture import picture
+    from gaia_core.trials.charts import picture
 
     return picture(claim)
 

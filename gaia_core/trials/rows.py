@@ -8,7 +8,7 @@ from gaia_core.metrics.kernels import metrics, resample, weighted
 from gaia_core.metrics.rows import ClaimRows, Remark, Rival, TrivialAnswer, caveats
 from gaia_core.release.model import Release
 from gaia_core.text import phrases
-from gaia_core.trials.posted import source_notes
+from gaia_core.trials.evidence import source_notes
 from gaia_core.trials.tables import COHORT
 from gaia_core.trials.targets import GROUPS, OBSERVED, predictors, targets
 

@@ -6,12 +6,11 @@ from hypothesis import strategies as st
 
 from gaia_core import verify
 from gaia_core.biology import genes
-from gaia_core.biology.audited import audited
+from gaia_core.biology.audit import gene_audit
 from gaia_core.biology.browse import Filter, Statements
-from gaia_core.biology.readings import reading_of
+from gaia_core.biology.gene_tests import gene_tests
 from gaia_core.biology.results import results
-from gaia_core.biology.shift import audit_shift
-from gaia_core.biology.tested import gene_tests
+from gaia_core.biology.shift import audit_shift, reading_of
 from tests.support import release_of
 
 HEAD = "row_id,kind,tissue,sender_program,receiver_readout,ko_expected"
@@ -66,7 +65,7 @@ def planted(progeny, shift, effect, background=500, header=None):
 @pytest.mark.parametrize("header", [None, {"pathway": "source", "gene": "target"}])
 def test_a_row_is_scored_from_its_genes_with_real_weights(progeny, header):
     release, weights, deltas = planted(progeny, 0, -0.01, header=header)
-    row, counts = results(release).iloc[0], audited(release).rows.iloc[0]
+    row, counts = results(release).iloc[0], gene_audit(release).rows.iloc[0]
     assert (row["ko_delta"], row["ko_outcome"]) == (pytest.approx(weights @ deltas), "pass")
     assert (counts["genes_observed"], counts["genes_decreased"]) == (97, np.sum(deltas[:97] < 0))
     assert len(genes.unmeasured_genes(release, "r", genes.gene_rows(release))) == 3
@@ -102,7 +101,7 @@ def test_a_regional_row_averages_its_programs_genes():
         biology_benchmark=f"{HEAD},readout_genes,ko_delta\nr,regional,t,s,p,decrease,A;B;Z,0.4",
         biology_gene_deltas="row_id,edit,gene,delta\nr,ko,A,-3\nr,ko,b,1\nr,ko,C,50",
     )
-    assert results(release)[["ko_delta", "ko_outcome", "audited"]].iloc[0].tolist() == [-1, "pass", False]
+    assert results(release)[["ko_delta", "ko_outcome"]].iloc[0].tolist() == [-1, "pass"]
     assert verify(release).checks["scores.match_formulas"].status == "fail"
 
 
@@ -129,7 +128,7 @@ def test_filters_and_rates_are_those_of_plain_pandas(example, statements, tissue
 
 
 def test_unaudited_rows_each_have_a_reason(example):
-    assert audited(example).unaudited["reason"].str.split().str[0].value_counts().to_dict() == {
+    assert gene_audit(example).unaudited["reason"].str.split().str[0].value_counts().to_dict() == {
         "Regional": 106,
         "Ligand": 10,
     }

@@ -9,7 +9,7 @@ import pytest
 from gaia_core import InputError, open_release, verify
 from gaia_core.biology.measured.direction import direction
 from gaia_core.biology.measured.experiments import experiments
-from gaia_core.biology.measured.keeping import add_experiment
+from gaia_core.biology.measured.folder import add_experiment
 from gaia_core.errors import Ambiguous
 from gaia_core.release.downloads import pins
 from gaia_core.release.writer import write_release

@@ -6,7 +6,7 @@ import pytest
 
 from gaia_core import InputError, open_release, trace, verify
 from gaia_core.audit.stress.alternatives import reference
-from gaia_core.biology import tested
+from gaia_core.biology import gene_tests
 from gaia_core.biology.findings import findings
 from gaia_core.biology.measured.experiments import counterparts
 from gaia_core.biology.results import results
@@ -45,7 +45,7 @@ LIGAND_SCORES = {
 
 @pytest.fixture(scope="module")
 def rows(measured):
-    return tested.tested_rows(measured).merge(results(measured)).set_index("row_id")
+    return gene_tests.gene_test_rows(measured).merge(results(measured)).set_index("row_id")
 
 
 @pytest.mark.parametrize("id", EXPERIMENTS)
@@ -87,7 +87,7 @@ def test_z_is_its_formula(measured):
     tables = measured.tables
     deltas = tables["biology_gene_deltas"].query("row_id == 'EPAS1'")
     changes = pd.Series(deltas["delta"].to_numpy(), deltas["gene"].str.upper())
-    found = tested.gene_tests(measured).test("EPAS1", "ko").pathways.frame().set_index("pathway")["z"]
+    found = gene_tests.gene_tests(measured).test("EPAS1", "ko").pathways.frame().set_index("pathway")["z"]
     for pathway, listed in tables["biology_pathway_weights"].groupby("pathway"):
         weights = listed.set_index(listed["gene"].str.upper())["weight"].reindex(changes.index).dropna()
         outside = changes.drop(weights.index)

@@ -10,11 +10,11 @@ import pytest
 
 from gaia_core import direction
 from gaia_core.audit.search import Index
-from gaia_core.biology.audited import audited
+from gaia_core.biology.audit import gene_audit
 from gaia_core.biology.browse import Filter, Statements
 from gaia_core.biology.charts import audit, statements
+from gaia_core.biology.gene_tests import gene_tests
 from gaia_core.biology.measured.weights import progeny
-from gaia_core.biology.tested import gene_tests
 from tests.apptest import open_page, text
 from tests.support import release_of
 
@@ -71,7 +71,7 @@ def test_the_audit_plot_has_a_colour_and_a_symbol_for_each_reading(example):
     traces = json.loads(open_page("ko_audit", release="example").get("plotly_chart")[0].proto.spec)["data"]
     assert {trace["name"] for trace in traces} >= {"Beyond a shift", "Only a shift", "Fails", "Shift not tested"}
     assert len({trace["marker"]["color"] for trace in traces}) == len({t["marker"]["symbol"] for t in traces})
-    assert sorted(id for trace in traces for id in trace["customdata"]) == sorted(audited(example).ids)
+    assert sorted(id for trace in traces for id in trace["customdata"]) == sorted(gene_audit(example).ids)
 
 
 ODD = {
@@ -100,7 +100,7 @@ def test_a_sparse_release_shows_no_nan(tables):
 
 
 def test_the_charts_are_valid(example):
-    rows, tests = audited(example).rows, gene_tests(example)
+    rows, tests = gene_audit(example).rows, gene_tests(example)
     test, genes, shown = (
         tests.test("SIM-B089", "ko"),
         tests.genes("SIM-B089", "ko"),

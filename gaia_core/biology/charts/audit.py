@@ -8,10 +8,12 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from gaia_core.audit.charts import stress
-from gaia_core.biology.charts.statements import by_reading, thinned
-from gaia_core.biology.readings import BEYOND_SHIFT, UNTESTED
-from gaia_core.biology.shift import Background
-from gaia_core.biology.tested import GeneTest, score_text
+from gaia_core.audit.ledger import Claim
+from gaia_core.biology.audit import COUNTS, gene_audit
+from gaia_core.biology.browse import statements_of
+from gaia_core.biology.charts.statements import by_reading, deltas, scores, thinned
+from gaia_core.biology.gene_tests import GeneTest, score_text
+from gaia_core.biology.shift import BEYOND_SHIFT, UNTESTED, Background
 from gaia_core.metrics.kernels.weighted import Array
 from gaia_core.plots import theme, vega
 from gaia_core.text import phrases
@@ -47,16 +49,16 @@ def share_against_delta(rows: pd.DataFrame, mark: str = "") -> go.Figure:
     )
 
 
-def _score_axis(scores: Array) -> tuple[Array, dict[str, object]]:
+def _score_axis(values: Array) -> tuple[Array, dict[str, object]]:
     """Where to draw the scores: as they are or, if they span powers of ten, on a log scale each side of zero."""
-    sizes = np.abs(scores[scores != 0])
+    sizes = np.abs(values[values != 0])
     if not len(sizes) or sizes.max() <= _WIDE * np.quantile(sizes, 0.25):
-        return scores, theme.axis("Pathway score")
+        return values, theme.axis("Pathway score")
     powers = 10.0 ** np.arange(np.floor(np.log10(np.quantile(sizes, 0.25))), np.ceil(np.log10(sizes.max())) + 1)
     ticks, unit = np.r_[-powers, 0, powers], powers[0] / 2
     texts = [f"{tick:,g}".replace("-", "−") for tick in ticks]
     axis = theme.axis("Pathway score (log scale)", tickvals=list(np.arcsinh(ticks / unit)), ticktext=texts)
-    return np.arcsinh(scores / unit), axis
+    return np.arcsinh(values / unit), axis
 
 
 def shares(rows: pd.DataFrame, median: float, mark: str = "") -> vega.Spec:
@@ -66,14 +68,14 @@ def shares(rows: pd.DataFrame, median: float, mark: str = "") -> vega.Spec:
     return stress.distribution(percent, None, 100 * median, titles, mark)
 
 
-def every_pathway(scores: pd.DataFrame, mark: str = "") -> vega.Spec:
+def every_pathway(pathways: pd.DataFrame, mark: str = "") -> vega.Spec:
     """Rows by pathways, from `GeneTests.all_pathways`, with each row's own outlined. A click picks a row."""
-    cells = scores[["row_id", "pathway", "expected"]].assign(
-        z=scores["z"].round(1),
-        score=scores["score"].map(score_text),
-        verdict=np.where(scores["passes"], "passes", "fails"),
+    cells = pathways[["row_id", "pathway", "expected"]].assign(
+        z=pathways["z"].round(1),
+        score=pathways["score"].map(score_text),
+        verdict=np.where(pathways["passes"], "passes", "fails"),
     )
-    return vega.filled(_empty_pathways(), cells, mark) | {"height": 130 + 17 * scores["row_id"].nunique()}
+    return vega.filled(_empty_pathways(), cells, mark) | {"height": 130 + 17 * pathways["row_id"].nunique()}
 
 
 @cache
@@ -203,3 +205,14 @@ def random_sets(test: GeneTest, background: Background, mark: str = "") -> vega.
     """A row's score among those of random sets of other genes."""
     titles = "Score", "Share of random sets", f"this pathway {score_text(test.score)}"
     return stress.distribution(test.sign * background.random_scores, None, test.score, titles, mark)
+
+
+def picture(claim: Claim) -> go.Figure:
+    """A claim's rows: by their gene counts if it has those, and otherwise by their scores."""
+    release, ids = claim.release, claim.data.ids
+    if set(COUNTS) <= set(claim.data.rows):
+        audit = gene_audit(release)
+        return share_against_delta(audit.rows[audit.ids.isin(ids)], release.mark)
+    statements = statements_of(release)
+    draw = deltas if statements.has_pairs else scores
+    return draw(statements.rows[statements.ids.isin(ids)], release.mark)

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from gaia_core.biology.readings import BEYOND_SHIFT, FAILS, READINGS, SHIFT, UNTESTED, WEAK
+from gaia_core.biology.gene_tests import score_text
 from gaia_core.biology.results import EDITS
-from gaia_core.biology.tested import score_text
+from gaia_core.biology.shift import BEYOND_SHIFT, FAILS, READINGS, SHIFT, UNTESTED, WEAK
 from gaia_core.plots import theme, vega
 from gaia_core.text import phrases
 

@@ -6,13 +6,13 @@ from pathlib import Path
 
 import pandas as pd
 
+from gaia_core.biology.gene_tests import GeneTest, gene_tests
 from gaia_core.biology.genes import pathway_key, pathway_weights
 from gaia_core.biology.measured import rows
 from gaia_core.biology.measured.changes import Changes, changes_grid, read_changes
 from gaia_core.biology.measured.weights import progeny, read_weights
-from gaia_core.biology.readings import UNTESTED
+from gaia_core.biology.shift import UNTESTED
 from gaia_core.biology.tables import BIOLOGY, GENE_DELTAS, WEIGHTS
-from gaia_core.biology.tested import GeneTest, gene_tests
 from gaia_core.biology.text_filter import squeezed
 from gaia_core.errors import InputError, Problem
 from gaia_core.files import cells

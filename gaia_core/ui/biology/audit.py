@@ -4,15 +4,15 @@ import pandas as pd
 import streamlit as st
 from markupsafe import Markup
 
-from gaia_core.biology.audited import SCOPE, WORKED_EXAMPLE, audited
+from gaia_core.biology.audit import SCOPE, WORKED_EXAMPLE, gene_audit
 from gaia_core.biology.charts import audit as charts
 from gaia_core.biology.charts.statements import MOST_LINES, MOST_POINTS
 from gaia_core.biology.findings import findings
+from gaia_core.biology.gene_tests import gene_test_rows, gene_tests
 from gaia_core.biology.genes import one_gene
-from gaia_core.biology.readings import LABELS, READINGS
 from gaia_core.biology.results import edit_count, edit_names
+from gaia_core.biology.shift import LABELS, READINGS
 from gaia_core.biology.tables import AUDIT, GENE_DELTAS
-from gaia_core.biology.tested import gene_tests, tested_rows
 from gaia_core.release.model import Release
 from gaia_core.text import phrases
 from gaia_core.text.glossary import LATER_PACKAGE
@@ -57,7 +57,7 @@ def nothing_audited(view: View) -> None:
 
 def headline(view: View) -> None:
     """The audit's two figures."""
-    found, count, median = view.get(audited), view.ledger[_COUNT], view.ledger[_MEDIAN]
+    found, count, median = view.get(gene_audit), view.ledger[_COUNT], view.ledger[_MEDIAN]
     if median.value is None:
         return
     rows = edit_count(view.release, "ko", count.n)
@@ -73,7 +73,7 @@ def headline(view: View) -> None:
 
 def legend(view: View) -> None:
     """What each reading means, while no row is chosen."""
-    found = view.get(audited)
+    found = view.get(gene_audit)
     show.say("A row passes if its pathway moves the expected way. A shift, in which all genes drift, can do that too.")
     for id, n in found.readings.items():
         first, _ = found.examples[id]
@@ -82,7 +82,7 @@ def legend(view: View) -> None:
 
 
 def _has_other_pathways(release: Release) -> bool:
-    return bool((tested_rows(release)["other_pathways"] > 0).any())
+    return bool((gene_test_rows(release)["other_pathways"] > 0).any())
 
 
 def _every_pathway(view: View, rows: pd.DataFrame) -> dict[str, object] | None:
@@ -128,7 +128,7 @@ def picture(view: View, rows: pd.DataFrame, chosen: str | None) -> None:
     elif kind == "gene":
         gene_lookup(view, rows, chosen)
     elif kind == "shares" and median is not None:
-        spec = view.memo(charts.shares, view.get(audited).rows, median, view.mark)
+        spec = view.memo(charts.shares, view.get(gene_audit).rows, median, view.mark)
         plots.chart(spec, "shares", "Distribution of the share decreased")
         show.note(f"All {edit_count(view.release, 'ko', view.ledger[_MEDIAN].n)}, whatever their reading.", SCOPE)
     else:
@@ -160,7 +160,7 @@ def _in_words(view: View, rows: pd.DataFrame) -> pd.DataFrame:
 
 def row_tables(view: View, rows: pd.DataFrame) -> None:
     """The audited rows, as they are filtered."""
-    found = view.get(audited)
+    found = view.get(gene_audit)
     is_subset = len(rows) < len(found.rows)
     show.heading(f"Audited rows: a subset, {len(rows):,} of {len(found.rows):,}" if is_subset else "Audited rows")
     about = ["edit"] if view.release.experiments else ["tissue", "sender_program"]

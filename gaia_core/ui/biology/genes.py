@@ -9,14 +9,13 @@ import streamlit as st
 from markupsafe import Markup
 
 from gaia_core.biology import genes, statement
-from gaia_core.biology.audited import audited
+from gaia_core.biology.audit import gene_audit
 from gaia_core.biology.browse import statements_of
 from gaia_core.biology.charts import audit as charts
-from gaia_core.biology.pathways import Z_FORMULA
-from gaia_core.biology.readings import BEYOND_SHIFT, READINGS, RULES, SHIFT
+from gaia_core.biology.gene_tests import Z_FORMULA, GeneTest, gene_tests, score_text
 from gaia_core.biology.results import edit_names
+from gaia_core.biology.shift import BEYOND_SHIFT, READINGS, RULES, SHIFT
 from gaia_core.biology.tables import GENE_DELTAS, WEIGHTS
-from gaia_core.biology.tested import GeneTest, gene_tests, score_text
 from gaia_core.release.model import Release
 from gaia_core.text import phrases
 from gaia_core.ui import page
@@ -26,7 +25,7 @@ from gaia_core.ui.widgets import params, plots, show, tables
 
 
 @dataclass(frozen=True, eq=False)
-class Tested:
+class GeneEvidence:
     """One row and edit that has genes to test."""
 
     id: str
@@ -40,18 +39,18 @@ class Tested:
         return charts.gene_groups(self.genes, self.test.sign, self.mark)
 
 
-def _tested(release: Release, id: str) -> dict[str, Tested]:
+def _tested(release: Release, id: str) -> dict[str, GeneEvidence]:
     tests, found = gene_tests(release), {}
     for edit in tests.edits(id):
         if test := tests.test(id, edit):
             own = tests.genes(id, edit)
-            found[edit] = Tested(id, test, own, genes.unmeasured_genes(release, id, own), release.mark)
+            found[edit] = GeneEvidence(id, test, own, genes.unmeasured_genes(release, id, own), release.mark)
     return found
 
 
-def row_summary(view: View, id: str) -> Tested | None:
+def row_summary(view: View, id: str) -> GeneEvidence | None:
     """A row's reading and counts. Returns its chosen edit, if that has genes to test."""
-    by_edit, audit, statements = view.get(_tested, id), view.get(audited).row(id), view.get(statements_of)
+    by_edit, audit, statements = view.get(_tested, id), view.get(gene_audit).row(id), view.get(statements_of)
     edit = audit["edit"] if audit is not None else ""
     reading, switch = st.container(), st.container()
     if len(edits := dict.fromkeys([edit, *by_edit])) > 1:
@@ -71,7 +70,7 @@ def row_summary(view: View, id: str) -> Tested | None:
             verdict(READINGS[audit["reading"]])
         _counts(audit["genes_decreased"], audit["genes_observed"], audit["delta"])
     else:
-        unaudited = view.get(audited).unaudited
+        unaudited = view.get(gene_audit).unaudited
         show.alert(" ".join(["Not audited.", *unaudited.loc[unaudited["row_id"] == id, "reason"]]))
     if id in statements.ids:
         show.say(statement.sentence(statements.row(id)))
@@ -102,7 +101,7 @@ def row_links(view: View, id: str) -> None:
         page.link("biology", "Open the statement", "biotech", row=id)
 
 
-def gene_groups(tested: Tested) -> None:
+def gene_groups(tested: GeneEvidence) -> None:
     """The picture that tells a shift from a real effect."""
     plots.plot(tested.groups, "gene_groups", "The pathway's genes, by the sign of their weight, against all others")
     show.note(
@@ -114,7 +113,7 @@ def gene_groups(tested: Tested) -> None:
 
 def effect_beside_shift(view: View) -> None:
     """What the two readings look like, on a row of each, if the release has both."""
-    examples = view.get(audited).examples
+    examples = view.get(gene_audit).examples
     if not {BEYOND_SHIFT.id, SHIFT.id} <= examples.keys():
         return
     sights = {
@@ -129,7 +128,7 @@ def effect_beside_shift(view: View) -> None:
     show.note("Each dot is a gene, and each bar a mean. Both rows pass.")
 
 
-def gene_evidence(view: View, tested: Tested) -> None:
+def gene_evidence(view: View, tested: GeneEvidence) -> None:
     """Whether the result is more than a shift, whether it is specific, and which genes carry it."""
     test = tested.test
     left, right = st.columns(2, gap="large")
@@ -151,12 +150,12 @@ def gene_evidence(view: View, tested: Tested) -> None:
         _genes_and_method(view, tested)
 
 
-def _random_sets(tested: Tested) -> dict[str, object]:
+def _random_sets(tested: GeneEvidence) -> dict[str, object]:
     assert tested.test.shift.background
     return charts.random_sets(tested.test, tested.test.shift.background, tested.mark)
 
 
-def _genes_and_method(view: View, tested: Tested) -> None:
+def _genes_and_method(view: View, tested: GeneEvidence) -> None:
     left, right = st.columns(2, gap="large")
     with left:
         figure = view.memo(charts.contributions, tested.genes, tested.test.sign, view.mark)

@@ -4,14 +4,14 @@ import pandas as pd
 from markupsafe import Markup
 
 from gaia_core.biology import statement
-from gaia_core.biology.audited import audited
+from gaia_core.biology.audit import gene_audit
 from gaia_core.biology.browse import statements_of
 from gaia_core.biology.charts.statements import READING_STYLES
+from gaia_core.biology.gene_tests import score_text
 from gaia_core.biology.measured.experiments import Experiment, counterparts
-from gaia_core.biology.readings import READINGS, Reading
 from gaia_core.biology.results import edit_names
+from gaia_core.biology.shift import READINGS, Reading
 from gaia_core.biology.tables import BIOLOGY
-from gaia_core.biology.tested import score_text
 from gaia_core.text import phrases
 from gaia_core.text.markup import badge, link, reference
 from gaia_core.ui import page
@@ -43,7 +43,7 @@ def sources(view: View, row: pd.Series) -> Markup:
 
 def statement_detail(view: View, id: str) -> None:
     """One statement and its results."""
-    row, audit = view.get(statements_of).row(id), view.get(audited).row(id)
+    row, audit = view.get(statements_of).row(id), view.get(gene_audit).row(id)
     if audit is not None:
         verdict(READINGS[audit["reading"]])
     show.say(statement.sentence(row))

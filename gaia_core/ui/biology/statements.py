@@ -6,11 +6,11 @@ import streamlit as st
 from gaia_core.biology import statement
 from gaia_core.biology.browse import UPSTREAM, Filter, Filtered, statements_of
 from gaia_core.biology.charts import statements as charts
+from gaia_core.biology.gene_tests import score_text
 from gaia_core.biology.measured.experiments import counterparts
-from gaia_core.biology.readings import LABELS
 from gaia_core.biology.results import EDITS, FAIL, PASS, edit_names
+from gaia_core.biology.shift import LABELS
 from gaia_core.biology.tables import BIOLOGY
-from gaia_core.biology.tested import score_text
 from gaia_core.text import phrases
 from gaia_core.text.markup import markdown
 from gaia_core.ui import page
