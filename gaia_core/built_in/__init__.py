@@ -16,7 +16,8 @@ class BuiltIn:
     """A release that is opened by its name."""
 
     name: str
-    description: str
+    title: str
+    description: str  # one line
     importer: Callable[[Progress | None], "Release"]
     tables: tuple[str, ...]  # what it holds when whole, so that a page can point to it without opening it
     pins: str = ""  # its pin file in data/sources, if it has one
@@ -84,16 +85,25 @@ _EXAMPLE_TABLES = (
     "slide_fov_positions",
 )
 _DECLARED = (
-    BuiltIn("published", "Gaia's public benchmark files.", _published, _PUBLISHED_TABLES, "gaia"),
+    BuiltIn(
+        "published",
+        "Gaia's published results",
+        "Trial response rates, two patient cohorts and BiologyBench, from Gaia's public files.",
+        _published,
+        _PUBLISHED_TABLES,
+        "gaia",
+    ),
     BuiltIn(
         "published-earlier",
-        "An earlier Gaia score on 63 targets.",
+        "Gaia's earlier results",
+        "An earlier score of trial response rates, on 63 targets.",
         _published_earlier,
         ("cohort_orr",),
         "gaia-earlier",
     ),
     BuiltIn(
         "measured",
+        "Measured experiments",
         "BiologyBench's test on real experiments, which are no model's predictions.",
         _measured,
         ("biology_benchmark", "biology_gene_deltas", "biology_pathway_weights"),
@@ -101,11 +111,19 @@ _DECLARED = (
     ),
     BuiltIn(
         "compass",
-        "A second paper: predictors of response to checkpoint inhibitors.",
+        "COMPASS: response to immunotherapy",
+        "Another group's model and 22 signatures, on 1,133 patients given checkpoint inhibitors.",
         _compass,
         ("study_ici",),
         "compass",
     ),
-    BuiltIn("example", "Made-up rows that fill every table.", _example, _EXAMPLE_TABLES, simulated=True),
+    BuiltIn(
+        "example",
+        "Simulated example",
+        "Made-up rows in the shape of Gaia's package, which need no download.",
+        _example,
+        _EXAMPLE_TABLES,
+        simulated=True,
+    ),
 )
 BUILT_IN = {release.name: release for release in _DECLARED}

@@ -13,7 +13,7 @@ from gaia_core.files.atomic import write_bytes
 from gaia_core.files.reader import read_frame
 from gaia_core.files.schema import Table
 from gaia_core.paths import DATA
-from gaia_core.release.manifest import Manifest
+from gaia_core.release.manifest import FILE, Manifest, manifest_bytes
 from gaia_core.release.model import Release
 from gaia_core.release.writer import release_files
 from gaia_core.tissue import example as tissue
@@ -27,8 +27,9 @@ def example_files() -> dict[str, bytes]:
     frames: dict[Table, pd.DataFrame] = {}
     for feature, rng in zip((trials, tissue, biology), np.random.default_rng(SEED).spawn(3), strict=True):
         frames |= feature.tables(rng)
-    data = {name: read_frame(frames[table], table, table.file) for name, table in TABLES.items()}
-    return release_files(Release(Manifest("example", model="Simulated model", simulated=True), data))
+    data = {name: read_frame(frames[table], table, table.file) for name, table in TABLES.items() if table in frames}
+    manifest = Manifest("example", model="Simulated model", simulated=True)
+    return release_files(Release(manifest, data)) | {FILE: manifest_bytes(manifest)}  # the same in every version
 
 
 if __name__ == "__main__":

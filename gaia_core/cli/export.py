@@ -16,11 +16,11 @@ def command(
     release: ReleaseArgument = "published",
     verbose: VerboseOption = False,
 ) -> None:
-    """Write a release as a folder of CSV files that verifies the same."""
+    """Write a release as a folder of plain tables that verifies the same."""
     from gaia_core.release.writer import write_release
 
     check_folder(output)
     loaded = opened(release, verbose)
     write_release(loaded, output)
     place = "this folder" if output == Path() else output
-    say(f"Wrote {phrases.count(len(loaded.tables), 'table')} of {loaded.label} to {place}.")
+    say(f"Wrote {phrases.count(len(loaded.data), 'table')} of {loaded.label} to {place}.")

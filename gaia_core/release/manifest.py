@@ -35,6 +35,14 @@ class Inference:
 
 
 @dataclass(frozen=True)
+class RegionScoring:
+    """How the regions of one study or cohort enter its scores."""
+
+    computed: tuple[str, ...] = ()  # the score columns that are means over regions; any others are stored values
+    timepoint: str = ""  # the one whose regions are scored, if there are several
+
+
+@dataclass(frozen=True)
 class Manifest:
     """The keys of `release.toml`, all optional."""
 
@@ -51,11 +59,19 @@ class Manifest:
     origins: tuple[Origin, ...] = ()
     aliases: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # by table: a row's id -> its id elsewhere
     studies: tuple[Study, ...] = ()
+    regions: Mapping[str, RegionScoring] = field(default_factory=dict)  # by each study or cohort that has any
+    answers: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # by table: a question -> its answer
+    version: str = ""  # of the Gaia Explorer that wrote it
 
     __pydantic_config__ = {"extra": "forbid"}  # noqa: RUF012
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "reported_from", self.reported_from.lower())
+
+    @property
+    def format(self) -> int:
+        """The oldest format that can hold it."""
+        return 3 if self.regions else 2 if self.studies else 1
 
     def study_in(self, stem: str) -> Study | None:
         """The study whose rows a file or table of this name holds, such as `study_ici`."""
@@ -64,16 +80,16 @@ class Manifest:
 
 def manifest_bytes(manifest: Manifest) -> bytes:
     """The manifest as `release.toml`, in the oldest format that can hold it."""
-    return tomli_w.dumps({"format": 2 if manifest.studies else 1, **_plain(manifest)}).encode()
+    return tomli_w.dumps({"format": manifest.format, **_plain(manifest)}).encode()
 
 
 def _plain(value: Any) -> Any:
     """A record as TOML's own types, without the keys that have their default."""
     if is_dataclass(value):
-        given = ((item, getattr(value, item.name)) for item in fields(value))
+        parts = ((item, getattr(value, item.name)) for item in fields(value))
         return {
             item.metadata.get("validation_alias", item.name): _plain(part)
-            for item, part in given
+            for item, part in parts
             if part not in (item.default, {})
         }
     if isinstance(value, Mapping):

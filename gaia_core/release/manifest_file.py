@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from gaia_core.errors import InputError, Problem
 from gaia_core.features import declared_table
 from gaia_core.files.source import MB, Source
-from gaia_core.release.manifest import Inference, Manifest, Origin
+from gaia_core.release.manifest import Inference, Manifest, Origin, RegionScoring
 from gaia_core.release.study import Score, Study
 from gaia_core.text import phrases
 
@@ -20,17 +20,10 @@ if TYPE_CHECKING:
     from pydantic_core import ErrorDetails
 
 MAX_BYTES = 5 * MB  # room for some 50,000 reported figures
-
-
-FORMATS = (1, 2)  # 2 adds studies, and only a release that has one is written in it
-
+FORMATS = (1, 2, 3)  # 2 adds studies, and 3 regions and cells
 
 _Place = Sequence[str | int]  # the keys, and positions in lists, that lead to a value
-
-
-_ENTRIES = {"inferences": Inference, "origins": Origin, "studies": Study, "scores": Score}
-
-
+_ENTRIES = {"inferences": Inference, "origins": Origin, "studies": Study, "scores": Score, "regions": RegionScoring}
 _EXPECTED = {  # by pydantic's name for the fault
     "bool_type": "true or false",
     "string_type": "text in quotes",
@@ -81,7 +74,7 @@ def _checker() -> "TypeAdapter[Manifest]":
 def _unknown_names(manifest: Manifest) -> Iterator[tuple[_Place, str]]:
     if manifest.reported_from not in ("", "gaia"):
         yield ["reported_from"], f'expected "gaia", not {manifest.reported_from}.'
-    for key in ("columns", "notes", "aliases"):
+    for key in ("columns", "notes", "aliases", "answers"):
         for name in getattr(manifest, key):
             if not declared_table(name) and not manifest.study_in(name):
                 yield [key, name], f"{name} is not a table of a release."
@@ -105,8 +98,8 @@ def _in_words(fault: "ErrorDetails") -> str:
 
 
 def _line_of(text: str, place: _Place) -> int | None:
-    """The line of a value, or of the nearest key above it that can be found. TOML parsers keep no positions."""
-    start, found = 0, None
+    """The line of a value, or of the nearest key above it that is there. TOML parsers keep no positions."""
+    start, line = 0, None
     for key, following in zip(place, [*place[1:], None], strict=False):
         if isinstance(key, str):
             name = rf"""["']?{re.escape(key)}["']?"""
@@ -115,5 +108,5 @@ def _line_of(text: str, place: _Place) -> int | None:
             headers = [match for match in matches if match[0].endswith("]]")]
             entry = headers[following:] if isinstance(following, int) else []
             if match := next(iter(entry or matches), None):
-                start, found = match.start(), text.count("\n", 0, match.end()) + 1
-    return found
+                start, line = match.start(), text.count("\n", 0, match.end()) + 1
+    return line

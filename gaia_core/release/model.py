@@ -12,6 +12,7 @@ from gaia_core.files.reader import TableData
 from gaia_core.files.receipt import Receipt
 from gaia_core.files.schema import Table
 from gaia_core.memo import Memo
+from gaia_core.release.large import LargeTable
 from gaia_core.release.manifest import Inference, Manifest, Origin
 from gaia_core.text import phrases
 
@@ -52,7 +53,16 @@ class Release:
     @property
     def tables(self) -> dict[str, pd.DataFrame]:
         """A copy of each table, by name, under our column names. Missing text is "", a missing number NaN."""
-        return {name: data.frame.copy() for name, data in self.data.items()}
+        return {
+            name: data.all_rows() if isinstance(data, LargeTable) else data.frame.copy()
+            for name, data in self.data.items()
+        }
+
+    @property
+    def bytes_held(self) -> int:
+        """The memory that its tables take."""
+        summaries = sum(int(data.frame.memory_usage(deep=True).sum()) for data in self.data.values())
+        return summaries + sum(data.bytes_held for data in self.data.values() if isinstance(data, LargeTable))
 
     @property
     def receipts(self) -> tuple[Receipt, ...]:

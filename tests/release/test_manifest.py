@@ -55,7 +55,7 @@ def test_a_manifest_reads_back_and_needs_format_2_only_for_a_study():
 @pytest.mark.parametrize(
     ("toml", "cause"),
     [
-        ("format = 3", "line 1, format: this version reads formats 1 and 2"),
+        ("format = 4", "line 1, format: this version reads formats 1, 2 and 3"),
         ('name = "a"\nnam = "b"', "line 2, nam: is not a known key. Use name, model"),
         ("name = 2024-01-01", "line 1, name: expected text in quotes"),
         ('\nreported_from = "us"', 'line 2, reported_from: expected "gaia"'),
