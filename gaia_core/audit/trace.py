@@ -57,14 +57,14 @@ def trace(release: Release, id: str) -> list[Lineage]:
     Raises `InputError` if the id names nothing in this release.
 
     >>> from gaia_core import open_release
-    >>> [found.id for found in trace(open_release("example"), "SIM-CRC-02-on")]
+    >>> [lineage.id for lineage in trace(open_release("example"), "SIM-CRC-02-on")]
     ['SIM-CRC-02']
     """
-    if not (found := find(release, id)):
+    if not (matches := find(release, id)):
         problem = f"{release.name} has no patient, sample, slide, GSM, target or row called {id}."
         raise InputError(f"{problem} {near(release, id)}".strip())
     ledger = verify(release)
-    return [lineage(release, ledger, subject) for subject in found]
+    return [lineage(release, ledger, subject) for subject in matches]
 
 
 def _claims(ledger: Ledger, level: Level, subject: Subject) -> Iterator[Step]:

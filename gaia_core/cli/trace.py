@@ -22,14 +22,14 @@ def command(
     from gaia_core.audit.trace import trace
 
     loaded = opened(release, verbose)
-    found = trace(loaded, id)
+    lineages = trace(loaded, id)
     if json:
-        print_json(facts(loaded) | {"id": id, "lineages": [asdict(lineage) for lineage in found]})
+        print_json(facts(loaded) | {"id": id, "lineages": [asdict(lineage) for lineage in lineages]})
         return
-    if len(found) > MOST_SHOWN:
-        say(f"{id} leads to {phrases.listing((lineage.id for lineage in found), 100)}. Trace one, or use --json.")
+    if len(lineages) > MOST_SHOWN:
+        say(f"{id} leads to {phrases.listing((lineage.id for lineage in lineages), 100)}. Trace one, or use --json.")
         return
-    for lineage in found:
+    for lineage in lineages:
         say(f"{lineage.cohort} {lineage.kind} {lineage.id}, in {loaded.label}".strip())
         steps = ((s.lane, s.stage, s.label, s.basis, f"{s.detail} {s.url}".strip()) for s in lineage.steps)
         print_table(("Timepoint", "Stage", "What", "Basis", "Detail"), steps)

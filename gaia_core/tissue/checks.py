@@ -23,18 +23,18 @@ def paired_lineage(release: Release) -> Check:
     ids = release.rows(CRC)["patient_id"] if table is CRC else sheet["patient_id"].drop_duplicates()
     if ids.empty:
         return Check(name, "gap", "This release has no CRC patient.")
-    found = [shared_fovs(release)]
+    problem_rows = [shared_fovs(release)]
     for timepoint, phrase in (("pre", "pretreatment"), ("on", "on-treatment")):
         rows = sheet[(sheet["timepoint"] == timepoint) & sheet["patient_id"].isin(ids)]
-        found.append(findings(release, table, "gap", ids[~ids.isin(rows["patient_id"])], f"No {phrase} sample."))
+        problem_rows.append(findings(release, table, "gap", ids[~ids.isin(rows["patient_id"])], f"No {phrase} sample."))
         empty = rows[["slide_id", "gsm", "fovs"]] == ""
         empty = empty[empty.any(axis=1)]
         lacks = (phrases.listing([LINKS[link] for link in empty.columns[row]], joiner="or") for row in empty.to_numpy())
         problems = (f"The {phrase} sample has no {links}." for links in lacks)
-        found.append(findings(release, SAMPLE_SHEET, "gap", rows.loc[empty.index, "patient_id"], problems))
-    short = ids[ids.isin([id for part in found[1:] for id in part["id"]])]
+        problem_rows.append(findings(release, SAMPLE_SHEET, "gap", rows.loc[empty.index, "patient_id"], problems))
+    short = ids[ids.isin([id for part in problem_rows[1:] for id in part["id"]])]
     summary = f"{len(ids) - len(short):,} of {len(ids):,} CRC patients have both samples, with slide, GSM and FOVs."
-    return conclude(name, found, summary + (f" Incomplete: {phrases.listing(short)}." if len(short) else ""))
+    return conclude(name, problem_rows, summary + (f" Incomplete: {phrases.listing(short)}." if len(short) else ""))
 
 
 def study_linkage(release: Release) -> Check:
@@ -49,7 +49,7 @@ def study_linkage(release: Release) -> Check:
         ids.isin(named["patient_id"]),
         ids.isin(named.loc[named["study_basis"] != "inferred", "patient_id"]),
     )
-    found = [
+    problem_rows = [
         findings(release, CSCC, "gap", ids[~linked], "No study is named."),
         findings(release, CSCC, "gap", ids[linked & ~stated], "The study is inferred, not stated."),
     ]
@@ -61,7 +61,7 @@ def study_linkage(release: Release) -> Check:
         + (f", and {inferred:,} an inferred one. " if inferred else ". ")
         + (f"The rows go on to {deeper}." if deeper else "None is linked to a specimen, slide, GSM or FOV.")
     )
-    return conclude(name, found, summary)
+    return conclude(name, problem_rows, summary)
 
 
 def recomputed(release: Release) -> Iterator[Recomputed]:

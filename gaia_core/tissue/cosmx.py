@@ -27,8 +27,8 @@ def as_positions(data: TableData, stem: str) -> TableData:
     tissues = [name for _, name in slides]
     names = {}
     for slide in slides:
-        own_tissue = slide[1] if tissues.count(slide[1]) == 1 else ""
-        options = [prefix if len(slides) == 1 else "", own_tissue, slide[0]]
+        unique_tissue = slide[1] if tissues.count(slide[1]) == 1 else ""
+        options = [prefix if len(slides) == 1 else "", unique_tissue, slide[0]]
         names[slide] = [name for name in dict.fromkeys(options) if name] or [stem]
     chosen = [names[slide] for slide in zip(number, tissue, strict=True)]
     positions = pd.DataFrame(

@@ -22,9 +22,9 @@ _ON = TIMEPOINTS["on"]
 def known_patients(release: Release) -> list[tuple[str, str]]:
     """The cohort and id of every patient that any table names."""
     tables = [*cohort_tables(release).items(), (cohorts.PAIRED.id, PANEL), (cohorts.PAIRED.id, VECTORS)]
-    found = [(cohort, id) for cohort, table in tables for id in release.rows(table)["patient_id"].unique()]
+    named = [(cohort, id) for cohort, table in tables for id in release.rows(table)["patient_id"].unique()]
     sheet = samples(release)
-    return list(dict.fromkeys([*found, *zip(sheet["cohort"], sheet["patient_id"], strict=True)]))
+    return list(dict.fromkeys([*named, *zip(sheet["cohort"], sheet["patient_id"], strict=True)]))
 
 
 def sample_steps(release: Release, subject: Subject) -> Iterator[Step]:
@@ -49,20 +49,20 @@ def _values(row: pd.Series, columns: Sequence[str]) -> str:
     return "; ".join(f"{LABELS.label(column)} {phrases.precise(row[column])}" for column in columns)
 
 
-def _follows_from_axes(cohort: Cohort, own: pd.DataFrame) -> bool:
+def _follows_from_axes(cohort: Cohort, patient: pd.DataFrame) -> bool:
     """Whether the patient's gates are what the cohort's formula makes of the model's own outputs."""
-    return bool(cohort.gates_from and np.allclose(cohort.gates_from(own), own[list(GATES)], rtol=1e-9, atol=0))
+    return bool(cohort.gates_from and np.allclose(cohort.gates_from(patient), patient[list(GATES)], rtol=1e-9, atol=0))
 
 
 def _pretreatment(release: Release, cohort: Cohort, patient: str) -> Iterator[Step]:
     rows = cohorts.patients(release, cohort.id)
     lane = TIMEPOINTS[cohort.scored_at] if cohort.scored_at else ""
-    if (own := rows[rows["patient_id"] == patient]).empty:
+    if (patient_rows := rows[rows["patient_id"] == patient]).empty:
         yield Step("Inputs", "Not reported", "missing", f"Not in {cohort.table.file}.", lane=lane)
         return
-    row, inferred = own.iloc[0], {item.column for item in release.inferences(cohort.table)}
+    row, inferred = patient_rows.iloc[0], {item.column for item in release.inferences(cohort.table)}
     known = _values(row, [gate for gate in GATES if gate not in inferred])
-    if _follows_from_axes(cohort, own):
+    if _follows_from_axes(cohort, patient_rows):
         stage = "Gates"
         yield Step("Inputs", "Predicted module supports", "stated", _values(row, cohort.axes), lane=lane)
         yield Step(stage, "Gates, from those supports", "computed", known, lane=lane)
@@ -87,6 +87,6 @@ def _on_treatment(release: Release, patient: str) -> Iterator[Step]:
         label = f"Panel score {phrases.precise(row['score'])}"
         yield Step("Score", label, _basis(row), working.panel(row, rows).text, lane=_ON)
     vectors = release.rows(VECTORS)
-    if len(own := vectors[vectors["patient_id"] == patient]):
-        size = f"{phrases.count(own['module'].nunique(), 'module')} at {phrases.count(own['step'].nunique(), 'step')}"
+    if len(changes := vectors[vectors["patient_id"] == patient]):
+        size = " at ".join(phrases.count(changes[name].nunique(), name) for name in ("module", "step"))
         yield Step("Inputs", "Predicted and measured module changes", "stated", size, lane=_ON)

@@ -71,23 +71,23 @@ def shared_fovs(release: Release) -> pd.DataFrame:
 
 def unmatched(release: Release) -> pd.DataFrame:
     """Findings for what the sheet names and the patient tables, GEO series or position files lack."""
-    sheet, found = samples(release), []
+    sheet, gaps = samples(release), []
     for cohort, table in cohort_tables(release).items():
         ids = sheet.loc[sheet["cohort"] == cohort, "patient_id"]
         strangers = ids[~ids.isin(release.rows(table)["patient_id"])]
-        found.append(findings(release, SAMPLE_SHEET, "gap", strangers, f"This patient is not in {table.file}."))
+        gaps.append(findings(release, SAMPLE_SHEET, "gap", strangers, f"This patient is not in {table.file}."))
     if release.has(GEO_SAMPLES):
         series = phrases.listing(release.rows(GEO_SAMPLES)["series"].unique(), joiner="or")
         rows = sheet[(sheet["gsm"] != "") & (sheet["series"] == "")]
-        found.append(findings(release, SAMPLE_SHEET, "gap", rows["patient_id"], rows["gsm"] + f" is not in {series}."))
+        gaps.append(findings(release, SAMPLE_SHEET, "gap", rows["patient_id"], rows["gsm"] + f" is not in {series}."))
     if release.has(FOV_POSITIONS):
         names, placed = slide_names(release), release.rows(FOV_POSITIONS).groupby("slide_id")["fov"].agg(set).to_dict()
         rows = sheet[sheet["slide_id"] != ""]
         problems = pd.Series([_unplaced(row, names, placed) for row in rows.itertuples()], rows.index, dtype=object)
-        found.append(
+        gaps.append(
             findings(release, SAMPLE_SHEET, "gap", rows["patient_id"][problems != ""], problems[problems != ""])
         )
-    return gather(found)
+    return gather(gaps)
 
 
 def _unplaced(row: pd.Series, names: dict[str, str], placed: dict[str, set[float]]) -> str:
@@ -100,10 +100,10 @@ def _unplaced(row: pd.Series, names: dict[str, str], placed: dict[str, set[float
 def holding(release: Release, name: str) -> pd.DataFrame:
     """The sheet's rows that have a specimen, slide, GSM or study of this name, in any case."""
     sheet = release.rows(SAMPLE_SHEET)
-    found = pd.Series(False, sheet.index)
+    is_named = pd.Series(False, sheet.index)
     for column in NAMED_BY:
-        found |= sheet[column].str.lower() == (name.lower() or None)
-    return sheet[found]
+        is_named |= sheet[column].str.lower() == (name.lower() or None)
+    return sheet[is_named]
 
 
 def studies_listing(release: Release, gsm: str) -> list[str]:

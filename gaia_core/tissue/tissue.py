@@ -15,21 +15,21 @@ from gaia_core.tissue.tables import GEO_SAMPLES
 _STAGES = {column: phrases.capital(noun) for column, noun in LINKS.items()}
 
 
-def located(own: pd.DataFrame) -> pd.DataFrame:
+def located(sheet: pd.DataFrame) -> pd.DataFrame:
     """The rows of a sample sheet that name a specimen, slide, GSM or FOV."""
-    return own[(own[list(LINKS)] != "").any(axis=1)]
+    return sheet[(sheet[list(LINKS)] != "").any(axis=1)]
 
 
 def tissue_steps(release: Release, cohort: str, patient: str, expected: Collection[str] = ()) -> Iterator[Step]:
     """What the sample sheet says of a patient. A timepoint that is `expected` and has no sample shows as a gap."""
-    own = samples_of(release, cohort, patient)
-    yield from _studies(release, own)
-    found = located(own)
-    if found.empty and not expected:
+    sheet = samples_of(release, cohort, patient)
+    yield from _studies(release, sheet)
+    specimens = located(sheet)
+    if specimens.empty and not expected:
         detail = "The trail stops at the study: no specimen, slide, GSM or FOV."
         yield Step("Specimen", "Not reported", "missing", detail)
     for timepoint, lane in TIMEPOINTS.items():
-        rows = found[found["timepoint"] == timepoint]
+        rows = specimens[specimens["timepoint"] == timepoint]
         for _, sample in rows.iterrows():
             yield from _sample(release, sample, lane)
         if rows.empty and timepoint in expected:
@@ -38,13 +38,13 @@ def tissue_steps(release: Release, cohort: str, patient: str, expected: Collecti
 
 def candidates(release: Release, cohort: str, patient: str) -> dict[str, str]:
     """The link of each GSM of a patient's study, for a patient who has none. None is known to hold their tissue."""
-    own = samples_of(release, cohort, patient)
-    listed = {} if (own["gsm"] != "").any() else dict.fromkeys(";".join(own["study_samples"]).split(";"))
+    sheet = samples_of(release, cohort, patient)
+    listed = {} if (sheet["gsm"] != "").any() else dict.fromkeys(";".join(sheet["study_samples"]).split(";"))
     return {gsm: reference_url(gsm, simulated=release.simulated) for gsm in listed if gsm}
 
 
-def _studies(release: Release, own: pd.DataFrame) -> Iterator[Step]:
-    named = own[own["study"] != ""].drop_duplicates("study")
+def _studies(release: Release, sheet: pd.DataFrame) -> Iterator[Step]:
+    named = sheet[sheet["study"] != ""].drop_duplicates("study")
     if named.empty:
         yield Step("Study", "Not reported", "missing")
     for row in named.itertuples():

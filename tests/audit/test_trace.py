@@ -30,8 +30,8 @@ def test_a_slide_or_gsm_finds_all_its_patients(example):
     expected = sheet.loc[sheet["gsm"] == "SIM-GSM-1", "patient_id"].tolist()
     assert len(expected) > 1
     assert (
-        [found.id for found in trace(example, "sim-gsm-1")]
-        == [found.id for found in trace(example, "SIM-SLIDE-1")]
+        [lineage.id for lineage in trace(example, "sim-gsm-1")]
+        == [lineage.id for lineage in trace(example, "SIM-SLIDE-1")]
         == expected
     )
 

@@ -53,8 +53,8 @@ def test_positions_in_two_units_are_refused():
 
 def test_a_fov_in_two_samples_is_reported_by_row():
     sheet = "cohort,patient_id,slide_id,fovs\ncrc,a,S,1-9\ncrc,b,T,1\ncrc,c,s,20;4-5\n"
-    (found,) = samples.shared_fovs(release_of(patient_sample_provenance=sheet)).itertuples()
-    assert (found.line, found.problem) == (4, "FOV 4-5 of slide S is also given to a, on line 2.")
+    (clash,) = samples.shared_fovs(release_of(patient_sample_provenance=sheet)).itertuples()
+    assert (clash.line, clash.problem) == (4, "FOV 4-5 of slide S is also given to a, on line 2.")
 
 
 def test_a_user_completes_the_published_lineage_and_exports_it(published, shared, tmp_path):
@@ -64,9 +64,33 @@ def test_a_user_completes_the_published_lineage_and_exports_it(published, shared
     files = [Source("sheet.csv", sheet.encode()), Source.from_path(shared / "formats" / series)]
     write_folder(release_files(read_sources(files, "mine", base=published)), tmp_path / "out")
     release = open_release(tmp_path / "out")
-    found = {(step.stage, step.lane): step for step in trace(release, listed.gsm)[0].steps}
-    assert (found["Specimen", "Pretreatment"].label, found["Study", ""].basis) == ("P2_Pre", "inferred")
-    assert listed.title in found["GSM", "Pretreatment"].detail
-    assert found["GSM", "Pretreatment"].url.endswith(f"acc={listed.gsm}")
+    steps = {(step.stage, step.lane): step for step in trace(release, listed.gsm)[0].steps}
+    assert (steps["Specimen", "Pretreatment"].label, steps["Study", ""].basis) == ("P2_Pre", "inferred")
+    assert listed.title in steps["GSM", "Pretreatment"].detail
+    assert steps["GSM", "Pretreatment"].url.endswith(f"acc={listed.gsm}")
     assert samples.unmatched(release)["problem"].tolist() == ["GSM0 is not in GSE99709."]
     assert verify(release).checks["crc.paired_lineage"].detail.startswith("1 of 11")
+
+
+A_PRE, A_ON, B = "a,pre,a1,S,GSM1,1-4", "a,on,a2,S,GSM1,5", "b,pre,b1,T,GSM2,7"
+FULL = f"cohort,patient_id,timepoint,sample_id,slide_id,gsm,fovs\ncrc,{A_PRE}\ncrc,{A_ON}\ncrc,{B}\n"
+
+
+@pytest.mark.parametrize(
+    ("sheet", "expected"),
+    [
+        ("patient_id,timepoint,gsm\na,pre,GSM9", ["a,pre,a1,S,GSM9,1-4", A_ON, B]),
+        ("patient_id,sample_id,gsm\na,a2,GSM9", [A_PRE, "a,on,a2,S,GSM9,5", B]),
+        ("patient_id,gsm\nb,GSM9", [A_PRE, A_ON, "b,pre,b1,T,GSM9,7"]),
+        ("patient_id,fovs\nb,8-9", [A_PRE, A_ON, "b,pre,b1,T,GSM2,8-9"]),
+        ("patient_id,gsm\na,GSM9", [A_PRE, A_ON, B, "a,,,,GSM9,"]),
+        ("patient_id,timepoint,slide_id\nb,on,U", [A_PRE, A_ON, B, "b,on,,U,,"]),
+        ("patient_id,timepoint,slide_id\nb,pre,T\nb,pre,U", [A_PRE, A_ON, B, "b,pre,b1,U,,"]),
+    ],
+)
+def test_a_second_sheet_changes_only_what_it_states(sheet, expected):
+    header, *rows = sheet.splitlines()
+    second = Source("more.csv", "\n".join([f"cohort,{header}", *(f"crc,{row}" for row in rows)]).encode())
+    release = read_sources([second], "mine", base=release_of(patient_sample_provenance=FULL))
+    frame = release.tables["patient_sample_provenance"][FULL.splitlines()[0].split(",")[1:]]
+    assert sorted(frame.apply(",".join, axis=1)) == sorted(expected)
