@@ -1,9 +1,10 @@
 """The Release: typed tables, and what is known of where they came from."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, wraps
-from typing import TypeVar, TypeVarTuple
+from typing import BinaryIO, TypeVar, TypeVarTuple
 
 import numpy as np
 import pandas as pd
@@ -12,7 +13,6 @@ from gaia_core.files.reader import TableData
 from gaia_core.files.receipt import Receipt
 from gaia_core.files.schema import Table
 from gaia_core.memo import Memo
-from gaia_core.release.large import LargeTable
 from gaia_core.release.manifest import Inference, Manifest, Origin
 from gaia_core.text import phrases
 
@@ -25,6 +25,32 @@ WARNINGS = {  # by mark
     "experiments": "Real experiments: these results were measured. "
     "They are no model’s predictions, and none is a figure of Gaia’s.",
 }
+
+
+@dataclass(frozen=True, eq=False)
+class LargeTable(TableData, ABC):
+    """A table that is stored as Parquet. Its `frame` only sums the rows up; they are read when asked for."""
+
+    @property
+    def file(self) -> str:
+        return f"{self.table.name}.parquet"
+
+    @property
+    @abstractmethod
+    def bytes_held(self) -> int:
+        """The memory that its rows take."""
+
+    @abstractmethod
+    def all_rows(self) -> pd.DataFrame:
+        """Every row, in memory."""
+
+    @abstractmethod
+    def write(self, file: BinaryIO, simulated: bool) -> None:
+        """Write every row as Parquet."""
+
+    @abstractmethod
+    def after(self, earlier: TableData) -> "LargeTable":
+        """These rows together with those of a file that was read before."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)

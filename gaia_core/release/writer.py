@@ -16,9 +16,8 @@ from gaia_core.files.reader import TableData
 from gaia_core.files.schema import Table
 from gaia_core.files.spreadsheet import to_csv
 from gaia_core.release.declaring import MARKS
-from gaia_core.release.large import LargeTable
 from gaia_core.release.manifest import FILE, manifest_bytes
-from gaia_core.release.model import Release
+from gaia_core.release.model import LargeTable, Release
 
 _LARGE = 10_000_000  # bytes, past which speed matters more than size
 
