@@ -6,10 +6,21 @@ from functools import cache, partial
 import numpy as np
 from scipy.special import expit, ndtri
 
-from gaia_core.metrics.kernels import classification, metrics, resample, survival, weighted
-from gaia_core.metrics.kernels.intervals import newcombe, wilson
-from gaia_core.metrics.kernels.resample import OfCounts
-from gaia_core.metrics.kernels.weighted import Array
+from gaia_core.metrics import (
+    calibration,
+    classification,
+    correlation,
+    discrimination,
+    precision_recall,
+    prediction_error,
+    resample,
+    survival,
+    weighted,
+)
+from gaia_core.metrics.discrimination import newcombe
+from gaia_core.metrics.intervals import wilson
+from gaia_core.metrics.resample import OfCounts
+from gaia_core.metrics.weighted import Array
 
 RUNS, DRAWS = 2_000, 2_000
 RHO, AUC, RATE = 0.6, 0.8, 0.9
@@ -18,7 +29,7 @@ POPULATION = 1_000_000  # patients, whose figures are taken as the true values o
 Ends = tuple[float, float] | None
 
 
-def _bootstrap(statistic: metrics.Weighted, seed: int, *columns: Array) -> Ends:
+def _bootstrap(statistic: weighted.Weighted, seed: int, *columns: Array) -> Ends:
     draws = resample.bootstrap(partial(statistic, *columns), np.arange(len(columns[0])), DRAWS, seed)
     return resample.percentile_interval(draws)
 
@@ -27,14 +38,14 @@ def _intervals(n: int, seed: int) -> Iterator[tuple[str, float, Ends]]:
     """Each interval on one sample, beside the value in the population that the sample is from."""
     rng = np.random.default_rng([n, seed])
     x, y = rng.multivariate_normal([0, 0], [[1, RHO], [RHO, 1]], n).T
-    yield "Pearson, bootstrap", RHO, _bootstrap(weighted.pearson, seed, x, y)
-    yield "Spearman, bootstrap", 6 / np.pi * np.arcsin(RHO / 2), _bootstrap(weighted.spearman, seed, x, y)
-    yield "MAE, bootstrap", np.sqrt(4 * (1 - RHO) / np.pi), _bootstrap(weighted.mae, seed, x, y)
+    yield "Pearson, bootstrap", RHO, _bootstrap(correlation.pearson, seed, x, y)
+    yield "Spearman, bootstrap", 6 / np.pi * np.arcsin(RHO / 2), _bootstrap(correlation.spearman, seed, x, y)
+    yield "MAE, bootstrap", np.sqrt(4 * (1 - RHO) / np.pi), _bootstrap(prediction_error.mae, seed, x, y)
     yield "Mean, bootstrap", 0, _bootstrap(weighted.mean, seed, x)
     labels = (np.arange(n) < n // 2).astype(float)
     scores = rng.normal(np.sqrt(2) * ndtri(AUC) * labels)
-    yield "AUC, Newcombe", AUC, newcombe(metrics.value(weighted.auc, scores, labels), n // 2, n - n // 2)
-    yield "AUC, bootstrap", AUC, _bootstrap(weighted.auc, seed, scores, labels)
+    yield "AUC, Newcombe", AUC, newcombe(weighted.value(discrimination.auc, scores, labels), n // 2, n - n // 2)
+    yield "AUC, bootstrap", AUC, _bootstrap(discrimination.auc, seed, scores, labels)
     low, high = wilson(rng.binomial(n, RATE) / n, n)
     yield "Pass rate, Wilson", RATE, (float(low), float(high))
 
@@ -46,16 +57,16 @@ def _study(n: int, rng: np.random.Generator) -> tuple[dict[str, OfCounts], dict[
     labels, calls = (rng.random(n) < probability).astype(float), (probability >= 0.4).astype(float)
     lives, followed = rng.exponential(np.exp(0.7 * benefit)), rng.exponential(2, n)
     times, events = np.minimum(lives, followed), (lives <= followed).astype(float)
-    auc, other = weighted.Auc(probability, labels), weighted.Auc(weaker, labels)
+    auc, other = discrimination.Auc(probability, labels), discrimination.Auc(weaker, labels)
     drawn: dict[str, OfCounts] = {
-        "Average precision": partial(classification.average_precision, probability, labels),
-        "Precision–recall AUC": partial(classification.pr_auc, probability, labels),
-        "Brier score": partial(classification.brier, probability, labels),
+        "Average precision": partial(precision_recall.average_precision, probability, labels),
+        "Precision–recall AUC": partial(precision_recall.pr_auc, probability, labels),
+        "Brier score": partial(calibration.brier, probability, labels),
         "Balanced accuracy": partial(classification.balanced_accuracy, calls, labels),
         "F1": partial(classification.f1, calls, labels),
         "MCC": partial(classification.mcc, calls, labels),
         "C-index": survival.Concordance(probability, times, events),
-        "AUC within site": weighted.Auc(probability, labels, site),
+        "AUC within site": discrimination.Auc(probability, labels, site),
         "AUC difference": lambda counts: auc(counts) - other(counts),
     }
     shares = {

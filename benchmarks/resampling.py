@@ -14,8 +14,8 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.common import Targets, best_time, in_new_process, scaled_release
 from gaia_core import open_release, verify
-from gaia_core.metrics.kernels import resample, weighted
-from gaia_core.metrics.kernels.weighted import Array
+from gaia_core.metrics import discrimination, resample
+from gaia_core.metrics.weighted import Array
 
 _EVERY_TEST = """
 from gaia_core import open_release, stress, verify
@@ -61,9 +61,9 @@ def _against_proc(targets: Targets) -> None:
     scores = rng.normal(labels)
     rows = "".join(f"{score},{label}\n" for score, label in zip(scores, labels, strict=True))
     theirs, *ends = map(float, subprocess.check_output(["Rscript", "-e", _PROC], input=rows, text=True).split())
-    first = partial(_from_scratch, partial(weighted.Auc, scores, labels), _PATIENTS)
+    first = partial(_from_scratch, partial(discrimination.Auc, scores, labels), _PATIENTS)
     ours = best_time(first)
-    shared = best_time(lambda: resample.bootstrap(weighted.Auc(scores, labels), np.arange(_PATIENTS)))
+    shared = best_time(lambda: resample.bootstrap(discrimination.Auc(scores, labels), np.arange(_PATIENTS)))
     name = f"AUC, n = {_PATIENTS:,}"
     targets.at_least(f"{name}: times faster than pROC", theirs / ours, 60, f"{ours:.3f} s against {theirs:.1f} s")
     targets.at_least(f"{name}: the same for a further score", theirs / shared, 60, f"{shared:.3f} s")

@@ -8,8 +8,8 @@ from functools import partial
 import numpy as np
 
 from benchmarks.common import Targets, best_time
-from gaia_core.metrics.kernels import resample
-from gaia_core.metrics.kernels.survival import Concordance
+from gaia_core.metrics import resample
+from gaia_core.metrics.survival import Concordance
 
 PATIENTS, DRAWS = 50_000, 100
 

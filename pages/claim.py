@@ -3,9 +3,10 @@
 import streamlit as st
 
 from gaia_core.audit.ledger import MEANINGS
-from gaia_core.audit.stress.answers import QUESTIONS
+from gaia_core.audit.stress.analyses import resampling_groups
+from gaia_core.audit.stress.answers import STRESS_TESTS, feature_tests
 from gaia_core.audit.stress.influence import exclusion_sentence
-from gaia_core.audit.stress.suite import claim_without, group_ids, resampling_groups
+from gaia_core.audit.stress.suite import claim_without, group_ids
 from gaia_core.text import phrases
 from gaia_core.text.glossary import LATER_PACKAGE
 from gaia_core.text.markup import badge
@@ -26,7 +27,7 @@ claim = whole = view.ledger[id]
 
 headline, summary, rows_place = st.container(gap="xsmall"), st.empty(), st.container()
 opening = st.container(gap="xsmall")
-places = {question: st.container(gap="xsmall") for question in QUESTIONS}
+places = {question: st.container(gap="xsmall") for question in (*STRESS_TESTS, *(test.id for test in feature_tests()))}
 
 subset, earlier = "", None
 if whole.value is not None:

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
+from gaia_core.metrics.declared import statistics_of
 from gaia_core.studies import reading
 from gaia_core.studies.ids import Figure
-from gaia_core.studies.measures import measures_of
 from gaia_core.studies.patients import patients_of
 from gaia_core.ui import page
 from gaia_core.ui.studies import patients as study_patients
@@ -29,10 +29,10 @@ patients = patients_of(view.release, study)
 answer = st.container(gap="xsmall")
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
-    measures = {name: measure.title for name, measure in measures_of(study).items()}
-    main = next(iter(measures))
-    statistic = params.select("Statistic", "statistic", measures, main, width=240) or main
-    scores = {score.name: score for score in study.scores if statistic in measures_of(study, score)}
+    statistics = {id: statistic.title for id, statistic in statistics_of(study).items()}
+    main = next(iter(statistics))
+    statistic = params.select("Statistic", "statistic", statistics, main, width=240) or main
+    scores = {score.name: score for score in study.scores if statistic in statistics_of(study, score)}
     names, default = {name: score.column for name, score in scores.items()}, next(iter(scores))
     if len(names) > 1:
         score = params.select("Score", "score", names, default, clears=["threshold"], width=240) or default

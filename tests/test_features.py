@@ -11,6 +11,7 @@ from gaia_core.audit.declaration import Declaration
 from gaia_core.audit.level import Level
 from gaia_core.features import LEVELS, TABLES
 from gaia_core.files.schema import Column, Table
+from gaia_core.metrics.outcomes import MEASUREMENT
 from gaia_core.metrics.rows import ClaimRows
 from tests.support import release_of
 
@@ -27,7 +28,7 @@ def mice(predicted):
 @pytest.fixture(autouse=True)
 def declared(monkeypatch):
     def rows(release, _):
-        return ClaimRows((MICE,), "mouse", "amounts", release.rows(MICE)[list(COLUMNS)], "predicted", "weighed")
+        return ClaimRows((MICE,), "mouse", MEASUREMENT, release.rows(MICE)[list(COLUMNS)], "predicted", "weighed")
 
     claim = Declaration("mice.spearman", "mice", "Weight: Spearman", "all", "spearman", "", "")
     level = Level("mice", "Mice", "", "mice", lambda _: {MICE: {"weighed": 0}}, {"all": rows}, lambda _: [claim])

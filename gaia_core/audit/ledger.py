@@ -14,8 +14,9 @@ from gaia_core.audit.checking import run_checks
 from gaia_core.audit.declaration import Declaration
 from gaia_core.audit.level import Level
 from gaia_core.errors import InputError, Problem, Undefined
-from gaia_core.metrics import STATISTICS, Statistic
+from gaia_core.metrics.declared import STATISTICS
 from gaia_core.metrics.rows import ClaimRows
+from gaia_core.metrics.statistic import Statistic
 from gaia_core.release.manifest import FILE, Origin
 from gaia_core.release.model import Release
 from gaia_core.release.reported import Reported
@@ -78,7 +79,7 @@ class Claim:
         """The value with its unit."""
         if self.value is None:
             return "no value"
-        return self.statistic.text(self.value) + (" points" if self.statistic.unit == "points" else "")
+        return self.statistic.text(self.value) + (" points" if self.statistic.scale.unit == "points" else "")
 
     @property
     def reported_text(self) -> str:

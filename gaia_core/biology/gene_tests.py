@@ -10,7 +10,7 @@ from gaia_core.biology.genes import CANCELLED
 from gaia_core.biology.results import EDITS, SIGNS
 from gaia_core.biology.shift import FEWEST_BACKGROUND, RANDOM_SETS, Reading, ShiftAudit, audit_shift, reading_of
 from gaia_core.biology.tables import BIOLOGY
-from gaia_core.metrics.kernels.weighted import Array, Codes
+from gaia_core.metrics.weighted import Array, Codes
 from gaia_core.release.model import Release, once
 from gaia_core.text import phrases
 

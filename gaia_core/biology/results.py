@@ -7,7 +7,7 @@ import pandas as pd
 
 from gaia_core.biology.genes import gene_scores
 from gaia_core.biology.tables import BIOLOGY
-from gaia_core.metrics.kernels.intervals import wilson
+from gaia_core.metrics.intervals import wilson
 from gaia_core.release.model import Release, once
 from gaia_core.text import phrases
 

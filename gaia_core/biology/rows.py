@@ -15,11 +15,11 @@ from gaia_core.biology.results import (
     trivial_sentence,
 )
 from gaia_core.biology.tables import AUDIT, BIOLOGY, GENE_DELTAS, WEIGHTS
-from gaia_core.metrics.rows import ClaimRows, Holds, Remark, caveats
+from gaia_core.metrics.outcomes import RESULT
+from gaia_core.metrics.rows import ClaimRows, Remark, caveats
 from gaia_core.release.model import Release
 
 GROUPS = ("tissue", "receiver_readout", "sender_program")
-_HOLDS: dict[str, Holds] = {"all_decreased": "flags", "share_decreased": "shares"}
 
 
 def _titles(release: Release) -> dict[str, str]:
@@ -55,14 +55,14 @@ def pass_rows(release: Release, edit: str) -> ClaimRows:
     data = ClaimRows(
         (BIOLOGY, GENE_DELTAS, WEIGHTS),
         "row",
-        "flags",
+        RESULT,
         rows[["row_id", *about, *inputs, f"{edit}_signed_score", f"{edit}_pass"]],
         f"{edit}_pass",
         needs=f"a result for {name}",
         caveats=caveats(release, BIOLOGY, inputs, stored),
         groups=GROUPS,
         titles=_titles(release),
-        reference=wrong_pathway if release.experiments else constant_answer,  # an experiment gives no answers
+        baseline=wrong_pathway if release.experiments else constant_answer,  # an experiment gives no answers
     )
     is_other = release.experiments & rows[f"{edit}_pass"].isna() & rows[["ko_pass", "oe_pass"]].notna().any(axis=1)
     reasons = {"Not applicable.": outcome == NOT_APPLICABLE, "No result.": outcome == NO_RESULT}
@@ -77,7 +77,7 @@ def audited_rows(release: Release, column: str) -> ClaimRows:
     data = ClaimRows(
         (AUDIT, GENE_DELTAS, WEIGHTS),
         "row",
-        _HOLDS[column],
+        RESULT,
         rows.drop(columns="reason").assign(all_decreased=(rows["share_decreased"] == 1)),
         column,
         left_out=outside.loc[~outside["row_id"].isin(audits["row_id"]), ["row_id", "reason"]],

@@ -6,8 +6,8 @@ from functools import lru_cache
 import numpy as np
 
 from gaia_core.biology.genes import CANCELLED
-from gaia_core.metrics.kernels import resample
-from gaia_core.metrics.kernels.weighted import Array, Codes
+from gaia_core.metrics import resample
+from gaia_core.metrics.weighted import Array, Codes
 
 FEWEST_BACKGROUND = 10
 RANDOM_SETS = 2_000

@@ -2,6 +2,7 @@
 
 import io
 import sys
+from collections.abc import Callable
 
 import typer
 
@@ -25,7 +26,7 @@ from gaia_core.cli import (
     verify,
 )
 
-COMMANDS = {
+COMMANDS: dict[str, Callable[..., None]] = {
     "serve": serve.command,
     "fetch": fetch.command,
     "verify": verify.command,

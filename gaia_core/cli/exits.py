@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from typing import Any, NoReturn
 
 from gaia_core.errors import InputError
-from gaia_core.release.downloads.incomplete import Incomplete
+from gaia_core.release.downloads.web import Incomplete
 
 CANNOT_RUN = 2
 INCOMPLETE = 3  # the result stands, but rests on a built-in release of which some files could not be had

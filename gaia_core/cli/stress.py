@@ -30,7 +30,7 @@ def command(
     from gaia_core.audit.stress.alternatives import ZERO_NOTE
     from gaia_core.audit.stress.record import record
     from gaia_core.audit.stress.suite import stress
-    from gaia_core.metrics.kernels.resample import DRAWS, SEED
+    from gaia_core.metrics.resample import DRAWS, SEED
 
     loaded = audited(release, against, verbose, id_column, prediction_column)
     tests = stress(loaded, claim, exclude=exclude or (), by=by, earlier=opened(earlier, verbose) if earlier else None)

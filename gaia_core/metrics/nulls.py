@@ -1,36 +1,60 @@
-"""What a figure would be if the predictions had nothing to do with the rows. A statistic names one as its `null`."""
+"""What a figure would be if the predictions had nothing to do with the rows: permutation tests."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Protocol
 
 import numpy as np
 
-from gaia_core.metrics.kernels import resample
-from gaia_core.metrics.kernels.resample import DRAWS
-from gaia_core.metrics.kernels.weighted import Array, Codes
-from gaia_core.metrics.rows import ClaimRows
-from gaia_core.metrics.statistic import Null, Shuffle, Statistic
+from gaia_core.metrics import resample
+from gaia_core.metrics.resample import OfOrders
+from gaia_core.metrics.scale import Scale
+from gaia_core.metrics.weighted import Array, Codes
 from gaia_core.text import phrases
 
 
-def none(statistic: Statistic, data: ClaimRows, value: float) -> tuple[()]:
-    """For a figure of one column, in which there is nothing to shuffle."""
-    return ()
+class Named(Protocol):
+    """What a null needs of its statistic."""
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def label(self) -> str: ...
+
+    @property
+    def scale(self) -> Scale: ...
 
 
-def shuffled(statistic: Statistic, data: ClaimRows, value: float) -> Iterator[Shuffle]:
-    """The observed values shuffled over all the rows, and then within the groups of each stratum."""
-    everyone = np.zeros(len(data.rows), np.intp)
-    yield Shuffle(f"{data.observed} shuffled", statistic, value, statistic.of_orders(data), everyone)
-    yield from shuffled_within(statistic, data, value)
+@dataclass(frozen=True, eq=False)
+class Null:
+    """A null distribution. `p` is one-sided, towards the better result. Public: `name`, `p` and `sentence`."""
+
+    name: str
+    p: float
+    sentence: str
+    statistic: Named = field(repr=False)
+    real: float = field(repr=False)  # on the rows as they are
+    values: Array = field(repr=False)
+    shares: Array | None = field(default=None, repr=False)  # of each value, where they were counted, not drawn
+    by: str = ""  # the column within whose groups the rows were shuffled
+
+    @property
+    def mean(self) -> float:
+        return float(np.average(self.values, weights=self.shares))
 
 
-def shuffled_within(statistic: Statistic, data: ClaimRows, value: float) -> Iterator[Shuffle]:
-    """What knowing each row's group would reach alone. A column with one group, or with a group a row, has none."""
-    for by in data.strata:
-        strata = np.unique(data.rows[by].to_numpy(str), return_inverse=True)[1]
-        if 0 < strata.max() < len(strata) - 1:
-            name = f"{data.observed} shuffled within {data.phrase(by)}"
-            yield Shuffle(name, statistic, value, statistic.of_orders(data), strata, by)
+@dataclass(frozen=True, eq=False)
+class Shuffle:
+    """A null that is yet to be drawn. Those with the same strata can share their draws."""
+
+    name: str
+    statistic: Named
+    real: float
+    of_orders: OfOrders
+    strata: Codes
+    by: str = ""
+    width: int = 1  # the cells that `of_orders` holds for each row
 
 
 def drawn(nulls: Iterable[Null | Shuffle]) -> list[Null]:
@@ -53,13 +77,14 @@ def _draw_together(shuffles: Sequence[Shuffle]) -> Iterator[Null]:
 
 
 def _worded(shuffle: Shuffle, draws: Array) -> Null:
-    statistic, higher, draws = shuffle.statistic, shuffle.statistic.higher_is_better, draws[~np.isnan(draws)]
+    statistic, text, total = shuffle.statistic, shuffle.statistic.scale.text, len(draws)
+    higher, draws = statistic.scale.better == "higher", draws[~np.isnan(draws)]
     p = resample.sampled_p(draws, shuffle.real, higher=higher)
     edge = np.percentile(draws, 95 if higher else 5)
-    average = f" averages {statistic.text(draws.mean())}, and" if shuffle.by else ""
+    average = f" averages {text(draws.mean())}, and" if shuffle.by else ""
     sentence = (
         f"With {phrases.uncapital(shuffle.name)}, {statistic.name}{average} is at {'most' if higher else 'least'} "
-        f"{statistic.text(edge)} in 95% of {DRAWS:,} draws. Unshuffled it is {statistic.text(shuffle.real)}, "
+        f"{text(edge)} in 95% of {total:,} draws. Unshuffled it is {text(shuffle.real)}, "
         f"with p = {phrases.sampled_p(p)}."
     )
     return Null(shuffle.name, p, sentence, statistic, shuffle.real, draws, by=shuffle.by)

@@ -9,23 +9,12 @@ import numpy as np
 import pandas as pd
 
 from gaia_core.files.schema import Table
-from gaia_core.metrics.kernels.weighted import Array, Codes
+from gaia_core.metrics.outcomes import Outcome
+from gaia_core.metrics.weighted import Array, Codes
 from gaia_core.release.labels import Labels
 from gaia_core.release.model import Release
 
 EXCLUDED = "Excluded by the reader."
-
-Holds = Literal[
-    "amounts",  # a prediction and an observed number
-    "labels",  # a score, and 1 for a responder or 0
-    "probabilities",  # as labels, with a score from 0 to 1
-    "calls",  # as labels, with 1 for a score that calls a responder or 0
-    "survival",  # a score, a time, and 1 for an event or 0
-    "survival calls",
-    "flags",  # 1 or 0
-    "shares",  # a fraction
-    "vectors",  # predicted and measured changes
-]
 
 
 class Remark(NamedTuple):
@@ -78,7 +67,7 @@ class ClaimRows:
 
     tables: tuple[Table, ...]  # the first is the one that cannot be done without
     noun: str
-    holds: Holds
+    outcome: Outcome
     rows: pd.DataFrame
     x: str
     y: str = ""
@@ -101,7 +90,8 @@ class ClaimRows:
     inputs: tuple[str, ...] = ()  # the columns that `x` is made of, each higher for a responder
     input_caveats: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # by column: what it really holds
     denominator: str = ""  # the column of patients behind each observed percentage
-    reference: Callable[["ClaimRows"], Remark | None] | None = None  # what no skill reaches, if the rows decide that
+    baseline: Callable[["ClaimRows"], Remark | None] | None = None  # what no skill reaches, if the rows decide that
+    may_be_reversed: bool = False  # whether the reader chose which way `x` runs, for all these rows
 
     # Words.
     owner: str = "this score"  # whose answers `x` holds, as that reads inside a sentence
@@ -182,7 +172,7 @@ class VectorRows(ClaimRows, ABC):
 
 def caveats(release: Release, table: Table, columns: Collection[str], stored: int = 0) -> tuple[str, ...]:
     """What a figure made of these columns rests on: our inferences, and `stored` rows whose inputs are absent."""
-    found = [f"Our inference: {item.text}" for item in release.inferences(table) if item.column in columns]
+    sentences = [f"Our inference: {item.text}" for item in release.inferences(table) if item.column in columns]
     if stored:
-        found.append(f"Rests on stored values for {stored:,} rows, whose inputs are absent.")
-    return tuple(found)
+        sentences.append(f"Rests on stored values for {stored:,} rows, whose inputs are absent.")
+    return tuple(sentences)

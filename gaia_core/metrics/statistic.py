@@ -1,169 +1,193 @@
-"""A statistic, with everything that a stress test, a comparison or a page may ask of it."""
+"""A statistic, declared once: its wording, the outcome that it needs, its kernel and its scale."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field, replace
-from typing import Literal, NamedTuple
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import ClassVar, Literal, NamedTuple
 
 import numpy as np
 
-from gaia_core.metrics.kernels import metrics, resample
-from gaia_core.metrics.kernels.permuted import Permuted, looped
-from gaia_core.metrics.kernels.resample import OfCounts, OfOrders, Prepare
-from gaia_core.metrics.kernels.weighted import Array, Codes
-from gaia_core.metrics.rows import ClaimRows, Holds, Remark
+from gaia_core.metrics import resample, weighted
+from gaia_core.metrics.intervals import TOO_FEW, Interval
+from gaia_core.metrics.nulls import Null, Shuffle
+from gaia_core.metrics.outcomes import Outcome
+from gaia_core.metrics.resample import FEWEST_ROWS, OfCounts, OfOrders, Prepare
+from gaia_core.metrics.rows import ClaimRows, Remark
+from gaia_core.metrics.scale import Ends, Scale
+from gaia_core.metrics.scores import ORIENTED, ScoreForm
+from gaia_core.metrics.weighted import Array, Codes, Needs, Weighted
+from gaia_core.release.study import Score, Study
 from gaia_core.text import phrases
-
-Ends = tuple[float, float]
 
 
 @dataclass(frozen=True)
-class Interval:
-    """A 95% interval. Where there is none, `ends` is None and the sentence says why."""
+class Kernel:
+    """`function` takes the columns of a claim's rows and a matrix of counts, and gives one value a resample.
 
-    ends: Ends | None
-    sentence: str
+    `prepared` and `shuffled` take the columns alone, and give the same values more quickly: from a matrix of counts,
+    and from one of orders, in which row i keeps its prediction and gets the observed values of row `order[i]`.
+    """
 
+    function: Weighted
+    needs: Needs = weighted.any_row
+    prepared: Prepare | None = None
+    shuffled: Callable[..., OfOrders] | None = None
 
-@dataclass(frozen=True, eq=False)
-class Null:
-    """A null distribution. `p` is one-sided, towards the better result. Public: `name`, `p` and `sentence`."""
+    def value(self, *columns: Array) -> float:
+        """With each row counted once. Raises `Undefined` with the reason if there is no value."""
+        return weighted.value(self.function, *columns, needs=self.needs)
 
-    name: str
-    p: float
-    sentence: str
-    statistic: "Statistic" = field(repr=False)
-    real: float = field(repr=False)  # on the rows as they are
-    values: Array = field(repr=False)
-    shares: Array | None = field(default=None, repr=False)  # of each value, where they were counted, not drawn
-    by: str = ""  # the column within whose groups the rows were shuffled
+    def of_counts(self, *columns: Array) -> OfCounts:
+        return self.prepared(*columns) if self.prepared else partial(self.function, *columns)
 
-    @property
-    def mean(self) -> float:
-        return float(np.average(self.values, weights=self.shares))
+    def of_orders(self, x: Array, *observed: Array) -> OfOrders:
+        if self.shuffled:
+            return self.shuffled(x, *observed)
+        once = np.ones((1, len(x)))
 
+        def one_at_a_time(orders: Codes) -> Array:
+            return np.concatenate([self.function(x, *(y[order] for y in observed), once) for order in orders])
 
-@dataclass(frozen=True, eq=False)
-class Shuffle:
-    """A null that is yet to be drawn. Those with the same strata can share their draws."""
-
-    name: str
-    statistic: "Statistic"
-    real: float
-    of_orders: OfOrders
-    strata: Codes
-    by: str = ""
-    width: int = 1  # the cells that `of_orders` holds for each row
+        return one_at_a_time
 
 
-class Held(NamedTuple):
-    """What is resampled in a statistic's place, so that a choice made on all the rows stays as it was."""
+class BootstrapInputs(NamedTuple):
+    """The inputs of a bootstrap, with any choice that was made on all the rows fixed."""
 
-    prepare: Prepare
     columns: tuple[Array, ...]
     clause: str = ""  # such as ", with the step held at 4"
 
 
-IntervalMethod = Callable[["Statistic", ClaimRows, float, str], Interval]  # also takes the value, and what to draw by
-NullMethod = Callable[["Statistic", ClaimRows, float], Iterable[Null | Shuffle]]
-
-
 @dataclass(frozen=True)
 class Statistic:
-    """`kernel` takes the columns of a claim's rows and a matrix of counts, and gives one value a resample.
+    """Five arguments make a statistic with a bootstrap interval and a permutation test, which every study with that
+    outcome then has:
 
-    The first five fields are all that a new statistic needs:
+        Statistic("bias", "the bias", "The mean of {score} less {outcome}.", MEASUREMENT, Kernel(mean_error))
 
-        Statistic("the RMSE", weighted.rmse, ("amounts",), intervals.bootstrap, nulls.shuffled, higher_is_better=False)
+    A family that has a better interval or test, or more to say, overrides the method in its own file.
     """
 
+    id: str
     name: str  # as it reads inside a sentence
-    kernel: metrics.Weighted
-    accepts: tuple[Holds, ...]
-    interval: IntervalMethod
-    null: NullMethod
-    higher_is_better: bool = True
-    has_direction: bool = True  # false for one that only describes, so that neither of two models is ahead on it
-    needs: metrics.Needs = metrics.any_row
+    formula: str  # a sentence about {score}, {outcome} and {call}
+    outcome: Outcome
+    kernel: Kernel
+    scale: Scale = Scale()  # noqa: RUF009
+    form: ScoreForm = ORIENTED
+    prominence: Literal["headline", "main", "other"] = "main"  # in the ledger, in a study's table, or a click away
 
-    # How it is shown.
-    digits: int = 3
-    unit: Literal["", "points", "%"] = ""
-    can_be_tiny: bool = False  # then a value below 0.001 keeps two significant digits
-    caution: Callable[[ClaimRows], str] = lambda data: ""  # said beside the figure
-    difference_caution: Callable[[ClaimRows], str] = lambda data: ""  # and beside a paired difference
-
-    # What it is set against.
-    chance: float | None = None  # what answers that know nothing reach, whatever the rows
-    is_error: bool = False  # in the unit of the rows, so only answers on the same scale can be set against it
-    companions: tuple[tuple[str, "Statistic"], ...] = ()  # by name: given beside it in a comparison
-    ceiling: Callable[[ClaimRows], Remark | None] | None = None  # what a perfect model would reach
-    correlates: Callable[[Array], Array] | None = None  # what to correlate when a baseline is held fixed
-    ranks_labels: bool = False  # an AUC or its p: it has fewest flips, and each input has an AUC of its own
-    weighable: bool = False  # counts need not be whole, so rows can be weighted by their denominators
-    is_derived: bool = False  # a p or a choice, read off another statistic. Differences of it are not resampled
-
-    # Other ways to work it out.
-    prepare: Prepare | None = None  # quicker than the kernel over many batches
-    pairs: bool = False  # it is a share of pairs, and `prepare` takes `groups` within which to count them
-    permuted: Permuted | None = None  # quicker than the kernel on one shuffle at a time
-    held: Callable[[ClaimRows], Held] | None = None
-    most_left_out: int | None = None  # rows, if leaving one out takes too long beyond that
+    is_bootstrapped: ClassVar[bool] = True  # whether its interval takes draws
+    is_derived: ClassVar[bool] = False  # a p or a choice, read off another statistic
+    is_error: ClassVar[bool] = False  # in the unit of the rows, so only answers on that scale are set against it
+    is_correlation: ClassVar[bool] = False  # or akin to one, so that a baseline can be held fixed in it
+    is_of_ranks: ClassVar[bool] = False
+    counts_pairs: ClassVar[bool] = False
+    ranks_labels: ClassVar[bool] = False  # an AUC or its p
+    takes_weights: ClassVar[bool] = False  # its counts need not be whole
+    most_left_out: ClassVar[int | None] = None  # rows, if leaving one out takes too long beyond that
 
     def of(self, data: ClaimRows) -> "Statistic":
-        """This statistic in the unit of these rows. Raises `TypeError` for rows of a kind that it does not accept."""
-        if data.holds not in self.accepts:
-            raise TypeError(
-                f"{self.name} needs rows of {phrases.listing(self.accepts, joiner='or')}, not {data.holds}."
-            )
-        if not self.is_error:
-            return self
-        return replace(self, unit=data.unit, digits=2 if data.unit else 3, can_be_tiny=not data.unit)
+        """This statistic in the unit of these rows. Raises `TypeError` for another type of outcome."""
+        if data.outcome is not self.outcome:
+            raise TypeError(f"{self.name} needs {self.outcome.name}, not {data.outcome.name}.")
+        return self
+
+    def lacks(self, study: Study, score: Score) -> str:
+        """What it needs and this score of a study does not have, if anything."""
+        if not self.outcome.headers(study):
+            return self.outcome.name
+        return "" if self.form.applies(score) else self.form.needs
+
+    @property
+    def title(self) -> str:
+        return phrases.capital(self.name.removeprefix("the "))
 
     @property
     def label(self) -> str:
-        """The name and unit, for an axis or a header."""
-        return phrases.capital(self.name.removeprefix("the ")) + (f" ({self.unit})" if self.unit else "")
+        """The title and unit, for an axis or a header."""
+        return self.title + (f" ({self.scale.unit})" if self.scale.unit else "")
+
+    @property
+    def higher_is_better(self) -> bool:
+        return self.scale.better == "higher"
+
+    def text(self, value: float | None, *, sign: bool = False) -> str:
+        return self.scale.text(value, sign=sign)
+
+    def span(self, ends: Ends | None, *, sign: bool = False) -> str:
+        return self.scale.span(ends, sign=sign)
 
     def value(self, data: ClaimRows) -> float:
         """The statistic of these rows. Raises `Undefined` with the reason if it has none."""
-        return metrics.value(self.kernel, *data.columns, needs=self.needs)
+        return self.kernel.value(*data.columns)
 
     def on(self, data: ClaimRows) -> OfCounts:
         """The statistic of these rows, as a function of the counts alone."""
-        return self._prepare(*data.columns)
+        return self.kernel.of_counts(*data.columns)
 
-    def of_orders(self, data: ClaimRows) -> OfOrders:
-        """The statistic with the observed values taken in each of many orders."""
-        return (self.permuted or looped(self.kernel))(*data.columns)
-
-    def resampled(self, data: ClaimRows) -> Held:
-        """What a bootstrap of these rows works out on each draw."""
-        return self.held(data) if self.held else Held(self._prepare, data.columns)
+    def bootstrap_inputs(self, data: ClaimRows) -> BootstrapInputs:
+        return BootstrapInputs(data.columns)
 
     def draws(self, data: ClaimRows, by: str = "") -> Array:
         """The value on each bootstrap draw of the rows, or of the groups of `by`.
 
         Any answers for the same rows in the same order meet the same draws, so their values can be paired.
         """
-        prepare, columns, _ = self.resampled(data)
-        return resample.bootstrapped(prepare, columns, data.codes(by))
+        return resample.bootstrapped(self.kernel.of_counts, self.bootstrap_inputs(data).columns, data.codes(by))
 
-    def text(self, value: float | None, *, sign: bool = False) -> str:
-        """A value as it is shown, without the word "points"."""
-        if value is not None and self.unit == "%":
-            return phrases.number(100 * value, self.digits, sign=sign) + "%"
-        if value is not None and self.can_be_tiny and 0 < abs(value) < 0.001:
-            return phrases.precise(value)
-        return phrases.number(value, self.digits, sign=sign)
+    def interval(self, data: ClaimRows, by: str = "") -> Interval:
+        """The 95% confidence interval: here the middle of a bootstrap of the rows, or of the groups of `by`."""
+        if len(data.rows) < FEWEST_ROWS:
+            return Interval(None, TOO_FEW)
+        draws = self.draws(data, by)
+        if (ends := resample.percentile_interval(draws)) is None:
+            return Interval(None, "Most resamples of these rows have no value, so there is no interval.")
+        units = phrases.count(len(data.rows), data.noun)
+        if by:
+            units = f"{data.codes(by).max() + 1:,} groups by {data.phrase(by)}"
+        clause = self.bootstrap_inputs(data).clause
+        return self.worded(ends, f"{len(draws):,} percentile-bootstrap draws of the {units}{clause}")
 
-    def span(self, ends: Ends | None, *, sign: bool = False) -> str:
-        """An interval as it is shown. That of a difference gets a digit more where an end would read as zero."""
-        if not ends:
-            return ""
-        is_near_zero = sign and any(end != 0 and self.text(end, sign=True) == self.text(0) for end in ends)
-        shown = replace(self, digits=self.digits + 1) if is_near_zero else self
-        return f"{shown.text(ends[0], sign=sign)} to {shown.text(ends[1], sign=sign)}"
+    def worded(self, ends: Ends, method: str) -> Interval:
+        """An interval, with the sentence that names its method."""
+        return Interval(ends, f"The 95% interval of {self.name} is {self.span(ends)}, by {method}.")
+
+    def nulls(self, data: ClaimRows) -> Iterator[Null | Shuffle]:
+        """The observed values shuffled over all the rows, and then within the groups of each stratum."""
+        everyone, of_orders = np.zeros(len(data.rows), np.intp), self.kernel.of_orders(*data.columns)
+        yield Shuffle(f"{data.observed} shuffled", self, self.value(data), of_orders, everyone)
+        yield from self.shuffles_within(data)
+
+    def shuffles_within(self, data: ClaimRows) -> Iterator[Shuffle]:
+        """What knowing each row's group would reach alone. A column with one group, or with a group a row, has none."""
+        for by in data.strata:
+            strata = np.unique(data.rows[by].to_numpy(str), return_inverse=True)[1]
+            if 0 < strata.max() < len(strata) - 1:
+                name = f"{data.observed} shuffled within {data.phrase(by)}"
+                yield Shuffle(name, self, self.value(data), self.kernel.of_orders(*data.columns), strata, by)
+
+    def no_skill(self, data: ClaimRows) -> Remark | None:
+        """What an answer that knows nothing reaches, where the rows decide that."""
+        return data.baseline(data) if data.baseline else None
+
+    def ceiling(self, data: ClaimRows) -> Remark | None:
+        """What a perfect model would reach."""
+        return None
+
+    def is_reversed(self, interval: Ends | None) -> bool:
+        """Whether an interval suggests that the score runs the other way."""
+        return False
+
+    def caution(self, data: ClaimRows) -> str:
+        """What is said beside the figure."""
+        return ""
+
+    def difference_caution(self, data: ClaimRows) -> str:
+        """What is said beside a paired difference."""
+        return ""
 
     @property
-    def _prepare(self) -> Prepare:
-        return self.prepare or resample.prepared(self.kernel)
+    def companions(self) -> tuple["Statistic", ...]:
+        """What a comparison gives beside it."""
+        return ()

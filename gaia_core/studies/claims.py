@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 from gaia_core.audit.declaration import Declaration
 from gaia_core.errors import InputError, Problem
+from gaia_core.metrics.declared import statistics_of
+from gaia_core.metrics.scores import ORIENTED, call_text
 from gaia_core.release.manifest import FILE
 from gaia_core.release.model import Release, once
 from gaia_core.studies.ids import Figure, figure_of, is_of_study
-from gaia_core.studies.measures import ORIENTED, call_text, measures_of
 
 MOST_HEADLINES = 40  # with more reported figures than this, they are counted and browsed rather than listed
 
@@ -38,10 +39,10 @@ def listed(release: Release) -> Iterator[Declaration]:
     reported, spelled = reported_figures(release), reported_ids(release)
     headlines = set()
     for study in release.manifest.studies:
-        for statistic, measure in measures_of(study).items():
-            for score in study.scores if measure.headline else ():
-                if not measure.lacks(study, score):
-                    figure = Figure(study, score, statistic)
+        for statistic in statistics_of(study).values():
+            for score in study.scores if statistic.prominence == "headline" else ():
+                if not statistic.lacks(study, score):
+                    figure = Figure(study, score, statistic.id)
                     headlines.add(id := spelled.get(figure.id, figure.id))
                     yield declared(figure, id)
     for id, figure in reported.items():
@@ -64,13 +65,13 @@ def claim_id(release: Release, figure: Figure) -> str:
 
 def declared(figure: Figure, id: str, *, headline: bool = True) -> Declaration:
     """The claim of one figure, in the study's own words."""
-    study, score, measure = figure.study, figure.score, figure.measure
-    outcome = measure.outcome.headers(study)[0]
-    formula = measure.formula.format(score=score.column, outcome=outcome, call=call_text(score))
-    if score.lower_is_better and measure.form is ORIENTED:
+    study, score, statistic = figure.study, figure.score, figure.definition
+    outcome = statistic.outcome.headers(study)[0]
+    formula = statistic.formula.format(score=score.column, outcome=outcome, call=call_text(score))
+    if score.lower_is_better and statistic.form is ORIENTED:
         formula += f" A lower {score.column} is taken as better."
     qualification = "" if figure.group else study.pooled_note
-    featured = headline and measure.headline and not figure.group and score == study.scores[0]
+    featured = headline and statistic.prominence == "headline" and not figure.group and score == study.scores[0]
     return Declaration(
         id,
         "study",

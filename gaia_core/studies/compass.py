@@ -31,7 +31,7 @@ _NOTE = (
 def compass(progress: Progress | None = None) -> Release:
     """The release, with those scores whose files could be had."""
     upstream = Upstream("compass", "compass", progress)
-    names = [key.removesuffix("_scores") for key in upstream.found if key.endswith("_scores")]
+    names = [key.removesuffix("_scores") for key in upstream.contents if key.endswith("_scores")]
     if "clinical" not in upstream or not names:
         raise upstream.unavailable("compass")
     texts = dict.fromkeys([_ID, "response_label", *_GROUPS, *_SHOWN, _EVENT], str)
@@ -75,7 +75,7 @@ def _scores(upstream: Upstream, name: str) -> pd.Series:
 
 def _figures(upstream: Upstream, name: str) -> Iterator[tuple[str, Reported]]:
     """The figures are unrounded, so one that prints as 0.5 is given the zeros that hold it to that precision."""
-    text = upstream.found.get(f"{name}_figures", b"").decode()
+    text = upstream.contents.get(f"{name}_figures", b"").decode()
     for row in csv.DictReader(io.StringIO(text), delimiter="\t"):
         for header, statistic in _STATISTICS.items():
             padded = max(row[header], f"{float(row[header]):.6f}", key=len)

@@ -10,13 +10,13 @@ import pandas as pd
 
 from gaia_core.audit.ledger import Claim, Ledger
 from gaia_core.errors import Undefined
-from gaia_core.metrics import STATISTICS
-from gaia_core.metrics.kernels import classification, curves
-from gaia_core.metrics.kernels.weighted import Array, Codes
-from gaia_core.metrics.rows import ClaimRows, Holds
-from gaia_core.studies import references
+from gaia_core.metrics import classification, curves
+from gaia_core.metrics.calibration import BRIER
+from gaia_core.metrics.declared import STATISTICS
+from gaia_core.metrics.rows import ClaimRows
+from gaia_core.metrics.scores import call_text
+from gaia_core.metrics.weighted import Array, Codes
 from gaia_core.studies.ids import Figure
-from gaia_core.studies.measures import call_text
 from gaia_core.studies.patients import patients_of
 from gaia_core.studies.reading import number_text
 from gaia_core.studies.subgroups import best_first, claim_of
@@ -165,7 +165,7 @@ class Curves:
         }
         if self.score.probability:
             brier = self.claim("brier")
-            rest = f"on {brier.n_text}. {references.brier_of_rate(brier.data).sentence}"
+            rest = f"on {brier.n_text}. {BRIER.no_skill(brier.data).sentence}"
             found["calibration"] = brier.id, f"Brier score {brier.value_text}", rest
         return found
 
@@ -175,18 +175,18 @@ class Curves:
         found = {"threshold": self.score.sign * roc["threshold"], "call": roc["call"]}
         return pd.DataFrame(found | {"sensitivity": roc["sensitivity"], "specificity": 1 - roc["false_positive_rate"]})
 
-    def _called(self, data: ClaimRows, threshold: float, holds: Holds) -> ClaimRows:
+    def _called(self, data: ClaimRows, threshold: float) -> ClaimRows:
         calls = (data.rows[data.x] >= self.score.sign * threshold).astype(float)
-        return replace(data, rows=data.rows.assign(**{data.x: calls}), holds=holds)
+        return replace(data, rows=data.rows.assign(**{data.x: calls}))
 
     def calls(self, threshold: float) -> Calls:
-        data = self._called(self.claim("auc").data, threshold, "calls")
+        data = self._called(self.claim("auc").data, threshold)
         figures = {}
         for name, title in _OF_CALLS.items():
             statistic, value, span = STATISTICS[name], "no value", ""
             with suppress(Undefined):
                 share = statistic.value(data)
-                value, span = statistic.text(share), statistic.span(statistic.interval(statistic, data, share, "").ends)
+                value, span = statistic.text(share), statistic.span(statistic.interval(data).ends)
             figures[name] = title, value, f"95%: {span}" if span else ""
         called, labels = data.columns
         tp, fp, fn, tn = (int(n[0]) for n in classification.confusion(called, labels, np.ones((1, len(data.rows)))))
@@ -199,7 +199,7 @@ class Curves:
 
     def arms(self, threshold: float) -> Arms:
         claim = self.claim("c_index")
-        data = self._called(claim.data, threshold, "survival calls")
+        data = self._called(claim.data, threshold)
         calls, times, events = data.columns
         if not claim.n:
             return Arms((), data.y, times, claim.detail)

@@ -12,6 +12,7 @@ from gaia_core.audit.level import Highlight, Hit, Level, Observed
 from gaia_core.audit.lineage import Subject
 from gaia_core.files.schema import Table
 from gaia_core.files.source import Source
+from gaia_core.metrics.declared import statistics_of
 from gaia_core.release.manifest import Manifest
 from gaia_core.release.model import Release
 from gaia_core.release.recognition import Recognition, TableFile
@@ -19,7 +20,6 @@ from gaia_core.studies import checks, claims
 from gaia_core.studies.comparable import require_same_studies
 from gaia_core.studies.ids import Figure, study_named
 from gaia_core.studies.lineage import patient_steps, source_step
-from gaia_core.studies.measures import measures_of
 from gaia_core.studies.patients import patients_of
 from gaia_core.studies.rows import figure_rows
 from gaia_core.studies.table import read_study
@@ -40,9 +40,9 @@ def _results(release: Release) -> dict[Table, Observed]:
 def _highlights(release: Release) -> Iterator[Highlight]:
     """The main statistics of each study's first score."""
     for study in release.manifest.studies:
-        for statistic, measure in measures_of(study, study.scores[0]).items():
-            if measure.headline:
-                yield Highlight(200, claims.claim_id(release, Figure(study, study.scores[0], statistic)), "interval")
+        for statistic in statistics_of(study, study.scores[0]).values():
+            if statistic.prominence == "headline":
+                yield Highlight(200, claims.claim_id(release, Figure(study, study.scores[0], statistic.id)), "interval")
 
 
 def _subjects(release: Release) -> Iterator[Subject]:

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 
 from gaia_core.errors import InputError
 from gaia_core.files.schema import fold
+from gaia_core.metrics.declared import STATISTICS, statistics_of
+from gaia_core.metrics.statistic import Statistic
 from gaia_core.release.model import Release
 from gaia_core.release.study import Score, Study
-from gaia_core.studies.measures import MEASURES, Measure, measures_of
 from gaia_core.studies.patients import patients_of
 from gaia_core.text import phrases
 
@@ -29,8 +30,8 @@ class Figure:
         return f"{self.study.name}.{self.score.name}.{self.statistic}{subgroup}"
 
     @property
-    def measure(self) -> Measure:
-        return MEASURES[self.statistic]
+    def definition(self) -> Statistic:
+        return STATISTICS[self.statistic]
 
     @property
     def query(self) -> dict[str, str]:
@@ -41,7 +42,9 @@ class Figure:
     @property
     def title(self) -> str:
         """For example "AUC of TMB, site Leeds"."""
-        return f"{self.measure.title} of {self.score.column}" + (f", {self.group} {self.value}" if self.group else "")
+        return f"{self.definition.title} of {self.score.column}" + (
+            f", {self.group} {self.value}" if self.group else ""
+        )
 
 
 def study_named(release: Release, name: str = "") -> Study:
@@ -63,11 +66,11 @@ def score_named(study: Study, name: str) -> Score:
 
 def statistic_named(study: Study, name: str, score: Score | None = None) -> str:
     """The statistic of that name, if this score has it, or with none given any score."""
-    statistic, known = fold(name), measures_of(study, score)
+    statistic, known = fold(name), statistics_of(study, score)
     if statistic in known:
         return statistic
-    if statistic in MEASURES:
-        raise InputError(f"{statistic} needs {MEASURES[statistic].lacks(study, score or study.scores[0])}.")
+    if statistic in STATISTICS:
+        raise InputError(f"{statistic} needs {STATISTICS[statistic].lacks(study, score or study.scores[0])}.")
     raise InputError(f"{name} is not a statistic of a study. {_try(statistic, known)}")
 
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from gaia_core.audit.lineage import Step
+from gaia_core.metrics.scores import call_text
 from gaia_core.release.model import Release
 from gaia_core.release.study import Score, Study
-from gaia_core.studies.measures import call_text
 from gaia_core.studies.patients import Patients, as_words, patients_of
 from gaia_core.studies.reading import number_text
 from gaia_core.text import phrases

@@ -9,7 +9,10 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from gaia_core.memo import Memo
-from gaia_core.metrics.kernels.weighted import Array
+from gaia_core.metrics.outcomes import RESPONSE, SURVIVAL, Outcome
+from gaia_core.metrics.scores import CALLS, ORIENTED
+from gaia_core.metrics.statistic import Statistic
+from gaia_core.metrics.weighted import Array
 from gaia_core.release.declaring import MARKS
 from gaia_core.release.model import Release, once
 from gaia_core.release.study import Score, Study
@@ -29,10 +32,6 @@ def as_words(values: pd.Series) -> pd.Series:
     if values.dtype != float:
         return values
     return values.map(lambda value: "" if np.isnan(value) else f"{value:z.10g}").astype(object)
-
-
-def _named(codes: Array, names: dict[int, str]) -> Words:
-    return pd.Series(codes).map(names).fillna(NO_OUTCOME).to_numpy(object)
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,17 +76,31 @@ class Patients:
 
     def oriented(self, score: Score) -> Array:
         """The score, negated if lower is better."""
-        return score.sign * self.numbers(score.column)
-
-    def probabilities(self, score: Score) -> Array:
-        """The probability of response: one less the score, if lower is better."""
-        values = self.numbers(score.column)
-        return 1 - values if score.lower_is_better else values
+        return ORIENTED.values(score, self.numbers(score.column))
 
     def calls(self, score: Score) -> Array:
         """1 where the score is at or beyond its threshold, and otherwise 0."""
-        oriented, threshold = self.oriented(score), np.nan if score.threshold is None else score.threshold
-        return np.where(np.isnan(oriented - threshold), np.nan, oriented >= score.sign * threshold)
+        return CALLS.values(score, self.numbers(score.column))
+
+    def observed(self, outcome: Outcome) -> dict[str, Array]:
+        """The columns that hold one type of outcome, by header."""
+        return {header: self._as_numbers(header) for header in outcome.headers(self.study)}
+
+    def _as_numbers(self, header: str) -> Array:
+        if header == self.study.outcome:
+            return self.outcome
+        return self.event if header == self.study.event else self.time
+
+    def classes(self, outcome: Outcome) -> Words:
+        """Each patient's class in words, or "" for a type of outcome that has none."""
+        if not outcome.classes:
+            return np.full(len(self), "", object)
+        *_, codes = self.observed(outcome).values()
+        return pd.Series(codes).map(dict(enumerate(outcome.classes))).fillna(NO_OUTCOME).to_numpy(object)
+
+    def columns(self, statistic: Statistic, score: Score) -> tuple[Array, ...]:
+        """The arguments of a statistic's kernel, for every patient."""
+        return statistic.form.values(score, self.numbers(score.column)), *self.observed(statistic.outcome).values()
 
     @cached_property
     def groups(self) -> dict[str, Words]:
@@ -103,12 +116,12 @@ class Patients:
     @cached_property
     def responses(self) -> Words:
         """Whether each patient responded, in words."""
-        return _named(self.outcome, RESPONSES)
+        return self.classes(RESPONSE)
 
     @cached_property
     def endings(self) -> Words:
         """How each patient's follow-up ended, in words."""
-        return _named(self.event, EVENTS)
+        return self.classes(SURVIVAL)
 
     def position(self, id: str) -> int | None:
         """The row of the patient with this id."""

@@ -15,5 +15,5 @@ def picture(claim: Claim) -> go.Figure:
     figure = cast(Figure, claim.declared.of)
     patients = patients_of(claim.release, figure.study)
     entering = patients.ids.isin(claim.data.ids).to_numpy()
-    threshold = figure.score.threshold if figure.measure.form.is_call else None
+    threshold = figure.score.threshold if figure.definition.form.is_call else None
     return by_score(patients, figure, threshold, claim.release.mark, entering)

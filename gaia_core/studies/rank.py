@@ -1,9 +1,9 @@
 """`rank`: a paper's main table, for one study of a release."""
 
 from gaia_core.audit.verify import verify
+from gaia_core.metrics.declared import statistics_of
 from gaia_core.release.model import Release
 from gaia_core.studies.ids import Figure, score_named, statistic_named, study_named
-from gaia_core.studies.measures import measures_of
 from gaia_core.studies.ranking import Ranking, ranking_of
 
 
@@ -27,6 +27,6 @@ def rank(release: Release, *, study: str = "", statistic: str = "", against: str
     """
     own = study_named(release, study)
     other = score_named(own, against) if against else None
-    name = statistic_named(own, statistic or next(iter(measures_of(own))), other)
-    other = other or next(score for score in own.scores if name in measures_of(own, score))
+    name = statistic_named(own, statistic or next(iter(statistics_of(own))), other)
+    other = other or next(score for score in own.scores if name in statistics_of(own, score))
     return ranking_of(verify(release), Figure(own, other, name))

@@ -9,17 +9,21 @@ import pandas as pd
 from gaia_core.audit.ledger import Claim, Ledger
 from gaia_core.audit.stress.alternatives import ZERO_NOTE, difference
 from gaia_core.errors import Undefined
-from gaia_core.metrics import Statistic
-from gaia_core.metrics.direction import is_reversed, reversal_hint
-from gaia_core.metrics.kernels.multiple import holm, two_sided_p
-from gaia_core.metrics.kernels.resample import DRAWS, FEWEST_ROWS
-from gaia_core.metrics.statistic import Ends
+from gaia_core.metrics import resample as resampling
+from gaia_core.metrics.discrimination import reversal_hint
+from gaia_core.metrics.multiple import holm, two_sided_p
+from gaia_core.metrics.resample import FEWEST_ROWS
+from gaia_core.metrics.scale import Ends
+from gaia_core.metrics.statistic import Statistic
 from gaia_core.studies.ids import Figure
 from gaia_core.studies.subgroups import best_first, claim_of, interval_of
 from gaia_core.text import phrases
 
 ALPHA = 0.05
-LEAST_P = 2 / (DRAWS + 1)
+
+
+def _least_p() -> float:
+    return 2 / (resampling.DRAWS + 1)
 
 
 @dataclass(frozen=True)
@@ -54,7 +58,7 @@ class Ranking:
 
     @property
     def label(self) -> str:
-        return self.figure.measure.title
+        return self.figure.definition.title
 
     @property
     def is_paired(self) -> bool:
@@ -63,7 +67,7 @@ class Ranking:
     @property
     def sentences(self) -> list[str]:
         """Which score leads, which can be told from the one that they are set against, and which may be reversed."""
-        backward = [row.column for row in self.scores if is_reversed(self.statistic, row.interval)]
+        backward = [row.column for row in self.scores if self.statistic.is_reversed(row.interval)]
         return list(filter(None, [self._leader(), *self._contests(), reversal_hint(backward)]))
 
     def _leader(self) -> str:
@@ -99,8 +103,8 @@ class Ranking:
         tested = sum(row.p is not None for row in self.scores)
         method = (
             f"A difference is the score's value less that of {self.figure.score.column}, on the patients who have "
-            f"both. Its interval and two-sided p come from {DRAWS:,} paired bootstrap draws, so no p is below "
-            f"{LEAST_P:.4f}. Holm's adjustment is for {phrases.count(tested, 'test')}. {ZERO_NOTE}"
+            f"both. Its interval and two-sided p come from {resampling.DRAWS:,} paired bootstrap draws, so no p is "
+            f"below {_least_p():.4f}. Holm's adjustment is for {phrases.count(tested, 'test')}. {ZERO_NOTE}"
         )
         return " ".join([method if tested else "", *self.cautions]).strip()
 
@@ -115,7 +119,7 @@ class Ranking:
             cells.append("" if row.difference is None else text(row.difference, sign=True) + on)
             cells.append(span(row.difference_interval, sign=True))
             bound = (
-                "≤\N{NO-BREAK SPACE}" if row.p is not None and row.p <= LEAST_P else ""
+                "≤\N{NO-BREAK SPACE}" if row.p is not None and row.p <= _least_p() else ""
             )  # no draw fell on the other side
             rows.append(cells + ["" if p is None else f"{bound}{p:.4f}" for p in (row.p, row.p_adjusted)])
         used = [place for place in range(len(headers)) if any(cells[place] for cells in rows)]
@@ -144,7 +148,7 @@ def ranking_of(ledger: Ledger, against: Figure, resample: bool = True) -> Rankin
     study, other = against.study, claim_of(ledger, against)
     rows, cautions = [], []
     for score in study.scores:
-        if not against.measure.lacks(study, score):
+        if not against.definition.lacks(study, score):
             claim = claim_of(ledger, replace(against, score=score))
             row = Ranked(
                 score.name, score.column, claim.id, claim.value, interval_of(claim, resample=resample), claim.n
@@ -157,7 +161,7 @@ def ranking_of(ledger: Ledger, against: Figure, resample: bool = True) -> Rankin
             cautions.append(caution)
     if any(row.value is not None and not row.interval and row.n < FEWEST_ROWS for row in rows):
         cautions.append(f"A bootstrap of fewer than {phrases.spelled(FEWEST_ROWS)} patients is far too narrow to give.")
-    if sum(row.p is not None for row in rows) * LEAST_P >= ALPHA:
+    if sum(row.p is not None for row in rows) * _least_p() >= ALPHA:
         cautions.append(f"With so many scores no adjusted p can fall below {ALPHA}, so go by the intervals.")
     adjusted = holm(np.array([row.p for row in rows], float))
     rows = [row if row.p is None else replace(row, p_adjusted=float(p)) for row, p in zip(rows, adjusted, strict=True)]

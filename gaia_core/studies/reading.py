@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from gaia_core.metrics.kernels.weighted import Array
+from gaia_core.metrics.scores import call_text
+from gaia_core.metrics.weighted import Array
 from gaia_core.release.study import Score
-from gaia_core.studies.measures import call_text
 from gaia_core.studies.patients import NUMBER, Patients
 from gaia_core.text import phrases
 

@@ -7,6 +7,7 @@ import plotly.graph_objects as go
 from markupsafe import Markup
 
 from gaia_core.audit.ledger import Ledger
+from gaia_core.metrics.declared import statistics_of
 from gaia_core.plots.offline import fill
 from gaia_core.plots.vega import Spec
 from gaia_core.release.study import Study
@@ -16,7 +17,6 @@ from gaia_core.studies.charts import heatmap
 from gaia_core.studies.charts import ranking as charts
 from gaia_core.studies.curves import Curves
 from gaia_core.studies.ids import Figure
-from gaia_core.studies.measures import measures_of
 from gaia_core.studies.patients import patients_of
 from gaia_core.studies.ranking import ranking_of
 
@@ -35,8 +35,8 @@ def sections(ledger: Ledger, draw: Draw) -> Markup:
 def _parts(ledger: Ledger, study: Study, draw: Draw) -> dict[str, Any]:
     mark, patients = ledger.release.mark, patients_of(ledger.release, study)
     leading: dict[object, str] = {}  # the first statistic of each kind of outcome
-    for statistic, measure in measures_of(study).items():
-        leading.setdefault(measure.outcome, statistic)
+    for statistic in statistics_of(study).values():
+        leading.setdefault(statistic.outcome, statistic.id)
     figures = [Figure(study, study.scores[0], statistic) for statistic in leading.values()]
     rankings = [ranking_of(ledger, figure) for figure in figures]
     main = subgroups.main_group(ledger.release, study) if study.groups else ""
@@ -62,8 +62,8 @@ def _heatmap(ledger: Ledger, figure: Figure, group: str, draw: Draw) -> tuple[Ma
     cells = subgroups.by_subgroup(ledger, figure.study, figure.statistic, group)
     statistic = subgroups.claim_of(ledger, figure).statistic
     drawn = heatmap.heatmap(cells, statistic, mark=ledger.release.mark)
-    legend = f"{heatmap.legend(cells, statistic)} {subgroups.flawless(cells, statistic)}"
-    return draw(drawn, 960), f"{figure.measure.title} of each score by {group}. {legend}"
+    legend = f"{heatmap.legend(cells, statistic)} {subgroups.perfect_score_warning(cells, statistic)}"
+    return draw(drawn, 960), f"{figure.definition.title} of each score by {group}. {legend}"
 
 
 def _curves(curves: Curves, study: Study, mark: str, draw: Draw) -> Iterator[tuple[Markup, str]]:

@@ -5,25 +5,26 @@ from functools import lru_cache
 import numpy as np
 import pandas as pd
 
-from gaia_core.metrics.kernels import metrics
+from gaia_core.metrics import weighted
+from gaia_core.metrics.outcomes import Outcome
 from gaia_core.metrics.rows import ClaimRows, Rival, TrivialAnswer
+from gaia_core.metrics.scores import ScoreForm
 from gaia_core.release.model import Release
 from gaia_core.release.study import Score, Study
 from gaia_core.studies.ids import Figure
-from gaia_core.studies.measures import Form, Outcome
 from gaia_core.studies.patients import NUMBER, Patients, patients_of
 from gaia_core.text import phrases
 
-_TRIVIAL = (TrivialAnswer("the other patients' median", lambda data: metrics.others_median(data.columns[1])),)
+_TRIVIAL = (TrivialAnswer("the other patients' median", lambda data: weighted.others_median(data.columns[1])),)
 
 
 def figure_rows(release: Release, figure: Figure) -> ClaimRows:
     """The patients of the figure's subgroup who have its score and its outcome."""
-    measure, patients = figure.measure, patients_of(release, figure.study)
-    return patients.memo(_Sheet, patients, measure.form, measure.outcome).rows(figure)
+    statistic, patients = figure.definition, patients_of(release, figure.study)
+    return patients.memo(_Sheet, patients, statistic.form, statistic.outcome).rows(figure)
 
 
-def header_of(study: Study, form: Form, score: Score) -> str:
+def header_of(study: Study, form: ScoreForm, score: Score) -> str:
     """The column of a claim's rows that holds a score."""
     header = form.header(score)
     return f"{header} (score)" if header in (*study.groups, "name") else header  # "name" would name the rows
@@ -32,14 +33,16 @@ def header_of(study: Study, form: Form, score: Score) -> str:
 class _Sheet:
     """Every score in one form, beside one outcome. Thousands of claims are cut from a few of these."""
 
-    def __init__(self, patients: Patients, form: Form, outcome: Outcome) -> None:
+    def __init__(self, patients: Patients, form: ScoreForm, outcome: Outcome) -> None:
         study = patients.study
         self.patients = patients
         self.headers = {score.name: header_of(study, form, score) for score in study.scores if form.applies(score)}
         self.rivals = {header: Rival(header, header) for header in self.headers.values()}
-        self.observed = dict(zip(outcome.headers(study), outcome.values(patients), strict=True))
+        self.observed = patients.observed(outcome)
         self.scores = {
-            self.headers[score.name]: form.values(patients, score) for score in study.scores if form.applies(score)
+            self.headers[score.name]: form.values(score, patients.numbers(score.column))
+            for score in study.scores
+            if form.applies(score)
         }
         self.frame = pd.DataFrame({study.id or NUMBER: patients.ids} | self.observed | self.scores | patients.groups)
         self.nobody = pd.DataFrame(columns=[self.frame.columns[0], "reason"], dtype=object)
@@ -62,7 +65,7 @@ class _Sheet:
         return ClaimRows(
             (study.table,),
             "patient",
-            figure.measure.holds,
+            figure.definition.outcome,
             self._cut(np.packbits(enters).tobytes()),
             x,
             y,
@@ -74,7 +77,7 @@ class _Sheet:
             subgroups=groups,
             rivals=tuple(rival for header, rival in self.rivals.items() if header != x),
             trivial=_TRIVIAL,
-            reference=figure.measure.reference,
+            may_be_reversed=not group,
             owner=score.column,
             titles=self.titles,
             cohort=study.name,
@@ -86,8 +89,8 @@ class _Sheet:
             return self.nobody
         reasons = np.empty(len(gone), object)
         for place, header in reversed(list(enumerate([score.column, *self.observed]))):
-            typed, own = self.patients.frame[header].to_numpy()[gone], lacking[place, gone]
-            reasons[own] = [_reason(header, cell) for cell in typed[own]]
+            typed, lacks_it = self.patients.frame[header].to_numpy()[gone], lacking[place, gone]
+            reasons[lacks_it] = [_reason(header, cell) for cell in typed[lacks_it]]
         key = self.frame.columns[0]
         return pd.DataFrame({key: self.frame[key].to_numpy()[gone], "reason": reasons})
 

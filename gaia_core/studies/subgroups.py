@@ -10,13 +10,13 @@ import pandas as pd
 
 from gaia_core.audit.ledger import Claim, Ledger, Status
 from gaia_core.audit.stress.within import within
-from gaia_core.metrics import Statistic, intervals
-from gaia_core.metrics.statistic import Ends
+from gaia_core.metrics.declared import statistics_of
+from gaia_core.metrics.scale import Ends
+from gaia_core.metrics.statistic import Statistic
 from gaia_core.release.model import Release
 from gaia_core.release.study import Study
 from gaia_core.studies.claims import claim_id, reported_figures
 from gaia_core.studies.ids import Figure
-from gaia_core.studies.measures import measures_of
 from gaia_core.studies.patients import patients_of
 from gaia_core.text import phrases
 
@@ -36,9 +36,9 @@ def claim_of(ledger: Ledger, figure: Figure) -> Claim:
 
 def interval_of(claim: Claim, *, resample: bool = True) -> Ends | None:
     """A claim's 95% interval. Without `resample`, only one that a formula gives."""
-    if claim.value is None or (not resample and claim.statistic.interval is intervals.bootstrap):
+    if claim.value is None or (not resample and claim.statistic.is_bootstrapped):
         return None
-    return claim.statistic.interval(claim.statistic, claim.data, claim.value, "").ends
+    return claim.statistic.interval(claim.data).ends
 
 
 def best_first(claim: Claim) -> float:
@@ -50,13 +50,7 @@ def best_first(claim: Claim) -> float:
 
 def _kinds(claim: Claim) -> dict[str, int]:
     """The patients of each kind that the figure needs enough of."""
-    data = claim.data
-    if data.holds == "amounts":
-        return {}
-    ones = int(data.rows[data.event or data.y].to_numpy().sum())
-    if data.event:
-        return {"event": ones}
-    return {"responder": ones, "non-responder": claim.n - ones}
+    return claim.data.outcome.counts(*claim.data.columns[1:])
 
 
 def is_small(claim: Claim) -> bool:
@@ -114,7 +108,7 @@ def _largest(release: Release, study: Study, group: str) -> dict[str, int]:
 def by_subgroup(ledger: Ledger, study: Study, statistic: str, group: str) -> pd.DataFrame:
     """A row for each score from the best down, on all patients (whose `subgroup` is "") and then in each subgroup."""
     sizes = {"": len(patients_of(ledger.release, study))} | _largest(ledger.release, study, group)
-    figures = (Figure(study, score, statistic) for score in study.scores if statistic in measures_of(study, score))
+    figures = (Figure(study, score, statistic) for score in study.scores if statistic in statistics_of(study, score))
     cells = []
     for pooled in sorted(figures, key=lambda figure: best_first(claim_of(ledger, figure))):
         for value, size in sizes.items():
@@ -138,10 +132,10 @@ def by_subgroup(ledger: Ledger, study: Study, statistic: str, group: str) -> pd.
     return pd.DataFrame(cells)
 
 
-def flawless(cells: pd.DataFrame, statistic: Statistic) -> str:
+def perfect_score_warning(cells: pd.DataFrame, statistic: Statistic) -> str:
     """Names the cells of `by_subgroup` in which a score orders every pair rightly, though they are not small."""
     perfect = cells[(cells["value"] == 1) & ~cells["small"]]
-    if not statistic.pairs or perfect.empty:
+    if not statistic.counts_pairs or perfect.empty:
         return ""
     named = (f"{cell.column} in {cell.subgroup or EVERYONE.lower()} (n = {cell.n:,})" for cell in perfect.itertuples())
     return (
@@ -182,7 +176,7 @@ class Forest:
     def notes(self) -> list[str]:
         """What the picture needs said about its rows."""
         notes = [SMALL] if any(row.is_small for row in self.subgroups) else []
-        if self.statistic.interval is intervals.bootstrap and any(r.is_small and r.interval for r in self.subgroups):
+        if self.statistic.is_bootstrapped and any(r.is_small and r.interval for r in self.subgroups):
             notes.append("Its bootstrap interval tends to be too narrow.")
         if self.pooled.interval and any(row.value is not None and not row.interval for row in self.subgroups):
             notes.append("Where a line is missing, there are too few patients to resample.")

@@ -14,7 +14,7 @@ from gaia_core.files.grid import Grid, read_grid
 from gaia_core.files.reader import TableData, parse_grid
 from gaia_core.files.schema import fold
 from gaia_core.files.source import Source
-from gaia_core.metrics.kernels.weighted import Array
+from gaia_core.metrics.weighted import Array
 from gaia_core.release.study import Study
 
 

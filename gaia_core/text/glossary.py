@@ -7,8 +7,8 @@ GLOSSARY = {
     "OE": "Over-expression: the sender program is turned up in the model.",
     "GSM": "A sample accession in GEO, the public gene expression archive. One can hold several specimens.",
     "FOV": "Field of view: one imaged tile of a slide.",
-    "MAE": "Mean absolute error, in percentage points of ORR.",
-    "RMSE": "Root mean squared error, in percentage points of ORR. Large misses weigh more than in the MAE.",
+    "MAE": "Mean absolute error, in the unit of the outcome.",
+    "RMSE": "Root mean squared error, in the unit of the outcome. Large misses weigh more than in the MAE.",
     "CRC": "Colorectal cancer.",
     "cSCC": "Cutaneous squamous cell carcinoma, a skin cancer.",
 }

@@ -9,8 +9,9 @@ import pandas as pd
 
 from gaia_core.errors import InputError, Problem, Undefined
 from gaia_core.files.formats import MAX_CELLS
-from gaia_core.metrics.kernels import metrics, weighted
-from gaia_core.metrics.kernels.weighted import Array
+from gaia_core.metrics import weighted
+from gaia_core.metrics.alignment import cosine
+from gaia_core.metrics.weighted import Array
 from gaia_core.release.model import Release
 from gaia_core.tissue.cohorts import PAIRED, UNLABELLED, panel, patients
 from gaia_core.tissue.tables import VECTORS
@@ -31,7 +32,7 @@ class Alignment:
     @cached_property
     def cosines(self) -> Array:
         """By patient and step."""
-        return metrics.cosine(self.predicted, self.observed)
+        return cosine(self.predicted, self.observed)
 
     @cached_property
     def others_mean(self) -> Array:
@@ -41,7 +42,7 @@ class Alignment:
 
     @cached_property
     def baseline_cosines(self) -> Array:
-        return metrics.cosine(self.others_mean, self.observed)
+        return cosine(self.others_mean, self.observed)
 
     @property
     def best(self) -> int:

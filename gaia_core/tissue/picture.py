@@ -3,6 +3,7 @@
 import plotly.graph_objects as go
 
 from gaia_core.audit.ledger import Claim
+from gaia_core.metrics.outcomes import CHANGES, RESPONSE
 from gaia_core.tissue.alignment import cosine_rows
 from gaia_core.tissue.charts import gates, modules
 from gaia_core.tissue.evidence import evidence_in
@@ -21,4 +22,4 @@ def _cosines(claim: Claim) -> go.Figure:
 
 def picture(claim: Claim) -> go.Figure:
     """Each patient's score, or their cosine at each step."""
-    return {"labels": _scores, "vectors": _cosines}[claim.data.holds](claim)
+    return {RESPONSE: _scores, CHANGES: _cosines}[claim.data.outcome](claim)

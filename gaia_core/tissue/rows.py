@@ -6,8 +6,9 @@ from functools import cached_property
 
 import pandas as pd
 
-from gaia_core.metrics.kernels.weighted import Array
+from gaia_core.metrics.outcomes import CHANGES, RESPONSE
 from gaia_core.metrics.rows import ClaimRows, Remark, Rival, VectorRows, caveats
+from gaia_core.metrics.weighted import Array
 from gaia_core.release.model import Release
 from gaia_core.text import phrases
 from gaia_core.tissue import cohorts
@@ -36,7 +37,7 @@ def pretreatment_rows(release: Release, id: str) -> ClaimRows:
     data = ClaimRows(
         (cohort.table,),
         "patient",
-        "labels",
+        RESPONSE,
         rows[list(dict.fromkeys(kept))],
         "score",
         "responder",
@@ -59,7 +60,7 @@ def panel_rows(release: Release, _: str) -> ClaimRows:
     data = ClaimRows(
         (PANEL,),
         "patient",
-        "labels",
+        RESPONSE,
         rows[["patient_id", "responder", "score", *risks, *supports]],
         "score",
         "responder",
@@ -78,7 +79,7 @@ def signed_risk_rows(release: Release, _: str) -> ClaimRows:
     data = ClaimRows(
         (PANEL,),
         "patient",
-        "labels",
+        RESPONSE,
         cohorts.panel(release)[["patient_id", "responder", "signed_score", "signed_risk"]],
         "signed_score",
         "responder",
@@ -120,7 +121,7 @@ def aligned_rows(release: Release, _: str) -> AlignedRows:
     data = AlignedRows(
         (VECTORS,),
         "patient",
-        "vectors",
+        CHANGES,
         cosines.reset_index(names="patient_id"),
         "",
         needs="predicted and measured changes that are not all zero",

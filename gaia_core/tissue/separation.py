@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from gaia_core.metrics.kernels import curves, metrics, weighted
-from gaia_core.metrics.kernels.exact import AucNull, auc_null
-from gaia_core.metrics.kernels.intervals import newcombe
+from gaia_core.metrics import curves, discrimination, weighted
+from gaia_core.metrics.auc_null import AucNull, auc_null
+from gaia_core.metrics.discrimination import newcombe
 from gaia_core.text import phrases
 from gaia_core.tissue.tables import LABELS
 
@@ -54,7 +54,7 @@ def separation(rows: pd.DataFrame, column: str) -> Separation:
     """How well a column ranks responders above non-responders. Raises `Undefined` without both."""
     rows = rows.dropna(subset=[column, "responder"]).sort_values(column, kind="stable")
     score, outcomes, ids = (rows[name].to_numpy() for name in (column, "responder", "patient_id"))
-    auc = metrics.value(weighted.auc, score, outcomes, needs=metrics.both_classes)
+    auc = weighted.value(discrimination.auc, score, outcomes, needs=outcomes.both_classes)
     yes, no = np.flatnonzero(outcomes == 1), np.flatnonzero(outcomes == 0)
     level, above = (np.searchsorted(score[no], score[yes], side) for side in ("left", "right"))
     pairs: list[tuple[str, float, str, float]] = []

@@ -7,7 +7,7 @@ from itertools import islice
 import numpy as np
 import pandas as pd
 
-from gaia_core.metrics.kernels import metrics
+from gaia_core.metrics import alignment
 from gaia_core.text import phrases
 from gaia_core.tissue import scores
 from gaia_core.tissue.scores import FIVE_AXES, GATES, UPSTREAM_GATES
@@ -112,7 +112,7 @@ def cosine(changes: pd.DataFrame) -> Working:
         for module, *numbers in zip(both["module"], predicted, measured, predicted * measured, strict=True)
     )
     table = (("Module", "Predicted change", "Measured change", "Product"), *islice(lines, MOST_MODULES))
-    if np.isnan(value := float(metrics.cosine(predicted, measured))):
+    if np.isnan(value := float(alignment.cosine(predicted, measured))):
         return Working("A zero or missing vector has no cosine.", table=table)
     total, lengths = predicted @ measured, (np.linalg.norm(predicted), np.linalg.norm(measured))
     agree = int(np.sum(predicted * measured > 0))

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from gaia_core.errors import Undefined
-from gaia_core.metrics.kernels import metrics, resample, weighted
+from gaia_core.metrics import correlation, prediction_error, resample, weighted
+from gaia_core.metrics.outcomes import MEASUREMENT
 from gaia_core.metrics.rows import ClaimRows, Remark, Rival, TrivialAnswer, caveats
 from gaia_core.release.model import Release
 from gaia_core.text import phrases
@@ -13,14 +14,18 @@ from gaia_core.trials.tables import COHORT
 from gaia_core.trials.targets import GROUPS, OBSERVED, predictors, targets
 
 _TRIVIAL = (
-    TrivialAnswer("the other rows' median", lambda data: metrics.others_median(data.columns[1])),
+    TrivialAnswer("the other rows' median", lambda data: weighted.others_median(data.columns[1])),
     TrivialAnswer(
-        "the mean of the disease's other rows", lambda data: metrics.others_mean(data.columns[1], data.codes("disease"))
+        "the mean of the disease's other rows",
+        lambda data: weighted.others_mean(data.columns[1], data.codes("disease")),
     ),
 )
 _CALIBRATION = {
-    "mean_error": (weighted.mean_error, "Predictions differ from observed ORR by {} points on average{}."),
-    "calibration_slope": (weighted.slope, "Observed ORR changes by {} points per predicted point{}; 1 is calibrated."),
+    "mean_error": (prediction_error.mean_error, "Predictions differ from observed ORR by {} points on average{}."),
+    "calibration_slope": (
+        correlation.slope,
+        "Observed ORR changes by {} points per predicted point{}; 1 is calibrated.",
+    ),
 }
 
 
@@ -34,7 +39,7 @@ def orr_rows(release: Release, column: str) -> ClaimRows:
     data = ClaimRows(
         (COHORT,),
         "target",
-        "amounts",
+        MEASUREMENT,
         rows,
         column,
         OBSERVED,
@@ -59,7 +64,7 @@ def calibration(data: ClaimRows, by: str) -> Iterator[Remark]:
     """The mean of predicted − observed, and the slope of observed on predicted."""
     for name, (statistic, template) in _CALIBRATION.items():
         with suppress(Undefined):
-            value = metrics.value(statistic, *data.columns, needs=metrics.three_rows)
+            value = weighted.value(statistic, *data.columns, needs=correlation.three_rows)
             ends = resample.interval(resample.prepared(statistic), data.columns, data.codes(by))
             span = f" (95%: {phrases.span(ends, 2, sign=True)})" if ends else ""
             yield Remark(name, value, template.format(phrases.number(value, 2, sign=True), span))

@@ -9,8 +9,8 @@ import pandas as pd
 
 from gaia_core.audit.lineage import Step
 from gaia_core.errors import Undefined
-from gaia_core.metrics.kernels import metrics, weighted
-from gaia_core.metrics.kernels.intervals import wilson
+from gaia_core.metrics import correlation, prediction_error, weighted
+from gaia_core.metrics.intervals import wilson
 from gaia_core.release.model import Release, once
 from gaia_core.text import phrases
 from gaia_core.trials import evidence
@@ -19,8 +19,8 @@ from gaia_core.trials.tables import COHORT, EVIDENCE
 
 OBSERVED = "observed_orr_pct"
 GROUPS = ("disease", "drug", "mechanism")
-CORRELATIONS = {"pearson": weighted.pearson, "spearman": weighted.spearman}
-ERRORS = {"mae": weighted.mae, "rmse": weighted.rmse}
+CORRELATIONS = {"pearson": correlation.pearson, "spearman": correlation.spearman}
+ERRORS = {"mae": prediction_error.mae, "rmse": prediction_error.rmse}
 
 
 @dataclass(frozen=True)
@@ -94,9 +94,9 @@ def score(rows: pd.DataFrame, predictor: Predictor) -> dict[str, float]:
     values = {"n": float(both.sum())}
     for name, statistic in (CORRELATIONS | (ERRORS if predictor.is_orr else {})).items():
         values[name] = np.nan
-        needs = metrics.three_rows if name in CORRELATIONS else metrics.any_row
+        needs = correlation.three_rows if name in CORRELATIONS else weighted.any_row
         with suppress(Undefined):
-            values[name] = metrics.value(statistic, x[both], y[both], needs=needs)
+            values[name] = weighted.value(statistic, x[both], y[both], needs=needs)
     return values
 
 

@@ -5,7 +5,8 @@ import re
 import pytest
 
 from gaia_core import evidence_report
-from gaia_core.audit.stress.answers import QUESTIONS
+from gaia_core.audit.stress.answers import STRESS_TESTS
+from gaia_core.metrics import resample
 from tests.browser.test_labels import CUT
 
 pytestmark = pytest.mark.slow
@@ -17,6 +18,7 @@ def html(published):
 
 
 def test_it_repeats_and_holds_its_evidence(published, html, cli, tmp_path):
+    resample.forget()
     assert cli("report", "--output", tmp_path / "r.html").code == 0
     assert (tmp_path / "r.html").read_text("utf-8") == html
     for text in ("six taxane rows", "Seed: 0", "Version: ", "Absent: KO gene audit", "<svg", "Our inference"):
@@ -26,7 +28,7 @@ def test_it_repeats_and_holds_its_evidence(published, html, cli, tmp_path):
 
 
 def test_it_answers_every_question_and_names_the_later_package(html):
-    for text in (*(question.text for question in QUESTIONS.values()), "0.208 on the 20", "does not mean withheld"):
+    for text in (*(test.question for test in STRESS_TESTS.values()), "0.208 on the 20", "does not mean withheld"):
         assert text in html
 
 

@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 from sklearn import metrics as sk
 
-from gaia_core.metrics.kernels import classification, curves
-from gaia_core.metrics.kernels.multiple import holm
+from gaia_core.metrics import calibration, curves, precision_recall
+from gaia_core.metrics.declared import STATISTICS
+from gaia_core.metrics.multiple import holm
 
 NAN = {"zero_division": np.nan}
 
@@ -41,15 +42,15 @@ def test_a_kernel_equals_scikit_learn_on_each_resample(name):
     given = scores if name in OF_SCORES else (scores >= 0.5).astype(float)
     reference = (OF_SCORES | OF_CALLS)[name]
     expected = [reference(labels.repeat(row), given.repeat(row)) for row in counts.astype(int)]
-    np.testing.assert_allclose(getattr(classification, name)(given, labels, counts), expected, atol=1e-12)
+    np.testing.assert_allclose(STATISTICS[name].kernel.function(given, labels, counts), expected, atol=1e-12)
 
 
 @pytest.mark.parametrize("name", [*OF_SCORES, *OF_CALLS])
 def test_a_resample_without_rows_has_no_value(name):
-    assert np.isnan(getattr(classification, name)(np.array([0.0, 1]), np.array([0.0, 1]), np.zeros((1, 2)))).all()
+    assert np.isnan(STATISTICS[name].kernel.function(np.array([0.0, 1]), np.array([0.0, 1]), np.zeros((1, 2)))).all()
 
 
-@pytest.mark.parametrize("kernel", [classification.average_precision, classification.pr_auc])
+@pytest.mark.parametrize("kernel", [precision_recall.average_precision, precision_recall.pr_auc])
 def test_precision_and_recall_need_both_outcomes(kernel):
     scores, labels, _ = tied_rows()
     assert np.isnan(kernel(scores, labels, np.stack([labels, 1 - labels]))).all()
@@ -59,7 +60,7 @@ def test_precision_and_recall_need_both_outcomes(kernel):
 def test_the_rate_alone_has_the_brier_score_of_a_constant_answer():
     _, labels, _ = tied_rows()
     expected = sk.brier_score_loss(labels, np.full(len(labels), labels.mean()))
-    assert classification.brier_of_rate(labels, np.ones((1, len(labels))))[0] == pytest.approx(expected)
+    assert calibration.brier_of_rate(labels, np.ones((1, len(labels))))[0] == pytest.approx(expected)
 
 
 def test_the_curves_enclose_their_statistics():

@@ -1,4 +1,4 @@
-"""Every statistic on every kind of rows that it accepts, with each null held to a plain loop."""
+"""Every statistic on rows of its outcome type, with each null held to a plain loop."""
 
 from dataclasses import dataclass, replace
 from itertools import combinations
@@ -13,14 +13,16 @@ from gaia_core.audit.declaration import Declaration
 from gaia_core.audit.ledger import judge
 from gaia_core.audit.stress.record import record
 from gaia_core.audit.stress.suite import Stress
-from gaia_core.metrics import STATISTICS
-from gaia_core.metrics.kernels import metrics, resample
+from gaia_core.metrics import alignment, resample
+from gaia_core.metrics.declared import STATISTICS
+from gaia_core.metrics.nulls import Shuffle
+from gaia_core.metrics.outcomes import CHANGES, MEASUREMENT, RESPONSE, RESULT, SURVIVAL
 from gaia_core.metrics.rows import ClaimRows, Rival, VectorRows
-from gaia_core.metrics.statistic import Shuffle
+from gaia_core.metrics.scores import CALLS, PROBABILITY
 from gaia_core.trials.tables import COHORT
 
 N = 14
-CASES = [(name, holds) for name, statistic in STATISTICS.items() for holds in statistic.accepts]
+WITHOUT_INTERVAL = {"exact_p", "logrank_p", "best_step"}
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -34,14 +36,14 @@ class Vectors(VectorRows):
 
     @property
     def columns(self):
-        return metrics.cosine(*self.changes), np.array([1.0, 2.0, 3.0])
+        return alignment.cosine(*self.changes), np.array([1.0, 2.0, 3.0])
 
     @property
     def values(self):
         return self.columns[0]
 
 
-def rows_holding(holds):
+def rows_for(name):
     """Made-up rows with ties, a group column, and a rival that lacks a value."""
     rng = np.random.default_rng(3)
     truth = rng.normal(size=N)
@@ -60,23 +62,21 @@ def rows_holding(holds):
         }
     )
     common = {"groups": ("site",), "strata": ("site",), "subgroups": ("site",)}
-    if holds == "vectors":
+    outcome, form = STATISTICS[name].outcome, STATISTICS[name].form
+    if outcome is CHANGES:
         predicted = rng.normal(size=(N, 3, 5))
         changes = {"predicted": predicted, "measured": predicted + 3 * rng.normal(size=predicted.shape)}
-        return Vectors((COHORT,), "patient", holds, frame, "", **changes)
+        return Vectors((COHORT,), "patient", outcome, frame, "", **changes)
+    x = {CALLS: "call", PROBABILITY: "chance"}.get(form, "score")
     columns = {
-        "amounts": ("score", "amount"),
-        "labels": ("score", "label"),
-        "probabilities": ("chance", "label"),
-        "calls": ("call", "label"),
-        "survival": ("score", "time", "event"),
-        "survival calls": ("call", "time", "event"),
-        "flags": ("call",),
-        "shares": ("chance",),
-    }[holds]
+        MEASUREMENT: (x, "amount"),
+        RESPONSE: (x, "label"),
+        SURVIVAL: (x, "time", "event"),
+        RESULT: ("chance" if name == "median_share" else "call",),
+    }[outcome]
     frame["rival"] = np.roll(frame[columns[0]], 1)
     frame.loc[0, "rival"] = np.nan
-    return ClaimRows((COHORT,), "patient", holds, frame, *columns, rivals=(Rival("rival", "the rival"),), **common)
+    return ClaimRows((COHORT,), "patient", outcome, frame, *columns, rivals=(Rival("rival", "the rival"),), **common)
 
 
 def in_order(data, order):
@@ -91,18 +91,21 @@ def claim_of(release, name, data):
     return judge(release, Declaration("made.up", "cohort", "A title", "", name, "", ""), data)
 
 
-@pytest.mark.parametrize(("name", "holds"), CASES)
-def test_it_has_every_stress_test(example, name, holds):
-    tests = Stress(claim_of(example, name, rows_holding(holds)))
-    assert tests.interval is None or tests.interval[0] <= tests.value <= tests.interval[1]
+@pytest.mark.parametrize("name", STATISTICS)
+def test_it_has_every_stress_test(example, name):
+    tests = Stress(claim_of(example, name, rows_for(name)))
+    if name in WITHOUT_INTERVAL:
+        assert tests.interval is None
+    else:
+        assert tests.interval[0] <= tests.value <= tests.interval[1] > tests.interval[0]
     assert tests.leave_one_out[0] <= tests.leave_one_out[1]
     assert not {"nan", "None", "inf"} & set(" ".join(record(tests)["sentences"]).replace(".", " ").split())
 
 
-@pytest.mark.parametrize(("name", "holds"), CASES)
-def test_its_nulls_are_those_of_a_plain_loop(name, holds):
-    data, statistic = rows_holding(holds), STATISTICS[name]
-    planned = list(statistic.null(statistic, data, statistic.value(data)))
+@pytest.mark.parametrize("name", STATISTICS)
+def test_its_nulls_are_those_of_a_plain_loop(name):
+    data, statistic = rows_for(name), STATISTICS[name]
+    planned = list(statistic.nulls(data))
     assert bool(planned) == (len(data.columns) > 1)
     for null in planned:
         assert null.real == null.statistic.value(data)
@@ -121,9 +124,9 @@ def test_its_nulls_are_those_of_a_plain_loop(name, holds):
             assert null.p == pytest.approx(np.mean(aucs >= roc_auc_score(labels, scores) - 1e-12))
 
 
-@pytest.mark.parametrize(("name", "holds"), CASES)
-def test_counts_mean_repeated_rows(name, holds):
-    data, statistic = rows_holding(holds), STATISTICS[name]
+@pytest.mark.parametrize("name", STATISTICS)
+def test_counts_mean_repeated_rows(name):
+    data, statistic = rows_for(name), STATISTICS[name]
     counts = np.array([2, 0, 1, 1, 3, 0, 1, 1, 0, 2, 1, 1, 0, 1])
     places = np.repeat(np.arange(N), counts)
     repeated = data.take(places)
@@ -142,13 +145,13 @@ def test_an_rmse_claim_meets_its_own_null(published):
 
 
 def test_rows_of_another_kind_are_refused_by_name(example):
-    with pytest.raises(TypeError, match="Pearson needs rows of amounts, not labels"):
+    with pytest.raises(TypeError, match="Pearson needs a continuous outcome, not a yes-or-no outcome"):
         claim_of(example, "pearson", verify(example)["crc.auc"].data)
 
 
 @pytest.mark.parametrize("size", [3, 7, 8])
 def test_a_bootstrap_needs_eight_rows(example, size):
-    tests = Stress(claim_of(example, "pearson", rows_holding("amounts").take(np.arange(size))))
+    tests = Stress(claim_of(example, "pearson", rows_for("pearson").take(np.arange(size))))
     assert (tests.interval is None) == (size < 8) == ("fewer than eight rows" in tests.estimate.sentence)
     assert all(item.interval is None for item in tests.differences)  # the rival lacks a row
 

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from gaia_core.metrics.kernels.exact import EXACT_UP_TO, auc_null, fewest_flips
+from gaia_core.metrics.auc_null import EXACT_UP_TO, auc_null, fewest_flips
 
 
 def cohort(seed, n, levels):

@@ -6,17 +6,18 @@ from scipy import optimize, stats
 from sklearn import metrics as sk
 
 from gaia_core.errors import Undefined
-from gaia_core.metrics import STATISTICS
-from gaia_core.metrics.kernels import metrics, weighted
-from gaia_core.metrics.kernels.intervals import Z, newcombe, wilson
+from gaia_core.metrics import alignment, correlation, discrimination, prediction_error, weighted
+from gaia_core.metrics.declared import STATISTICS
+from gaia_core.metrics.discrimination import newcombe
+from gaia_core.metrics.intervals import Z, wilson
 
 REFERENCES = {
-    weighted.pearson: lambda x, y: stats.pearsonr(x, y).statistic,
-    weighted.spearman: lambda x, y: stats.spearmanr(x, y).statistic,
-    weighted.mae: sk.mean_absolute_error,
-    weighted.rmse: sk.root_mean_squared_error,
-    weighted.mean_error: lambda x, y: np.mean(x - y),
-    weighted.slope: lambda x, y: stats.linregress(x, y).slope,
+    correlation.pearson: lambda x, y: stats.pearsonr(x, y).statistic,
+    correlation.spearman: lambda x, y: stats.spearmanr(x, y).statistic,
+    prediction_error.mae: sk.mean_absolute_error,
+    prediction_error.rmse: sk.root_mean_squared_error,
+    prediction_error.mean_error: lambda x, y: np.mean(x - y),
+    correlation.slope: lambda x, y: stats.linregress(x, y).slope,
 }
 seeds = st.integers(0, 10**6)
 
@@ -38,23 +39,23 @@ def test_counts_give_what_repeating_the_rows_gives(statistic, seed):
 def test_auc_median_and_ranks_with_ties(seed):
     x, y, counts = tied(seed)
     labels, weights = (y > 4).astype(float), counts[None].astype(float)
-    assert weighted.auc(x, labels, weights)[0] == pytest.approx(sk.roc_auc_score(labels, x, sample_weight=counts))
+    assert discrimination.auc(x, labels, weights)[0] == pytest.approx(sk.roc_auc_score(labels, x, sample_weight=counts))
     assert weighted.median(x + y / 10, weights)[0] == pytest.approx(np.median((x + y / 10).repeat(counts)))
-    assert metrics.ranks(x).tolist() == stats.rankdata(x).tolist()
+    assert weighted.ranks(x).tolist() == stats.rankdata(x).tolist()
 
 
 @given(seed=seeds, n=st.integers(2, 12))
 def test_trivial_answers_never_see_their_own_row(seed, n):
     values, _, groups = tied(seed, n)
     others = [np.delete(values, i) for i in range(n)]
-    assert metrics.others_median(values).tolist() == [np.median(rest) for rest in others]
+    assert weighted.others_median(values).tolist() == [np.median(rest) for rest in others]
     mates = [rest[np.delete(groups, i) == groups[i]] for i, rest in enumerate(others)]
-    np.testing.assert_allclose(metrics.others_mean(values, groups), [m.mean() if len(m) else np.nan for m in mates])
+    np.testing.assert_allclose(weighted.others_mean(values, groups), [m.mean() if len(m) else np.nan for m in mates])
 
 
 def test_pearson_survives_a_large_offset():
     x, y, _ = tied(1)
-    assert metrics.value(weighted.pearson, x + 1e9, y) == pytest.approx(stats.pearsonr(x, y).statistic)
+    assert weighted.value(correlation.pearson, x + 1e9, y) == pytest.approx(stats.pearsonr(x, y).statistic)
 
 
 @pytest.mark.parametrize(
@@ -71,11 +72,11 @@ def test_pearson_survives_a_large_offset():
 def test_an_undefined_statistic_says_why(statistic, x, y, reason):
     declared = STATISTICS[statistic]
     with pytest.raises(Undefined, match=reason):
-        metrics.value(declared.kernel, np.array(x, float), np.array(y, float), needs=declared.needs)
+        declared.kernel.value(np.array(x, float), np.array(y, float))
 
 
 def test_cosine_uses_shared_entries_and_a_zero_vector_has_none():
-    found = metrics.cosine(np.array([[3, 4, np.nan], [0, 0, 0]]), np.array([[4, 3, 100], [1, 2, 3.0]]))
+    found = alignment.cosine(np.array([[3, 4, np.nan], [0, 0, 0]]), np.array([[4, 3, 100], [1, 2, 3.0]]))
     np.testing.assert_allclose(found, [24 / 25, np.nan])
 
 
@@ -101,4 +102,6 @@ def test_noise_ceiling_is_the_correlation_with_the_true_rates():
     rng = np.random.default_rng(0)
     truth, sizes = rng.uniform(0.05, 0.4, 20_000), rng.integers(10, 60, 20_000)
     observed = rng.binomial(sizes, truth) / sizes
-    assert metrics.noise_ceiling(observed, sizes) == pytest.approx(stats.pearsonr(truth, observed).statistic, abs=0.01)
+    assert correlation.noise_ceiling(observed, sizes) == pytest.approx(
+        stats.pearsonr(truth, observed).statistic, abs=0.01
+    )

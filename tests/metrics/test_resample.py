@@ -5,9 +5,9 @@ import pytest
 from scipy import stats
 from sklearn.metrics import roc_auc_score
 
-from gaia_core.metrics import STATISTICS
-from gaia_core.metrics.kernels import resample, weighted
-from gaia_core.metrics.kernels.exact import auc_null
+from gaia_core.metrics import correlation, discrimination, resample
+from gaia_core.metrics.auc_null import auc_null
+from gaia_core.metrics.declared import STATISTICS
 
 rng = np.random.default_rng(0)
 X = rng.normal(size=44).round(1)
@@ -32,7 +32,9 @@ REFERENCES = {"pearson": pearson, "spearman": spearman, "mae": mae}
 
 @pytest.mark.parametrize("name", REFERENCES)
 def test_the_interval_is_scipys_bootstrap(name):
-    ours = resample.percentile_interval(resample.bootstrap(partial(STATISTICS[name].kernel, X, Y), np.arange(44)))
+    ours = resample.percentile_interval(
+        resample.bootstrap(partial(STATISTICS[name].kernel.function, X, Y), np.arange(44))
+    )
     theirs = stats.bootstrap((X, Y), REFERENCES[name], paired=True, method="percentile", rng=1).confidence_interval
     assert ours == pytest.approx(tuple(theirs), abs=0.02)
 
@@ -40,7 +42,7 @@ def test_the_interval_is_scipys_bootstrap(name):
 @pytest.mark.parametrize("name", REFERENCES)
 def test_p_is_scipys_permutation_test(name):
     statistic, real = STATISTICS[name], REFERENCES[name](X, Y)
-    ours = resample.sampled_p(resample.shuffle(statistic.permuted(X, Y), ONE), real, higher=name != "mae")
+    ours = resample.sampled_p(resample.shuffle(statistic.kernel.of_orders(X, Y), ONE), real, higher=name != "mae")
     theirs = stats.permutation_test(
         (Y,),
         lambda y, axis: REFERENCES[name](np.broadcast_to(X, y.shape), y, axis),
@@ -74,13 +76,13 @@ def test_an_aucs_draws_are_scikit_learns_though_their_counts_add_up_past_a_byte(
     scores, groups = rng.normal(labels).round(1), np.arange(1200) // rows_a_group
     counts = resample.bootstrap(lambda counts: counts, groups, draws=5)
     theirs = [roc_auc_score(labels, scores, sample_weight=row) for row in counts]
-    assert resample.bootstrap(weighted.Auc(scores, labels), groups, draws=5) == pytest.approx(theirs)
+    assert resample.bootstrap(discrimination.Auc(scores, labels), groups, draws=5) == pytest.approx(theirs)
 
 
 def test_leaving_out_is_brute_force():
     groups = np.arange(44) % 5
     expected = [spearman(X[groups != left], Y[groups != left]) for left in range(5)]
-    assert resample.leave_out(partial(weighted.spearman, X, Y), groups) == pytest.approx(expected)
+    assert resample.leave_out(partial(correlation.spearman, X, Y), groups) == pytest.approx(expected)
 
 
 def test_a_draw_equal_but_for_rounding_is_a_hit():
@@ -94,7 +96,7 @@ def test_null_p_values_are_not_too_small(n):
     for seed in range(runs):
         strata = rng.integers(0, 3, n)
         x, y = (strata + rng.normal(size=n).round() for _ in range(2))  # related through the stratum alone
-        draws = resample.shuffle(STATISTICS["pearson"].permuted(x, y), strata, 199, seed)
+        draws = resample.shuffle(STATISTICS["pearson"].kernel.of_orders(x, y), strata, 199, seed)
         shuffled.append(resample.sampled_p(draws, pearson(x, y)))
         exact.append(auc_null(rng.normal(size=n).round(), labels).p)
     for found in (shuffled, exact):

@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from gaia_core.metrics.kernels import curves
-from gaia_core.metrics.kernels.survival import Concordance, c_index, logrank_p, logrank_z, shuffled_logrank_p
+from gaia_core.metrics import curves
+from gaia_core.metrics.survival import Concordance, c_index, logrank_p, logrank_z, shuffled_logrank_p
 
 SMALL = st.integers(0, 5)
 PATIENTS = st.lists(st.tuples(SMALL, st.integers(0, 12), st.booleans(), st.integers(0, 2), SMALL), min_size=1)

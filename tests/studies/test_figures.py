@@ -6,11 +6,16 @@ from scipy import stats
 from sklearn import metrics
 
 from gaia_core import InputError, rank, stress, verify
-from gaia_core.metrics import STATISTICS
-from gaia_core.studies.measures import MEASURES
+from gaia_core.metrics.declared import STATISTICS
+from gaia_core.metrics.outcomes import MEASUREMENT, RESPONSE, SURVIVAL
 from tests import trial
 from tests.metrics.test_survival import every_pair
 
+OF_STUDIES = [
+    name
+    for name, statistic in STATISTICS.items()
+    if statistic.outcome in (RESPONSE, MEASUREMENT, SURVIVAL) and name != "exact_p"
+]
 ROWS = trial.patients()
 SCOPES = {"": ROWS, "@site:East: annex": ROWS[ROWS["site"] == "East: annex"]}
 OF_SCORES = {
@@ -83,24 +88,24 @@ def claim_for(name, own_study, continuous):
     return release, f"ici.{'model' if name == 'brier' else 'nlr'}.{name}"
 
 
-@pytest.mark.parametrize("name", MEASURES)
+@pytest.mark.parametrize("name", OF_STUDIES)
 def test_a_shuffle_gives_what_the_kernel_gives_on_the_shuffled_rows(own_study, continuous, name):
     release, id = claim_for(name, own_study, continuous)
     data, statistic = verify(release)[id].data, STATISTICS[name]
     (x, *observed), once = data.columns, np.ones((1, len(data.rows)))
     orders = np.random.default_rng(0).permuted(np.tile(np.arange(len(x)), (5, 1)), axis=1)
-    expected = [statistic.kernel(x, *(y[order] for y in observed), once)[0] for order in orders]
-    assert statistic.of_orders(data)(orders) == pytest.approx(expected)
+    expected = [statistic.kernel.function(x, *(y[order] for y in observed), once)[0] for order in orders]
+    assert statistic.kernel.of_orders(*data.columns)(orders) == pytest.approx(expected)
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", MEASURES)
+@pytest.mark.parametrize("name", OF_STUDIES)
 def test_every_statistic_can_be_stressed_in_the_studys_own_words(own_study, continuous, name):
     tests = stress(*claim_for(name, own_study, continuous), exclude=["site:Isle"])
     text = " ".join([tests.claim.title, tests.claim.declared.formula, *tests.sentences])
     assert "within site" in text
     assert not any(word in text for word in ("CRC", "gate", "ORR", "Gaia", " nan"))
-    assert name == "logrank_p" or tests.interval[0] < tests.value < tests.interval[1]
+    assert tests.interval is None if name.endswith("_p") else tests.interval[0] < tests.value < tests.interval[1]
 
 
 def test_a_share_has_wilsons_interval_on_its_own_denominator(own_study):

@@ -4,9 +4,9 @@ import pandas as pd
 import pytest
 
 from gaia_core import rank, study, verify
-from gaia_core.metrics.labels import AUC
+from gaia_core.metrics.discrimination import AUC
 from gaia_core.studies.ids import figure_of
-from gaia_core.studies.subgroups import by_subgroup, flawless, forest_of
+from gaia_core.studies.subgroups import by_subgroup, forest_of, perfect_score_warning
 from tests import trial
 
 ROWS = trial.patients()
@@ -28,13 +28,13 @@ def test_small_and_one_class_subgroups_say_so(own_study):
     assert len(by_subgroup(verify(own_study), own_study.manifest.studies[0], "f1", "site")) == 2 * 5
 
 
-def test_the_heatmap_follows_the_ranking_and_points_out_a_flawless_cell():
+def test_the_heatmap_follows_the_ranking_and_points_out_a_perfect_score_warning_cell():
     leaked = ROWS["RECIST"].isin(["CR", "PR"]).where(ROWS["cancer type"] == "ER+", ROWS["Model"]).astype(float)
     release = trial.release(ROWS.assign(Leak=leaked), scores=["NLR", "PD-L1 TPS", "Model", "Leak"])
     cells = by_subgroup(verify(release), release.manifest.studies[0], "auc", "cancer type")
     assert list(cells["score"].unique()) == [row.score for row in rank(release).scores]
-    assert "exactly 1 for Leak in ER+ (n = " in flawless(cells, AUC)
-    assert not flawless(cells[cells["score"] != "leak"], AUC)
+    assert "exactly 1 for Leak in ER+ (n = " in perfect_score_warning(cells, AUC)
+    assert not perfect_score_warning(cells[cells["score"] != "leak"], AUC)
 
 
 def test_a_small_subgroups_bootstrap_interval_is_said_to_be_narrow():

@@ -10,10 +10,10 @@ import plotly.graph_objects as go
 
 from gaia_core.audit.stress.alternatives import Difference
 from gaia_core.audit.stress.inputs import Inputs
-from gaia_core.metrics import Statistic
-from gaia_core.metrics.kernels.weighted import Array
+from gaia_core.metrics.nulls import Null
 from gaia_core.metrics.rows import ClaimRows
-from gaia_core.metrics.statistic import Null
+from gaia_core.metrics.statistic import Statistic
+from gaia_core.metrics.weighted import Array
 from gaia_core.plots import theme, vega
 from gaia_core.text import phrases
 
@@ -45,13 +45,13 @@ def distribution(
 def null(found: Null, mark: str = "") -> vega.Spec:
     """A null distribution, with the unshuffled value marked."""
     share = "Share of draws" if found.shares is None else "Share of assignments"
-    titles = found.statistic.label, share, f"unshuffled {found.statistic.text(found.real)}"
+    titles = found.statistic.label, share, f"unshuffled {found.statistic.scale.text(found.real)}"
     return distribution(found.values, found.shares, found.real, titles, mark)
 
 
 def influence(rows: pd.DataFrame, statistic: Statistic, value: float, mark: str = "") -> go.Figure:
     """The figure without each of the most influential rows or groups, as a step from its real value."""
-    rows, scale = rows.head(MOST_INFLUENTIAL), 100 if statistic.unit == "%" else 1
+    rows, scale = rows.head(MOST_INFLUENTIAL), 100 if statistic.scale.unit == "%" else 1
     places = list(range(len(rows)))
     hover = [f"Without {theme.plain(row.name)}: {statistic.text(row.value)}" for row in rows.itertuples()]
     marker = {"color": theme.MODEL, "size": 11}
@@ -78,7 +78,7 @@ def against_others(found: Sequence[Difference], mark: str = "") -> vega.Spec:
     names = [_contest(item, with_statistic=is_mixed) for item in found]
     frame = pd.DataFrame(ends, columns=["low", "high"]).assign(name=names, at=[item.difference for item in found])
     title = "Difference" if is_mixed else f"Difference in {found[0].statistic.name}"
-    if unit := found[0].statistic.unit:
+    if unit := found[0].statistic.scale.unit:
         title += f" ({unit})"
     base = alt.Chart().encode(y=_names("name"))
     layers = alt.layer(

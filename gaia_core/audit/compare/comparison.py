@@ -12,7 +12,9 @@ from gaia_core.audit.ledger import judge
 from gaia_core.audit.stress.alternatives import Difference, difference
 from gaia_core.audit.verify import verify
 from gaia_core.errors import InputError, Undefined
-from gaia_core.metrics.rows import ClaimRows, Holds
+from gaia_core.metrics.outcomes import Outcome
+from gaia_core.metrics.rows import ClaimRows
+from gaia_core.metrics.statistic import Statistic
 from gaia_core.release.model import Release
 
 TIE = "Neither"
@@ -47,12 +49,12 @@ class Comparison:
         return a, b.take(pd.Index(b.ids).get_indexer(a.ids))
 
     @cached_property
-    def _companions(self) -> dict[str, tuple[Declaration, str]]:
-        """Statistics that are given beside a claim's own, such as the RMSE: by id, that claim and their name."""
+    def _companions(self) -> dict[str, tuple[Declaration, Statistic]]:
+        """Statistics that are given beside a claim's own, such as the RMSE: by id, that claim and the statistic."""
         found = {}
         for declared in self._declared.values():
-            for name, _ in self._ledgers[0][declared.id].statistic.companions:
-                found[f"{declared.id.rpartition('.')[0]}.{name}"] = declared, name
+            for companion in self._ledgers[0][declared.id].statistic.companions:
+                found[f"{declared.id.rpartition('.')[0]}.{companion.id}"] = declared, companion
         return {id: item for id, item in found.items() if id not in self._declared}
 
     def _parent(self, id: str) -> Declaration:
@@ -61,8 +63,8 @@ class Comparison:
     @cached_property
     def claims(self) -> dict[str, Difference]:
         statistics = {id: self._ledgers[0][id].statistic for id in self._declared}
-        for id, (declared, name) in self._companions.items():
-            statistics[id] = dict(statistics[declared.id].companions)[name].of(self.sides(declared.id)[0])
+        for id, (declared, companion) in self._companions.items():
+            statistics[id] = companion.of(self.sides(declared.id)[0])
         found = {}
         for id, statistic in statistics.items():
             with suppress(Undefined):
@@ -88,7 +90,7 @@ class Comparison:
         found: dict[ClaimRows, list[Difference]] = {}
         for id, item in self.shown.items():
             declared = self._parent(id)
-            if item.statistic.has_direction and not item.statistic.is_derived and not declared.baseline:
+            if not (item.statistic.scale.describes_only or item.statistic.is_derived or declared.baseline):
                 found.setdefault(self.sides(declared.id)[0], []).append(item)
         return found
 
@@ -136,12 +138,16 @@ class Comparison:
         rows = [(d.id, d.a, d.b, d.difference, *(d.interval or (np.nan, np.nan)), d.n) for d in self.claims.values()]
         return pd.DataFrame(rows, columns=["claim", "a", "b", "difference", "low", "high", "n"])
 
-    def holding(self, *kinds: Holds) -> list[str]:
+    def holding(self, *kinds: Outcome) -> list[str]:
         """The id of a claim for each set of shared rows of these kinds on which the two models can part."""
         firsts: dict[ClaimRows, str] = {}
         for id, declared in self._declared.items():
             data = self.sides(id)[0]
-            if data.holds in kinds and not declared.baseline and self._ledgers[0][id].statistic.has_direction:
+            if (
+                data.outcome in kinds
+                and not declared.baseline
+                and not self._ledgers[0][id].statistic.scale.describes_only
+            ):
                 firsts.setdefault(data, id)
         return list(firsts.values())[:MOST_VERDICTS]
 

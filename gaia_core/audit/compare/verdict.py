@@ -65,7 +65,7 @@ def fold_sentence(name: str, by: Sequence[str]) -> str:
 def above_ceiling(item: Difference, data: ClaimRows, names: Names) -> Iterator[str]:
     """A remark for each side that does better than noise in the observed values would let a perfect model do."""
     statistic = item.statistic
-    if statistic.ceiling and (ceiling := statistic.ceiling(data)):
+    if ceiling := statistic.ceiling(data):
         for name, value in zip(names, (item.a, item.b), strict=True):
             if value > ceiling.value:
                 yield (

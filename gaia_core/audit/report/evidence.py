@@ -11,7 +11,8 @@ from gaia_core.audit.stress.highlights import highlights, spans
 from gaia_core.audit.verify import verify
 from gaia_core.features import FEATURES, GAIA_TABLES
 from gaia_core.files.schema import Table
-from gaia_core.metrics.kernels.resample import DRAWS, SEED
+from gaia_core.metrics import resample
+from gaia_core.metrics.resample import SEED
 from gaia_core.plots import offline
 from gaia_core.plots.canvas import Canvas
 from gaia_core.release.model import WARNINGS, Release
@@ -50,7 +51,7 @@ def evidence_report(release: Release, *, earlier: Release | None = None) -> str:
         later_package=LATER_PACKAGE,
         sources=[feature.report_sources(claims, canvas) for feature in FEATURES.values()],
         files={origin.sha256: origin for origin in release.manifest.origins}.values(),
-        facts={"Version": version("gaia-explorer"), "Seed": SEED, "Draws": f"{DRAWS:,}"},
+        facts={"Version": version("gaia-explorer"), "Seed": SEED, "Draws": f"{resample.DRAWS:,}"},
         zero_note=ZERO_NOTE,
     )
 

@@ -7,7 +7,8 @@ from markupsafe import Markup
 
 from gaia_core.audit.charts import stress as charts
 from gaia_core.audit.ledger import Claim, Ledger
-from gaia_core.audit.stress.suite import Stress, draw_nulls_together
+from gaia_core.audit.stress.analyses import draw_nulls_together
+from gaia_core.audit.stress.suite import Stress
 from gaia_core.features import picture
 from gaia_core.metrics.rows import ClaimRows
 from gaia_core.plots.canvas import Canvas
@@ -72,6 +73,9 @@ def _drawings(tests: Stress, canvas: Canvas, *, is_first: bool) -> dict[str, lis
     if any(item.interval != (0, 0) for item in tests.differences):
         chart = charts.against_others(tests.differences, mark)
         found["others"].append(canvas.draw(chart, WIDE, "Paired differences, with 95% intervals"))
+    for id, answer in tests.answers.items():
+        if answer.finding.chart:
+            found[id].append(canvas.draw(answer.finding.chart(), WIDE))
     if tests.inputs:
         found["inputs"].append(canvas.draw(charts.inputs(tests.inputs, tests.data, mark), WIDE, "Each input alone"))
     return found

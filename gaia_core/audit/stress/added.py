@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from gaia_core.errors import Undefined
-from gaia_core.metrics import Statistic
-from gaia_core.metrics.kernels import metrics, resample, weighted
+from gaia_core.metrics import correlation, resample, weighted
 from gaia_core.metrics.rows import ClaimRows
+from gaia_core.metrics.statistic import Statistic
 from gaia_core.text import phrases
 
 
@@ -47,17 +47,17 @@ class GroupAlone:
 
 def held_fixed(statistic: Statistic, data: ClaimRows, by: str = "") -> Iterator[HeldFixed]:
     """A partial correlation for each baseline, on the rows that have it. Ranks are taken once, on all those rows."""
-    if not statistic.correlates:
+    if not statistic.is_correlation:
         return
-    name = "the rank correlation" if statistic.correlates is metrics.ranks else statistic.name
+    name = "the rank correlation" if statistic.is_of_ranks else statistic.name
     for rival in (rival for rival in data.rivals if rival.is_baseline):
         shared = data.having(rival.column)
-        given = (*shared.columns[:2], shared.rows[rival.column].to_numpy(float))
-        columns = [statistic.correlates(values) for values in given]
+        raw = (*shared.columns[:2], shared.rows[rival.column].to_numpy(float))
+        columns = [weighted.ranks(values) if statistic.is_of_ranks else values for values in raw]
         with suppress(Undefined):
-            value = metrics.value(weighted.partial_pearson, *columns, needs=_five_rows)
-            plain = metrics.value(weighted.pearson, *columns[:2])
-            ends = resample.interval(weighted.Pearson, columns, shared.codes(by))
+            value = weighted.value(correlation.partial_pearson, *columns, needs=_five_rows)
+            plain = weighted.value(correlation.pearson, *columns[:2])
+            ends = resample.interval(correlation.Pearson, columns, shared.codes(by))
             span = f" (95%: {phrases.span(ends)})" if ends else ""
             sentence = (
                 f"With {rival.phrase} held fixed, {name} is {phrases.number(value)}{span}, against "
@@ -82,7 +82,7 @@ def _grouped(data: ClaimRows) -> Iterator[tuple[str, ClaimRows, weighted.Codes]]
 
 def explained(statistic: Statistic, data: ClaimRows) -> Iterator[Explained]:
     """R² of the predictions on each group column. k random groups of n rows explain (k − 1) / (n − 1) on average."""
-    if not statistic.correlates:
+    if not statistic.is_correlation:
         return
     for by, known, groups in _grouped(data):
         centred = known.columns[0] - known.columns[0].mean()
@@ -99,7 +99,7 @@ def explained(statistic: Statistic, data: ClaimRows) -> Iterator[Explained]:
 
 def group_alone(statistic: Statistic, data: ClaimRows) -> GroupAlone | None:
     """The one group whose membership goes best with the outcome."""
-    if not statistic.correlates:
+    if not statistic.is_correlation:
         return None
     candidates, tried = [], 0
     for by, known, groups in _grouped(data):

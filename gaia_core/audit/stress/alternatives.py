@@ -7,10 +7,10 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from gaia_core.errors import Undefined
-from gaia_core.metrics import Statistic
-from gaia_core.metrics.kernels import resample
-from gaia_core.metrics.kernels.weighted import Array
+from gaia_core.metrics import resample
 from gaia_core.metrics.rows import ClaimRows, Remark
+from gaia_core.metrics.statistic import Statistic
+from gaia_core.metrics.weighted import Array
 from gaia_core.text import phrases
 
 ZERO_NOTE = "An interval that includes zero is no proof that two are equal."
@@ -83,29 +83,27 @@ def differences(statistic: Statistic, data: ClaimRows, by: str = "") -> list[Dif
     rivals = [rival for rival in data.rivals if rival.same_scale or not statistic.is_error]
     contests = [(statistic, rival.phrase, data.rows[rival.column].to_numpy()) for rival in rivals]
     if statistic.is_error:
-        kinds = [statistic, *(companion.of(data) for _, companion in statistic.companions)]
+        kinds = [statistic, *(companion.of(data) for companion in statistic.companions)]
         contests += [(kind, answer.phrase, answer.answers(data)) for kind in kinds for answer in data.trivial]
-    found = []
+    paired = []
     for kind, name, answers in contests:
         with suppress(Undefined):
-            found.append(difference(name, kind, *_answered_by(data, answers), (data.owner, name), by))
-    return found
+            paired.append(difference(name, kind, *_answered_by(data, answers), (data.owner, name), by))
+    return paired
 
 
 def remarks(statistic: Statistic, data: ClaimRows, by: str = "") -> Iterator[Remark]:
     """Each other yardstick that the rows or the statistic have."""
     for yardstick in data.yardsticks:
         yield from yardstick(data, by)
-    for single in (statistic.ceiling, data.reference):
-        if single and (remark := single(data)):
-            yield remark
+    yield from filter(None, (statistic.ceiling(data), statistic.no_skill(data)))
 
 
 def reference(statistic: Statistic, data: ClaimRows) -> tuple[float, str] | None:
     """What no skill reaches on these rows, and a word or two for it: the mark to draw beside a figure's interval."""
-    if statistic.chance is not None:
-        return statistic.chance, "chance"
-    if data.reference and (remark := data.reference(data)):
+    if statistic.scale.chance is not None:
+        return statistic.scale.chance, "chance"
+    if remark := statistic.no_skill(data):
         return remark.value, phrases.spaced(remark.name)
     if statistic.is_error and data.trivial and np.isfinite(answers := data.trivial[0].answers(data)).any():
         return statistic.value(_answered_by(data, answers)[1]), data.trivial[0].phrase

@@ -1,18 +1,15 @@
 """A claim's stress tests as a referee's questions, each with its answer in one line and in full."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from dataclasses import dataclass, field
 
 from gaia_core.audit.ledger import Claim
+from gaia_core.audit.stress.analyses import Analyses
+from gaia_core.audit.stress.finding import FeatureTest, Finding
+from gaia_core.features import FEATURES
 from gaia_core.text import phrases
 
-if TYPE_CHECKING:
-    from gaia_core.audit.stress.suite import Stress
-
 MOST_RIVALS = 5
-
-Found = tuple[str, list[str]]  # the line and the sentences; no sentence means that the question does not apply
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,14 +20,15 @@ class Answer:
     question: str
     brief: str
     sentences: list[str]
+    finding: Finding = field(repr=False)
 
 
 @dataclass(frozen=True)
-class Question:
+class StressTest:
     """`may_apply` is a guess that takes no time, by which a page keeps room for the answer."""
 
-    text: str
-    answer: Callable[["Stress"], Found]
+    question: str
+    run: Callable[[Analyses], Finding]
     may_apply: Callable[[Claim], bool] = lambda claim: True
 
 
@@ -41,32 +39,34 @@ def _few(sentences: list[str], what: str) -> list[str]:
     return [*sentences[:MOST_RIVALS], f"Those are the {phrases.spelled(MOST_RIVALS)} {what}, of {len(sentences):,}."]
 
 
-def _sure(tests: "Stress") -> Found:
+def _sure(tests: Analyses) -> Finding:
     brief = f"The 95% interval is {tests.statistic.span(tests.interval)}." if tests.interval else ""
-    return brief, [tests.estimate.sentence]
+    return Finding(brief, [tests.estimate.sentence])
 
 
-def _chance(tests: "Stress") -> Found:
+def _chance(tests: Analyses) -> Finding:
     nulls = [null for null in tests.nulls if not null.by]
     briefs = (f"{null.name}: p = {_p(null.p, counted=null.shares is not None)}." for null in nulls)
-    return " ".join(briefs), [null.sentence for null in nulls]
+    return Finding(" ".join(briefs), [null.sentence for null in nulls])
 
 
 def _p(p: float, *, counted: bool = False) -> str:
     return phrases.precise(p) if counted else phrases.sampled_p(p)
 
 
-def _leans(tests: "Stress") -> Found:
-    found = [tests.influence(by) for by in ("", *tests.groups)]
+def _leans(tests: Analyses) -> Finding:
+    influences = [tests.influence(by) for by in ("", *tests.groups)]
     briefs = []
     if tests.leave_one_out:
         briefs.append(f"Without any one {tests.data.noun} it is {tests.statistic.span(tests.leave_one_out)}.")
     if group := tests.weightiest_group:
         briefs.append(group.sentence)
-    return " ".join(briefs), [*(item.sentence for item in found), *([tests.flips[1]] if tests.flips else [])]
+    return Finding(
+        " ".join(briefs), [*(item.sentence for item in influences), *([tests.flips[1]] if tests.flips else [])]
+    )
 
 
-def _others(tests: "Stress") -> Found:
+def _others(tests: Analyses) -> Finding:
     brief = tests.remarks[-1].sentence if tests.remarks else ""
     if nearest := tests.nearest_rival:
         text = tests.statistic.text
@@ -77,10 +77,10 @@ def _others(tests: "Stress") -> Found:
     if len(differences) > MOST_RIVALS + 1:
         differences = sorted(differences, key=lambda item: item.lead)
     sentences = _few([item.sentence for item in differences], "best other answers")
-    return brief, [*sentences, *(remark.sentence for remark in tests.remarks)]
+    return Finding(brief, [*sentences, *(remark.sentence for remark in tests.remarks)])
 
 
-def _adds(tests: "Stress") -> Found:
+def _adds(tests: Analyses) -> Finding:
     nulls, briefs = [null for null in tests.nulls if null.by], []
     if group := tests.farthest_within:
         briefs.append(f"Within {tests.data.phrase(group.by)} it is {tests.statistic.text(group.value)}.")
@@ -94,53 +94,59 @@ def _adds(tests: "Stress") -> Found:
     sentences += [null.sentence for null in nulls] + [item.sentence for item in tests.explained]
     if tests.group_alone:
         sentences.append(tests.group_alone.sentence)
-    return " ".join(briefs), sentences
+    return Finding(" ".join(briefs), sentences)
 
 
-def _size(tests: "Stress") -> Found:
-    return (tests.weighted.brief, [tests.weighted.sentence]) if tests.weighted else ("", [])
+def _size(tests: Analyses) -> Finding:
+    return Finding(tests.weighted.brief, [tests.weighted.sentence]) if tests.weighted else Finding("", [])
 
 
-def _inputs(tests: "Stress") -> Found:
-    return (tests.inputs.brief, [tests.inputs.sentence]) if tests.inputs else ("", [])
+def _inputs(tests: Analyses) -> Finding:
+    return Finding(tests.inputs.brief, [tests.inputs.sentence]) if tests.inputs else Finding("", [])
 
 
-def _changed(tests: "Stress") -> Found:
+def _changed(tests: Analyses) -> Finding:
     if tests.changes:
-        return tests.changes.brief, tests.changes.sentences
-    return "", [tests.no_changes] if tests.no_changes else []
+        return Finding(tests.changes.brief, tests.changes.sentences)
+    return Finding("", [tests.no_changes] if tests.no_changes else [])
 
 
-def _sources(tests: "Stress") -> Found:
+def _sources(tests: Analyses) -> Finding:
     notes = tests.data.source_notes
-    return notes[0].brief if notes else "", [note.sentence for note in notes]
+    return Finding(notes[0].brief if notes else "", [note.sentence for note in notes])
 
 
 def _has_others(claim: Claim) -> bool:
     data = claim.data
-    return bool(data.yardsticks or data.reference or (data.rivals and not claim.statistic.is_derived))
+    return bool(data.yardsticks or claim.statistic.no_skill(data) or (data.rivals and not claim.statistic.is_derived))
 
 
-QUESTIONS = {
-    "interval": Question("How far could it move?", _sure),
-    "chance": Question("Could chance give it?", _chance, lambda claim: len(claim.data.columns) > 1),
-    "influence": Question("What does it lean on?", _leans),
-    "others": Question("What do other answers reach?", _others, _has_others),
-    "adds": Question("Does it add anything?", _adds, lambda claim: bool(claim.data.strata)),
-    "size": Question("Does size matter?", _size, lambda claim: bool(claim.data.denominator)),
-    "inputs": Question("Does one input do the work?", _inputs, lambda claim: bool(claim.data.inputs)),
-    "changes": Question(
+STRESS_TESTS = {
+    "interval": StressTest("How far could it move?", _sure),
+    "chance": StressTest("Could chance give it?", _chance, lambda claim: len(claim.data.columns) > 1),
+    "influence": StressTest("Do a few rows drive it?", _leans),
+    "others": StressTest("Does it beat the baselines?", _others, _has_others),
+    "adds": StressTest("Does it add anything?", _adds, lambda claim: bool(claim.data.strata)),
+    "size": StressTest("Does trial size matter?", _size, lambda claim: bool(claim.data.denominator)),
+    "inputs": StressTest("Does one input do the work?", _inputs, lambda claim: bool(claim.data.inputs)),
+    "changes": StressTest(
         "What changed between releases?", _changed, lambda claim: bool(claim.release.earlier and claim.data.denominator)
     ),
-    "sources": Question("Are the sources sound?", _sources, lambda claim: bool(claim.data.source_notes)),
+    "sources": StressTest("Are the sources sound?", _sources, lambda claim: bool(claim.data.source_notes)),
 }
 
 
-def answers(tests: "Stress") -> dict[str, Answer]:
-    """The answer to each question that applies to this claim, by id."""
-    found = {}
-    for id, question in QUESTIONS.items():
-        brief, sentences = question.answer(tests)
-        if sentences:
-            found[id] = Answer(id, question.text, brief or sentences[0], sentences)
-    return found
+def feature_tests() -> list[FeatureTest]:
+    """The tests that features declare."""
+    return [test for feature in FEATURES.values() for test in feature.stress_tests]
+
+
+def question_of(id: str) -> str:
+    """The question that a test answers."""
+    return (STRESS_TESTS.get(id) or next(test for test in feature_tests() if test.id == id)).question
+
+
+def expected(claim: Claim) -> list[str]:
+    """The ids of the tests that are likely to have an answer for a claim."""
+    general = [id for id, test in STRESS_TESTS.items() if test.may_apply(claim)]
+    return [*general, *(test.id for test in feature_tests() if test.applies(claim))]

@@ -12,10 +12,10 @@ from gaia_core.audit.stress.influence import moves
 from gaia_core.audit.verify import verify
 from gaia_core.errors import InputError, Undefined
 from gaia_core.features import LEVELS
-from gaia_core.metrics import Statistic
-from gaia_core.metrics.kernels import resample
-from gaia_core.metrics.kernels.resample import DRAWS
+from gaia_core.metrics import resample
+from gaia_core.metrics.resample import DRAWS
 from gaia_core.metrics.rows import ClaimRows
+from gaia_core.metrics.statistic import Statistic
 from gaia_core.release.model import Release, once
 from gaia_core.text import phrases
 
@@ -105,7 +105,7 @@ def _on(statistic: Statistic, part: Part) -> str:
 
 
 def _as_well_at_random(statistic: Statistic, old: ClaimRows, kept: Part) -> float | None:
-    if kept.value is None or not statistic.has_direction:
+    if kept.value is None or statistic.scale.describes_only:
         return None
     of_counts = statistic.on(old)
     draws = resample.shuffle(

@@ -10,12 +10,12 @@ from gaia_core.audit.stress.alternatives import reference
 from gaia_core.audit.stress.suite import Stress
 
 
-class Finding(Protocol):
+class Worded(Protocol):
     @property
     def sentence(self) -> str: ...
 
 
-FINDINGS: dict[str, Callable[[Stress], Finding | None]] = {
+FINDINGS: dict[str, Callable[[Stress], Worded | None]] = {
     "weightiest_group": lambda tests: tests.weightiest_group,
     "nearest_rival": lambda tests: tests.nearest_rival,
     "least_added": lambda tests: tests.least_added,
@@ -29,13 +29,13 @@ def highlights(ledger: Ledger, most: int = 4) -> list[tuple[str, str]]:
     """The claim and sentence of the first findings that this release has the rows for."""
     wanted = [item for level in ledger.levels for item in level.highlights(ledger.release)]
 
-    def found() -> Iterator[tuple[str, str]]:
+    def worded() -> Iterator[tuple[str, str]]:
         for item in sorted(wanted, key=lambda item: item.order):
             claim = ledger[item.claim]
             if claim.value is not None and (finding := FINDINGS[item.finding](Stress(claim))):
                 yield claim.id, finding.sentence
 
-    return list(islice(found(), most))
+    return list(islice(worded(), most))
 
 
 @dataclass(frozen=True)
@@ -49,8 +49,8 @@ class Span:
 
 def spans(claims: Iterable[Claim]) -> dict[str, Span]:
     """The interval of each of these claims that has one, by id."""
-    found = {}
+    by_id = {}
     for claim in claims:
         if claim.value is not None and (ends := Stress(claim).interval):
-            found[claim.id] = Span(ends, claim.statistic.span(ends), reference(claim.statistic, claim.data))
-    return found
+            by_id[claim.id] = Span(ends, claim.statistic.span(ends), reference(claim.statistic, claim.data))
+    return by_id

@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 
 from gaia_core.audit.ledger import Claim
-from gaia_core.metrics import Statistic
-from gaia_core.metrics.kernels import resample
-from gaia_core.metrics.kernels.exact import fewest_flips
+from gaia_core.metrics import resample
+from gaia_core.metrics.auc_null import fewest_flips
 from gaia_core.metrics.rows import ClaimRows
+from gaia_core.metrics.statistic import Statistic
 from gaia_core.text import phrases
 
 MOST_CELLS = 200_000_000  # rows × things left out; the time grows as their product

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from gaia_core.metrics import Statistic
-from gaia_core.metrics.kernels.exact import best_auc_p
-from gaia_core.metrics.kernels.resample import DRAWS
-from gaia_core.metrics.labels import AUC
+from gaia_core.metrics import resample
+from gaia_core.metrics.auc_null import best_auc_p
+from gaia_core.metrics.discrimination import AUC
 from gaia_core.metrics.rows import ClaimRows
+from gaia_core.metrics.statistic import Statistic
 from gaia_core.text import phrases
 
 
@@ -35,7 +35,9 @@ def single_inputs(statistic: Statistic, data: ClaimRows) -> Inputs | None:
     others = "the other" if len(aucs) == 2 else f"the other {phrases.spelled(len(aucs) - 1)}"
     alone, of = f"{data.title(best)} alone has an AUC of {phrases.number(aucs[best])}", phrases.spelled(len(aucs))
     share = (
-        f"{round(p * assignments):,} of all {assignments:,}" if assignments else f"{phrases.percent(p)} of {DRAWS:,}"
+        f"{round(p * assignments):,} of all {assignments:,}"
+        if assignments
+        else f"{phrases.percent(p)} of {resample.DRAWS:,}"
     )
     sentence = (
         f"{alone}, against {phrases.number(whole)} for the whole score and "

@@ -1,5 +1,6 @@
 """A claim's stress tests as plain values, for JSON."""
 
+from gaia_core.audit.stress.answers import feature_tests
 from gaia_core.audit.stress.changes import Changes
 from gaia_core.audit.stress.suite import Stress
 
@@ -8,11 +9,11 @@ def _fields(item: object, *keys: str) -> dict[str, object]:
     return {key: getattr(item, key) for key in keys}
 
 
-def _changes(found: Changes) -> dict[str, object]:
-    parts = {name: vars(getattr(found, name)) for name in ("whole", "kept", "dropped")}
-    tables = {name: getattr(found, name).to_dict("records") for name in ("dropped_rows", "changed_rows")}
+def _changes(changes: Changes) -> dict[str, object]:
+    parts = {name: vars(getattr(changes, name)) for name in ("whole", "kept", "dropped")}
+    tables = {name: getattr(changes, name).to_dict("records") for name in ("dropped_rows", "changed_rows")}
     return (
-        parts | tables | _fields(found, "earlier", "added", "as_well_at_random", "groups_gone", "with_earlier_values")
+        parts | tables | _fields(changes, "earlier", "added", "as_well_at_random", "groups_gone", "with_earlier_values")
     )
 
 
@@ -37,6 +38,7 @@ def record(tests: Stress) -> dict[str, object]:
         "inputs": tests.inputs and _fields(tests.inputs, "aucs", "best", "p", "assignments"),
         "changes": tests.changes and _changes(tests.changes),
         "source_notes": [{"id": note.id, "rows": note.rows.to_dict("records")} for note in tests.data.source_notes],
+        **{test.id: (answer := tests.answers.get(test.id)) and answer.finding.record for test in feature_tests()},
         "answers": [_fields(answer, "id", "question", "brief") for answer in tests.answers.values()],
         "sentences": tests.sentences,
     }

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gaia_core.metrics import Statistic
 from gaia_core.metrics.rows import ClaimRows
+from gaia_core.metrics.statistic import Statistic
 from gaia_core.text import phrases
 
 SMALL = 30  # patients
@@ -29,7 +29,7 @@ class Weighted:
 
 def by_denominator(statistic: Statistic, data: ClaimRows) -> Weighted | None:
     """None for rows without denominators, or too few with one."""
-    if not (statistic.weighable and data.denominator):
+    if not (statistic.takes_weights and data.denominator):
         return None
     known = data.take(np.flatnonzero(data.rows[data.denominator] > 0))
     sizes = known.rows[data.denominator].to_numpy(float)

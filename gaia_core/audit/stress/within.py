@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gaia_core.metrics import Statistic
-from gaia_core.metrics.kernels import resample, weighted
-from gaia_core.metrics.kernels.resample import OfCounts
-from gaia_core.metrics.kernels.weighted import Array, Codes
+from gaia_core.metrics import resample, weighted
+from gaia_core.metrics.resample import OfCounts
 from gaia_core.metrics.rows import ClaimRows
+from gaia_core.metrics.statistic import Statistic
+from gaia_core.metrics.weighted import Array, Codes
 
 MOST_GROUPS = 100  # that are scored one by one; pairs are counted in any number
 
@@ -31,8 +31,8 @@ def within(statistic: Statistic, data: ClaimRows, by: str) -> Within:
     """
     data, phrase = data.drop({"No group.": data.rows[by] == ""}), data.phrase(by)
     groups = data.codes(by)
-    if statistic.pairs and statistic.prepare:
-        of_counts = statistic.prepare(*data.columns, groups=groups)
+    if statistic.counts_pairs and statistic.kernel.prepared:
+        of_counts = statistic.kernel.prepared(*data.columns, groups=groups)
         method = f"Counting only pairs of {data.noun}s with the same {phrase}"
     elif groups.max(initial=0) < MOST_GROUPS:
         of_counts = _mean_of_groups(statistic, data, groups)

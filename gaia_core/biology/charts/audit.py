@@ -14,7 +14,7 @@ from gaia_core.biology.browse import statements_of
 from gaia_core.biology.charts.statements import by_reading, deltas, scores, thinned
 from gaia_core.biology.gene_tests import GeneTest, score_text
 from gaia_core.biology.shift import BEYOND_SHIFT, UNTESTED, Background
-from gaia_core.metrics.kernels.weighted import Array
+from gaia_core.metrics.weighted import Array
 from gaia_core.plots import theme, vega
 from gaia_core.text import phrases
 

@@ -61,9 +61,9 @@ def _statement(experiment: Experiment) -> dict[str, str]:
 def _built(progress: Progress | None) -> tuple[pd.DataFrame, tuple[str, ...]]:
     """The per-gene rows of every file that can be had, and a notice of the files that cannot."""
     upstream = Upstream(NAME, NAME, progress)
-    if not upstream.found:
+    if not upstream.contents:
         raise upstream.unavailable(NAME)
-    files = {key: upstream.frame(key, keep_default_na=False, na_values=["NA"]) for key in upstream.found}
+    files = {key: upstream.frame(key, keep_default_na=False, na_values=["NA"]) for key in upstream.contents}
     parts = [_gene_deltas(found, files[found.file]) for found in experiments() if found.file in files]
     deltas = pd.concat(parts, ignore_index=True)
     if not upstream.missing:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from gaia_core.metrics.kernels import weighted
+from gaia_core.metrics import weighted
 from gaia_core.text import phrases
 
 FEWEST_FOR_FOLDS = 30  # patients; a smaller task of two classes leaves pairs out

@@ -7,7 +7,7 @@ score itself, and a resample's counts for its interval. A weighting on which a m
 import numpy as np
 
 from gaia_core.embeddings.fit.profiles import Profiles
-from gaia_core.metrics.kernels import weighted
+from gaia_core.metrics import correlation, discrimination, weighted
 
 
 def auroc(y: np.ndarray, scores: np.ndarray, counts: np.ndarray) -> np.ndarray:
@@ -19,9 +19,9 @@ def auroc(y: np.ndarray, scores: np.ndarray, counts: np.ndarray) -> np.ndarray:
     array([0.75])
     """
     if len(scores) == 1:
-        return weighted.auc(scores[0], (y == 1).astype(float), counts)
+        return discrimination.auc(scores[0], (y == 1).astype(float), counts)
     members = (y == np.arange(len(scores))[:, None]).astype(float)
-    areas = np.array([weighted.auc(row, member, counts) for member, row in zip(members, scores, strict=True)])
+    areas = np.array([discrimination.auc(row, member, counts) for member, row in zip(members, scores, strict=True)])
     sizes = members @ counts.T
     return weighted.ratio(np.where(sizes > 0, sizes * areas, 0).sum(axis=0), sizes.sum(axis=0))
 
@@ -41,8 +41,8 @@ def pearson(y: np.ndarray, predicted: np.ndarray, counts: np.ndarray) -> np.ndar
     >>> pearson(np.array([1.0, 2, 3]), np.array([5.0, 5, 5]), np.ones((1, 3)))
     array([0.])
     """
-    labels_vary = ~np.isnan(weighted.pearson(y, y, counts))
-    return np.where(labels_vary, np.nan_to_num(weighted.pearson(y, predicted, counts)), np.nan)
+    labels_vary = ~np.isnan(correlation.pearson(y, y, counts))
+    return np.where(labels_vary, np.nan_to_num(correlation.pearson(y, predicted, counts)), np.nan)
 
 
 def centered_spearman(y: np.ndarray, predicted: Profiles, counts: np.ndarray) -> np.ndarray:
@@ -56,5 +56,5 @@ def centered_spearman(y: np.ndarray, predicted: Profiles, counts: np.ndarray) ->
     """
     once = np.ones((1, len(predicted.genes)))
     pairs = zip(predicted.centred(y), predicted.changes, strict=True)
-    by_sample = np.array([weighted.spearman(truth, guess, once)[0] for truth, guess in pairs])
+    by_sample = np.array([correlation.spearman(truth, guess, once)[0] for truth, guess in pairs])
     return weighted.mean(np.nan_to_num(by_sample), counts)

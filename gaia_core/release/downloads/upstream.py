@@ -12,7 +12,7 @@ from gaia_core.files.schema import Table
 from gaia_core.files.source import Source
 from gaia_core.progress import Progress
 from gaia_core.release.downloads import pinned, pins
-from gaia_core.release.downloads.incomplete import Incomplete
+from gaia_core.release.downloads.web import Incomplete
 from gaia_core.release.manifest import Manifest, Origin
 from gaia_core.release.model import Release
 
@@ -29,26 +29,26 @@ class Upstream:
     def __init__(self, name: str, pin_file: str, progress: Progress | None = None) -> None:
         self.files = pins.needed(pin_file)
         contents, reasons = pinned.fetch(self.files.values(), progress)
-        self.found = {key: contents[file] for key, file in self.files.items() if file in contents}
+        self.contents = {key: contents[file] for key, file in self.files.items() if file in contents}
         self.reasons = {key: reasons[file] for key, file in self.files.items() if file in reasons}
         self.tables: dict[str, TableData] = {}
         self.origins: list[Origin] = []
-        if self.found and self.reasons:  # here, so that no importer can forget
+        if self.contents and self.reasons:  # here, so that no importer can forget
             warnings.warn(Incomplete(name, self.missing, pinned.how_to_get(name)), stacklevel=2)
 
     def __contains__(self, key: str) -> bool:
-        return key in self.found
+        return key in self.contents
 
     def source(self, key: str) -> Source:
         """A file as the readers of users' files take it."""
-        return Source(self.files[key].name, self.found[key])
+        return Source(self.files[key].name, self.contents[key])
 
     def frame(self, key: str, **options: Any) -> pd.DataFrame:
         """A file as `pandas.read_csv` reads it with these options. The hash has vouched for its shape."""
         name = self.files[key].name
         is_tabbed = name.removesuffix(".gz").endswith((".tsv", ".txt"))
         usual = {"sep": "\t" if is_tabbed else ",", "compression": "gzip" if name.endswith(".gz") else None}
-        return pd.read_csv(io.BytesIO(self.found[key]), **usual | options)
+        return pd.read_csv(io.BytesIO(self.contents[key]), **usual | options)
 
     def read(self, key: str, **columns: str) -> pd.DataFrame:
         """Some columns of a file as text, each under the name of its keyword."""

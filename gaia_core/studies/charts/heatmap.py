@@ -6,7 +6,7 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from gaia_core.metrics import Statistic
+from gaia_core.metrics.statistic import Statistic
 from gaia_core.plots import theme, vega
 from gaia_core.studies.charts.ranking import MOST_ROWS
 from gaia_core.text import phrases
@@ -21,7 +21,7 @@ def heatmap(cells: pd.DataFrame, statistic: Statistic, chosen: str = "", mark: s
 
     Blue is better and orange worse than chance. For a statistic that has no one value at chance, darker is better.
     """
-    chance = statistic.chance
+    chance = statistic.scale.chance
     shown = cells["subgroup"].isin(cells["subgroup"].unique()[: MOST_COLUMNS + 1])
     cells = cells[shown & cells["score"].isin(cells["score"].unique()[:MOST_ROWS])]
     value = cells["value"].astype(float)
@@ -44,8 +44,8 @@ def legend(cells: pd.DataFrame, statistic: Statistic) -> str:
     counts = cells["status"][cells["reported"] != "none"].value_counts()
     signs = phrases.listing(f"{SIGNS[status]} {status} ({n:,})" for status, n in counts.items())
     shades = f"Darker is {'higher' if statistic.higher_is_better else 'lower'}."
-    if statistic.chance is not None:
-        shades = f"Blue is above chance, {statistic.chance:g}, and orange below."
+    if statistic.scale.chance is not None:
+        shades = f"Blue is above chance, {statistic.scale.chance:g}, and orange below."
     sentences = [shades, f"Against the reported figure: {signs}." if signs else "No cell is a reported figure."]
     if (cells["small"] & cells["value"].notna()).any():
         sentences.append("Italics mark a small subgroup.")

@@ -25,10 +25,10 @@ def by_score(
 
     A yes-or-no outcome gives a band of points for each class.
     """
-    score, outcome = figure.score, figure.measure.outcome
+    score, outcome = figure.score, figure.definition.outcome
     against = outcome.headers(figure.study)[0] if outcome.is_number else ""
     rows = pd.DataFrame({"id": patients.ids, "x": patients.numbers(score.column)})
-    rows["kind"] = outcome.classes(patients) if outcome.classes else ""
+    rows["kind"] = patients.classes(outcome)
     rows["y"] = patients.numbers(against) if against else np.random.default_rng(0).uniform(-0.33, 0.33, len(rows))
     rows = rows[patients.members(figure.group, figure.value) if among is None else among].dropna()
     rows = rows.sample(theme.MOST_POINTS, random_state=0) if len(rows) > theme.MOST_POINTS else rows

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from gaia_core.metrics import Statistic
+from gaia_core.metrics.statistic import Statistic
 from gaia_core.plots import theme
 from gaia_core.studies.ranking import Ranking
 from gaia_core.studies.subgroups import Forest
@@ -65,7 +65,7 @@ def ranking(found: Ranking, mark: str = "") -> go.Figure:
     is_paired = found.is_paired
     layout: dict[str, Any] = {
         "xaxis": theme.axis(found.label, showgrid=True, domain=[0, 0.52 if is_paired else 1], nticks=5),
-        "shapes": _upright(statistic.chance),
+        "shapes": _upright(statistic.scale.chance),
         "annotations": [_remark("no value", at, 0.26) for at, row in enumerate(rows) if row.value is None],
     }
     if is_paired:
@@ -141,7 +141,7 @@ def forest(found: Forest, mark: str = "") -> go.Figure:
         showlegend=False,
         xaxis=theme.axis(found.title, showgrid=True),
         yaxis=theme.named_axis([*names, *(row.name for row in totals)], len(every)),
-        shapes=[rule, *_upright(statistic.chance)],
+        shapes=[rule, *_upright(statistic.scale.chance)],
         margin={"l": 8, "r": 56, "t": 28, "b": 8},
         annotations=[
             _remark(row.lack, at) if row.value is None else _remark(statistic.text(row.value), at, 1) | beside

@@ -13,6 +13,7 @@ from gaia_core.errors import InputError, Problem
 from gaia_core.files.destination import check_folder
 from gaia_core.files.grid import Grid, frame_grid
 from gaia_core.files.source import Source
+from gaia_core.metrics.declared import statistics_of
 from gaia_core.release.manifest import Manifest, Origin
 from gaia_core.release.merge import with_studies, with_table
 from gaia_core.release.model import Release, is_marked
@@ -20,7 +21,6 @@ from gaia_core.release.study import Study
 from gaia_core.release.writer import write_release
 from gaia_core.studies.importing.choices import Choices, read_as_chosen
 from gaia_core.studies.importing.figures import reported_figures
-from gaia_core.studies.measures import measures_of
 from gaia_core.studies.patients import patients_of
 from gaia_core.studies.table import grid_with
 
@@ -65,7 +65,7 @@ def study_release(
 def _check_usable(release: Release, made: Study, file: str) -> None:
     patients, problems = patients_of(release, made), []
     for score in made.scores:
-        columns = (measure.columns(patients, score) for measure in measures_of(made, score).values())
+        columns = (patients.columns(statistic, score) for statistic in statistics_of(made, score).values())
         if all(np.isnan(own).any(axis=0).all() for own in columns):
             problems.append(Problem("no patient has both this score and an outcome.", file, column=score.column))
     if problems:

@@ -6,6 +6,7 @@ from markupsafe import Markup
 from gaia_core.audit.charts.compare import closer
 from gaia_core.audit.compare.comparison import Comparison
 from gaia_core.audit.stress.alternatives import ZERO_NOTE, Difference
+from gaia_core.metrics.outcomes import MEASUREMENT, RESPONSE, RESULT
 from gaia_core.text import phrases
 from gaia_core.ui import page
 from gaia_core.ui.state import background
@@ -18,7 +19,7 @@ MOST_GAPS = 6
 
 def targets(memory: View, release: str, result: Comparison) -> None:
     """Which side is closer on each target."""
-    if "cohort.pearson" not in result.holding("amounts"):
+    if "cohort.pearson" not in result.holding(MEASUREMENT):
         return
     rows = memory.memo(result.errors, "cohort.pearson")
     figure = memory.memo(closer, rows, result.names, result.mark)
@@ -112,8 +113,8 @@ def metrics(memory: View, result: Comparison) -> None:
 
 def patients_and_rows(memory: View, result: Comparison) -> None:
     """Patients whose rank moved, and rows that flipped."""
-    ranked = result.holding("labels")
-    for claim in (*ranked, *result.holding("flags")):
+    ranked = result.holding(RESPONSE)
+    for claim in (*ranked, *result.holding(RESULT)):
         shared = len(result.sides(claim)[0].rows)
         show.heading(result.title(claim), 3)
         if claim in ranked:

@@ -8,10 +8,10 @@ from markupsafe import Markup
 from gaia_core.audit.charts import stress as charts
 from gaia_core.audit.ledger import Claim
 from gaia_core.audit.stress.alternatives import ZERO_NOTE
-from gaia_core.audit.stress.answers import QUESTIONS, Answer
+from gaia_core.audit.stress.answers import Answer, expected, question_of
 from gaia_core.audit.stress.suite import Stress
 from gaia_core.built_in import BUILT_IN
-from gaia_core.metrics.statistic import Null
+from gaia_core.metrics.nulls import Null
 from gaia_core.release.model import Release
 from gaia_core.text import phrases
 from gaia_core.text.markup import prose, reference
@@ -39,11 +39,11 @@ def other_releases(view: View) -> dict[str, str]:
 
 def summary(claim: Claim, tests: Stress | None) -> None:
     """One line a question. Until the tests are done it holds their place, so that the plot under it hardly moves."""
-    briefs = {id: "…" for id, question in QUESTIONS.items() if question.may_apply(claim)}
+    briefs = dict.fromkeys(expected(claim), "…")
     if tests:
         briefs = {id: answer.brief for id, answer in tests.answers.items()}
     line = Markup('<dt><a class="gx-jump" href="#answer-{}">{}</a></dt><dd>{}</dd>')
-    lines = (line.format(id, QUESTIONS[id].text, prose(brief)) for id, brief in briefs.items())
+    lines = (line.format(id, question_of(id), prose(brief)) for id, brief in briefs.items())
     st.html(
         Markup('<dl class="gx-summary" aria-label="Our stress tests, in short">{}</dl>').format(Markup().join(lines))
     )
@@ -51,7 +51,7 @@ def summary(claim: Claim, tests: Stress | None) -> None:
 
 def heading(id: str) -> None:
     """A question, as the place that its line in the summary leads to."""
-    st.html(Markup('<h3 id="answer-{}" class="gx-answer">{}</h3>').format(id, QUESTIONS[id].text))
+    st.html(Markup('<h3 id="answer-{}" class="gx-answer">{}</h3>').format(id, question_of(id)))
 
 
 def _null_charts(view: View, nulls: Sequence[Null], key: str) -> None:
@@ -147,4 +147,7 @@ _SHOWN_BY: dict[str, Callable[[View, Stress, Answer], None]] = {  # the question
 
 def answer(view: View, tests: Stress, id: str) -> None:
     """One answer in full."""
-    _SHOWN_BY.get(id, _sentences)(view, tests, tests.answers[id])
+    answer = tests.answers[id]
+    _SHOWN_BY.get(id, _sentences)(view, tests, answer)
+    if answer.finding.chart:
+        plots.plot(view.memo(answer.finding.chart), f"answer_{id}", answer.brief)

@@ -16,11 +16,11 @@ MOST_UNSCROLLED = 5  # rows
 
 def details(patients: Patients, figure: Figure, id: str) -> None:
     """The patient with this id, under the figure's score and outcome."""
-    study, score, outcome = figure.study, figure.score, figure.measure.outcome
+    study, score, outcome = figure.study, figure.score, figure.definition.outcome
     if (row := patients.position(id)) is None:
         return
     columns, judged = columns_of(patients, row), outcome.headers(study)[0]
-    kind = outcome.classes(patients)[row] if outcome.classes else ""
+    kind = patients.classes(outcome)[row]
     show.figures((score.column, number_text(patients.numbers(score.column)[row]), ""), (judged, columns[judged], kind))
     show.note(standing(patients, score, row))
     scores = {own.column: own for own in study.scores}

@@ -6,9 +6,11 @@ import streamlit as st
 from markupsafe import Markup
 from streamlit.delta_generator import DeltaGenerator
 
+from gaia_core.metrics.declared import statistics_of
+from gaia_core.metrics.discrimination import EXACT_P
+from gaia_core.metrics.scores import call_text
 from gaia_core.studies.charts import ranking as charts
 from gaia_core.studies.ids import Figure
-from gaia_core.studies.measures import call_text, measures_of
 from gaia_core.studies.patients import patients_of
 from gaia_core.studies.ranking import Ranking, ranking_of
 from gaia_core.studies.subgroups import claim_of, reported_summary
@@ -55,8 +57,8 @@ def ranking(view: View, figure: Figure, against: str, answer: DeltaGenerator) ->
 
 
 def _figures_of(view: View, figure: Figure) -> None:
-    measures = measures_of(figure.study, figure.score)
-    claims = {item.title: claim_of(view.ledger, replace(figure, statistic=name)) for name, item in measures.items()}
+    statistics = [item for item in statistics_of(figure.study, figure.score).values() if item is not EXACT_P]
+    claims = {item.title: claim_of(view.ledger, replace(figure, statistic=item.id)) for item in statistics}
     rows = [[page.anchor("claim", title, claim=c.id), c.value_text, f"{c.n:,}"] for title, c in claims.items()]
     headers = ["Statistic", "Value", "n"]
     if any(claim.figure for claim in claims.values()):

@@ -7,20 +7,20 @@ import streamlit as st
 from markupsafe import Markup
 
 from gaia_core.audit.ledger import MEANINGS
+from gaia_core.metrics.declared import STATISTICS
 from gaia_core.studies.charts import heatmap
 from gaia_core.studies.charts import ranking as charts
 from gaia_core.studies.ids import Figure
-from gaia_core.studies.measures import MEASURES
 from gaia_core.studies.patients import patients_of
 from gaia_core.studies.subgroups import (
     MOST_SUBGROUPS,
     Forest,
     by_subgroup,
     claim_of,
-    flawless,
     forest_of,
     interval_of,
     main_group,
+    perfect_score_warning,
     remark_on,
     reported_statistics,
 )
@@ -74,18 +74,18 @@ def _heatmap(view: View, figure: Figure, group: str) -> None:
     claim = claim_of(view.ledger, figure)
     _other_statistics(view, figure, group)
     drawn = view.memo(heatmap.heatmap, cells, claim.statistic, claim.id, view.mark)
-    plots.chart(drawn, "heatmap", f"{figure.measure.title} of each score by {group}", picked)
+    plots.chart(drawn, "heatmap", f"{figure.definition.title} of each score by {group}", picked)
     with st.container(horizontal=True, vertical_alignment="center"):
-        show.note(f"{figure.measure.title}.", view.memo(heatmap.legend, cells, claim.statistic))
+        show.note(f"{figure.definition.title}.", view.memo(heatmap.legend, cells, claim.statistic))
         tables.download(cells.drop(columns=["heading", "text"]), f"{figure.study.name}_by_subgroup", view.mark)
-    show.alert(view.memo(flawless, cells, claim.statistic))
+    show.alert(view.memo(perfect_score_warning, cells, claim.statistic))
 
 
 def _other_statistics(view: View, figure: Figure, group: str) -> None:
     """The list of statistics is far above, so those that are reported here can be reached from the heatmap."""
     names = view.get(reported_statistics, figure.study, group)
     if names and names != [figure.statistic]:
-        titles = {name: MEASURES[name].title for name in names}
+        titles = {name: STATISTICS[name].title for name in names}
         links = (
             Markup("<b>{}</b>").format(title) if name == figure.statistic else page.here(title, statistic=name)
             for name, title in titles.items()

@@ -5,7 +5,7 @@ from typing import cast
 
 from gaia_core.audit.ledger import Claim
 from gaia_core.audit.lineage import Subject
-from gaia_core.metrics.rows import Holds
+from gaia_core.metrics.outcomes import CHANGES, RESPONSE, Outcome
 from gaia_core.tissue.alignment import Alignment
 from gaia_core.tissue.charts.modules import point_id, step_and_patient
 from gaia_core.tissue.evidence import evidence_id, evidence_in
@@ -53,13 +53,13 @@ def _cosine_clicked(claim: Claim, point: str) -> dict[str, str]:
     return {"step": step, "row": id or params.get("row")}
 
 
-_BY_ROWS: Mapping[Holds, Section] = {
-    "labels": Section(_score, _onward),
-    "vectors": Section(_cosine, _onward, lambda claim, id: point_id(_step(claim), id), _cosine_clicked),
+_BY_ROWS: Mapping[Outcome, Section] = {
+    RESPONSE: Section(_score, _onward),
+    CHANGES: Section(_cosine, _onward, lambda claim, id: point_id(_step(claim), id), _cosine_clicked),
 }
 SECTION = Section(
-    lambda view, claim, id: _BY_ROWS[claim.data.holds].detail(view, claim, id),
+    lambda view, claim, id: _BY_ROWS[claim.data.outcome].detail(view, claim, id),
     _onward,
-    lambda claim, id: _BY_ROWS[claim.data.holds].point(claim, id),
-    lambda claim, point: _BY_ROWS[claim.data.holds].clicked(claim, point),
+    lambda claim, id: _BY_ROWS[claim.data.outcome].point(claim, id),
+    lambda claim, point: _BY_ROWS[claim.data.outcome].clicked(claim, point),
 )

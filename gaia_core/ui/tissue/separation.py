@@ -3,7 +3,8 @@
 import streamlit as st
 
 from gaia_core.audit.charts import stress as stress_charts
-from gaia_core.metrics.labels import counted
+from gaia_core.metrics.discrimination import AUC
+from gaia_core.metrics.nulls import Null
 from gaia_core.plots.vega import Spec
 from gaia_core.text import phrases
 from gaia_core.tissue.charts import gates as charts
@@ -18,7 +19,7 @@ def _pick(patient: str) -> None:
 
 
 def _charts(found: Separation, mark: str) -> tuple[Spec, Spec, str]:
-    null = counted(found.null, found.auc, found.responders, found.n)
+    null = Null("", found.null.p, "", AUC, found.auc, found.null.aucs, found.null.shares)
     return charts.roc(found.roc, mark), stress_charts.null(null, mark), null.sentence
 
 

@@ -10,7 +10,7 @@ from sklearn.linear_model import LinearRegression
 from sklearn.metrics import roc_auc_score
 
 from gaia_core import open_release, stress, verify
-from gaia_core.audit.stress.answers import QUESTIONS
+from gaia_core.audit.stress.answers import STRESS_TESTS
 from gaia_core.tissue.tissue import candidates
 from tests.support import edited, set_cell
 
@@ -105,7 +105,7 @@ def test_the_gsms_of_the_inferred_series_are_candidates(published):
 
 def test_the_command_gives_every_answer(mirror, cli):
     printed = json.loads(cli("stress", "cohort.pearson", "--json").out)
-    assert [answer["id"] for answer in printed["answers"]] == [id for id in QUESTIONS if id != "inputs"]
+    assert [answer["id"] for answer in printed["answers"]] == [id for id in STRESS_TESTS if id != "inputs"]
     assert (printed["changes"]["dropped"]["n"], printed["weighted"]["total"]) == (20, 12934)
     assert len(printed["source_notes"][0]["rows"]) == 6
 

@@ -6,6 +6,7 @@ import pytest
 from gaia_core import InputError, stress, verify
 from gaia_core.audit.declaration import declarations
 from gaia_core.audit.stress.highlights import highlights
+from gaia_core.metrics import resample
 from tests.support import edited, release_of
 
 
@@ -60,11 +61,16 @@ def test_groups_are_resampled_only_when_there_are_ten(example):
 @pytest.mark.parametrize("claim", declarations())
 def test_every_claim_has_neutral_sentences_that_repeat(example, claim):
     tests = stress(example, claim)
-    assert tests.sentences == stress(example, claim).sentences
+    sentences = tests.sentences
+    resample.forget()
+    assert sentences == stress(example, claim).sentences
     assert not re.search(
         r"\b(nan|None|significant|robust|weak|strong|good|poor|better|worse)\b", " ".join(tests.sentences)
     )
-    assert tests.interval is None or tests.interval[0] <= tests.value <= tests.interval[1]
+    if claim.endswith((".exact_p", ".best_step")):
+        assert tests.interval is None
+    else:
+        assert tests.interval[0] <= tests.value <= tests.interval[1] > tests.interval[0]
 
 
 @pytest.mark.parametrize(

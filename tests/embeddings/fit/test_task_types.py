@@ -19,13 +19,13 @@ from gaia_core.embeddings.submissions.store import read_scores
 from gaia_core.embeddings.suite.h5ad import read_h5ad
 
 RECORD = """
-from gaia_core.metrics.kernels import weighted
+from gaia_core.metrics import correlation
 
 ORDINAL = TaskType(
     name="ordinal",
     method="Grades are predicted by ridge regression and scored by Spearman's ρ.",
     fit=protocol.regress,
-    metric=Metric("spearman", "Spearman ρ", weighted.spearman, chance=0, lowest=-1),
+    metric=Metric("spearman", "Spearman ρ", correlation.spearman, chance=0, lowest=-1),
     labels="numbers",
     split_fault=_number_fault,
     stratify=_by_third,

@@ -6,7 +6,7 @@ import pytest
 from gaia_core import InputError, open_release, verify
 from gaia_core.built_in import BUILT_IN
 from gaia_core.release.downloads import pinned, pins
-from gaia_core.release.downloads.incomplete import Incomplete
+from gaia_core.release.downloads.web import Incomplete
 
 FILES = {**pins.pinned("gaia"), **pins.pinned("gaia-earlier")}
 

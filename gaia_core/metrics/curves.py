@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from gaia_core.metrics.kernels.intervals import wilson
-from gaia_core.metrics.kernels.metrics import require_both_classes
-from gaia_core.metrics.kernels.weighted import Array, Codes
+from gaia_core.metrics.intervals import wilson
+from gaia_core.metrics.outcomes import require_both_classes
+from gaia_core.metrics.weighted import Array, Codes
 
 
 def roc(scores: Array, labels: Array) -> pd.DataFrame:

@@ -7,7 +7,7 @@ from math import isqrt
 import numpy as np
 from numpy.typing import NDArray
 
-from gaia_core.metrics.kernels.weighted import Array, Codes
+from gaia_core.metrics.weighted import Array, Codes
 
 DRAWS = 10_000
 SEED = 0
@@ -42,12 +42,12 @@ def _kept_counts(size: int, draws: int, seed: int) -> list[NDArray[np.uint8]]:
     return [counts.astype(np.uint8) for counts in _drawn_counts(size, draws, seed)]
 
 
-def bootstrap(statistic: OfCounts, groups: Codes, draws: int = DRAWS, seed: int = SEED) -> Array:
+def bootstrap(statistic: OfCounts, groups: Codes, draws: int = 0, seed: int = SEED) -> Array:
     """The statistic of each draw of groups with replacement. With a group a row, this is the plain bootstrap.
 
     The counts are floats, unless the statistic has `takes_integers` set.
     """
-    size = int(groups.max()) + 1
+    size, draws = int(groups.max()) + 1, draws or DRAWS
     count_type = None if getattr(statistic, "takes_integers", False) else float
     values = []
     for counts in (_kept_counts if size * draws <= _MOST_KEPT else _drawn_counts)(size, draws, seed):
@@ -60,19 +60,25 @@ def bootstrap(statistic: OfCounts, groups: Codes, draws: int = DRAWS, seed: int 
 @cache
 def prepared(statistic: Callable[..., Array]) -> Prepare:
     """A statistic of (*columns, counts) as one that takes its columns first."""
-    return partial(partial, statistic)
+
+    def prepare(*columns: Array) -> OfCounts:
+        return partial(statistic, *columns)
+
+    return prepare
 
 
 def bootstrapped(prepare: Prepare, columns: Sequence[Array], groups: Codes) -> Array:
     """`bootstrap` of a statistic of these columns. The latest results are remembered, so never change one in place."""
     numbers = tuple((column.shape, column.astype(float).tobytes()) for column in columns)
-    return _bootstrapped(prepare, numbers, groups.astype(np.intp).tobytes())
+    return _bootstrapped(prepare, numbers, groups.astype(np.intp).tobytes(), DRAWS)
 
 
 @lru_cache(32)
-def _bootstrapped(prepare: Prepare, numbers: tuple[tuple[tuple[int, ...], bytes], ...], groups: bytes) -> Array:
+def _bootstrapped(
+    prepare: Prepare, numbers: tuple[tuple[tuple[int, ...], bytes], ...], groups: bytes, draws: int
+) -> Array:
     columns = (np.frombuffer(column).reshape(shape) for shape, column in numbers)
-    return bootstrap(prepare(*columns), np.frombuffer(groups, np.intp))
+    return bootstrap(prepare(*columns), np.frombuffer(groups, np.intp), draws)
 
 
 def forget() -> None:
@@ -127,12 +133,12 @@ def _composed_orders(strata: Codes, draws: int, rng: np.random.Generator, width:
             yield firsts[batch.start : batch.stop].take(second, axis=1)
 
 
-def shuffle(statistic: OfOrders, strata: Codes, draws: int = DRAWS, seed: int = SEED, width: int = 1) -> Array:
+def shuffle(statistic: OfOrders, strata: Codes, draws: int = 0, seed: int = SEED, width: int = 1) -> Array:
     """The statistic of each shuffle, given as a matrix of row orders. Rows only trade places within their stratum.
 
     `width` is the number of cells that the statistic holds for each row.
     """
-    rng = np.random.default_rng(seed)
+    rng, draws = np.random.default_rng(seed), draws or DRAWS
     if len(strata) > MOST_SORTED:
         every = _composed_orders(strata, draws, rng, width)
     else:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gaia_core.metrics.kernels.weighted import Array
+from gaia_core.metrics.weighted import Array
 
 
 def holm(p: Array) -> Array:

@@ -7,9 +7,10 @@ from itertools import combinations
 import numpy as np
 from scipy.special import ndtr
 
-from gaia_core.metrics.kernels import permuted, resample
-from gaia_core.metrics.kernels.metrics import ranks, require_both_classes
-from gaia_core.metrics.kernels.weighted import Array, Codes
+from gaia_core.metrics import resample
+from gaia_core.metrics.outcomes import require_both_classes
+from gaia_core.metrics.resample import OfOrders
+from gaia_core.metrics.weighted import Array, Codes, ranks
 
 EXACT_UP_TO = 500  # patients; counting takes time as the fourth power
 MOST_ENUMERATED = 4_000_000  # label assignments × rows
@@ -71,6 +72,13 @@ def _count_assignments(ties: list[int], positives: int, parts: int) -> Array:
     return ways[positives]
 
 
+def shuffled_auc(scores: Array, labels: Array) -> OfOrders:
+    """The positives' sum of ranks gives the AUC. `scores` may have a column for each of several scores."""
+    lead = np.apply_along_axis(ranks, 0, scores) - (len(labels) + 1) / 2
+    pairs = labels.sum() * (len(labels) - labels.sum())
+    return lambda orders: 0.5 + labels.take(orders) @ lead / pairs
+
+
 def best_auc_p(scores: Array, labels: Array) -> tuple[Array, float, int | None]:
     """The AUC of each column of `scores`, and a p for the best of them that allows for having picked it.
 
@@ -78,7 +86,7 @@ def best_auc_p(scores: Array, labels: Array) -> tuple[Array, float, int | None]:
     given, up to about 20 rows; beyond that they are drawn. With one column, it is the p of `auc_null`.
     """
     require_both_classes(labels)
-    n, of_orders = len(labels), permuted.auc(scores, labels)
+    n, of_orders = len(labels), shuffled_auc(scores, labels)
     aucs, assignments = of_orders(np.arange(n)[None])[0], math.comb(n, int(labels.sum()))
     if assignments * n > MOST_ENUMERATED:
         draws = resample.shuffle(lambda orders: of_orders(orders).max(axis=1), np.zeros(n, np.intp))

@@ -5,12 +5,26 @@ undefined. A higher score stands for a longer time.
 """
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gaia_core.metrics.kernels.weighted import Array, Codes, ratio
+from gaia_core.errors import Undefined
+from gaia_core.metrics.discrimination import PAIRS, ShareOfPairs
+from gaia_core.metrics.intervals import Interval
+from gaia_core.metrics.outcomes import SURVIVAL
+from gaia_core.metrics.rows import ClaimRows
+from gaia_core.metrics.scale import P_VALUE
+from gaia_core.metrics.scores import CALLS
+from gaia_core.metrics.statistic import Kernel, Statistic
+from gaia_core.metrics.weighted import (
+    Array,
+    Codes,
+    any_row,
+    ratio,
+)
 
 
 class _Split(NamedTuple):
@@ -45,8 +59,8 @@ class Concordance:
             half = (groups * (2 * n + 1) + (place >> (bit + 1))) * n
             earlier, later = np.flatnonzero(~is_later & (events == 1)), np.flatnonzero(is_later)
             later = later[np.argsort((half + score_rank)[later])]
-            keys, start, own = (half + score_rank)[later], half[earlier], score_rank[earlier]
-            bounds = (np.searchsorted(keys, start + offset) for offset in (0, own, own + 1, n))
+            keys, start, rank = (half + score_rank)[later], half[earlier], score_rank[earlier]
+            bounds = (np.searchsorted(keys, start + offset) for offset in (0, rank, rank + 1, n))
             self._splits.append(_Split(half // n, earlier, later, *bounds))
 
     def __call__(self, counts: Array) -> Array:
@@ -59,9 +73,9 @@ class Concordance:
         for split in self._splits:
             running = np.zeros((len(split.later) + 1, len(counts)), np.int32)
             np.cumsum(across[split.later], axis=0, out=running[1:])
-            own, end = across[split.earlier], running[split.end]
-            twice_won += (own * (2 * end - running[split.tied] - running[split.above])).sum(axis=0)
-            comparable += (own * (end - running[split.first])).sum(axis=0)
+            weights, end = across[split.earlier], running[split.end]
+            twice_won += (weights * (2 * end - running[split.tied] - running[split.above])).sum(axis=0)
+            comparable += (weights * (end - running[split.first])).sum(axis=0)
         return twice_won / 2, comparable.astype(float)
 
     def shuffled(self, orders: Codes) -> Array:
@@ -152,3 +166,51 @@ def _two_sided(z: Array) -> Array:
     from scipy.special import erfc  # slow to import
 
     return erfc(np.abs(z) / np.sqrt(2))
+
+
+def _a_pair(scores: Array, times: Array, events: Array) -> None:
+    any_row(times)
+    if not events.any():
+        raise Undefined("It needs an event, and every patient is censored.")
+    first = times[events == 1].min()
+    if not np.any((times > first) | ((times == first) & (events == 0))):
+        raise Undefined("No patient is known to have outlived another.")
+
+
+def _two_arms(calls: Array, times: Array, events: Array) -> None:
+    _a_pair(calls, times, events)
+    if np.ptp(calls) == 0:
+        raise Undefined(f"{'Every' if calls[0] else 'No'} patient meets the threshold, so there is one arm.")
+    if np.isnan(logrank_z(calls, times, events, np.ones((1, len(calls))))[0]):
+        raise Undefined("No event falls while both arms are followed.")
+
+
+class _LogRankP(Statistic):
+    is_derived = True
+    is_bootstrapped = False
+
+    def interval(self, data: ClaimRows, by: str = "") -> Interval:
+        return Interval(None, "A p has no interval of its own. The score's C-index has one.")
+
+
+C_INDEX = ShareOfPairs(
+    "c_index",
+    "the C-index",
+    "Harrell's C: of the pairs in which one patient is known to have the longer {outcome}, the share in which "
+    "{score} favours that one. A tie counts a half. A patient censored at another's event outlived them.",
+    SURVIVAL,
+    Kernel(c_index, _a_pair, Concordance, lambda *columns: Concordance(*columns).shuffled),
+    PAIRS,
+    prominence="headline",
+)
+LOGRANK_P = _LogRankP(
+    "logrank_p",
+    "the log-rank p",
+    "The two-sided log-rank test of {outcome}, between the patients with {call} and the rest.",
+    SURVIVAL,
+    Kernel(logrank_p, _two_arms, shuffled=shuffled_logrank_p),
+    replace(P_VALUE, describes_only=True),
+    CALLS,
+)
+
+STATISTICS = (C_INDEX, LOGRANK_P)

@@ -1,0 +1,240 @@
+"""Statistics of the calls that a threshold makes, against a yes-or-no label.
+
+As in `weighted`, each takes a (resamples, rows) matrix of counts and gives one value a resample, NaN where it is
+undefined. Labels and calls are 1 for a responder and 0 otherwise. TP, FP, FN and TN count the four ways in which a
+call and a label can meet.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from gaia_core.errors import Undefined
+from gaia_core.metrics.intervals import Interval, wilson
+from gaia_core.metrics.outcomes import RESPONSE, both_classes
+from gaia_core.metrics.resample import OfOrders
+from gaia_core.metrics.rows import ClaimRows, Remark
+from gaia_core.metrics.scale import Scale
+from gaia_core.metrics.scores import CALLS
+from gaia_core.metrics.statistic import Kernel, Statistic
+from gaia_core.metrics.weighted import (
+    Array,
+    Codes,
+    Needs,
+    Weighted,
+    any_row,
+    mean,
+    ratio,
+)
+from gaia_core.text import phrases
+
+
+class Confusion(NamedTuple):
+    """True and false positives and negatives, each with one count a resample."""
+
+    tp: Array
+    fp: Array
+    fn: Array
+    tn: Array
+
+
+def confusion(calls: Array, labels: Array, counts: Array) -> Confusion:
+    """How often each call meets each label.
+
+    >>> calls, labels = np.array([1.0, 1, 0, 0]), np.array([1.0, 0, 0, 0])
+    >>> [int(cell[0]) for cell in confusion(calls, labels, np.ones((1, 4)))]
+    [1, 1, 0, 2]
+    """
+    cells = [calls * labels, calls * (1 - labels), (1 - calls) * labels, (1 - calls) * (1 - labels)]
+    return Confusion(*(np.stack(cells) @ counts.T))
+
+
+def sensitivity(calls: Array, labels: Array, counts: Array) -> Array:
+    """TP / (TP + FN). With 3 of 4 responders called, 0.75."""
+    tp, _, fn, _ = confusion(calls, labels, counts)
+    return ratio(tp, tp + fn)
+
+
+def specificity(calls: Array, labels: Array, counts: Array) -> Array:
+    """TN / (TN + FP). With 1 of 10 non-responders called a responder, 0.9."""
+    _, fp, _, tn = confusion(calls, labels, counts)
+    return ratio(tn, tn + fp)
+
+
+def ppv(calls: Array, labels: Array, counts: Array) -> Array:
+    """The positive predictive value, TP / (TP + FP). If 3 of the 5 who were called responded, 0.6."""
+    tp, fp, _, _ = confusion(calls, labels, counts)
+    return ratio(tp, tp + fp)
+
+
+def npv(calls: Array, labels: Array, counts: Array) -> Array:
+    """The negative predictive value, TN / (TN + FN). If 1 of the 5 who were not called responded, 0.8."""
+    _, _, fn, tn = confusion(calls, labels, counts)
+    return ratio(tn, tn + fn)
+
+
+def accuracy(calls: Array, labels: Array, counts: Array) -> Array:
+    """(TP + TN) / n. With 7 of 10 calls right, 0.7."""
+    return mean((calls == labels).astype(float), counts)
+
+
+def balanced_accuracy(calls: Array, labels: Array, counts: Array) -> Array:
+    """(sensitivity + specificity) / 2. Calling everybody a responder gives 0.5."""
+    return (sensitivity(calls, labels, counts) + specificity(calls, labels, counts)) / 2
+
+
+def f1(calls: Array, labels: Array, counts: Array) -> Array:
+    """2 TP / (2 TP + FP + FN). With TP = 3, FP = 1 and FN = 3, 0.6."""
+    tp, fp, fn, _ = confusion(calls, labels, counts)
+    return ratio(2 * tp, 2 * tp + fp + fn)
+
+
+def mcc(calls: Array, labels: Array, counts: Array) -> Array:
+    """Matthews' correlation, (TP TN − FP FN) / √((TP + FP)(TP + FN)(TN + FP)(TN + FN)).
+
+    Where one of those margins is empty it is 0, as in scikit-learn: calling everybody a responder gives 0.
+    """
+    tp, fp, fn, tn = confusion(calls, labels, counts)
+    margins = (tp + fp) * (tp + fn) * (tn + fp) * (tn + fn)
+    correlation = np.nan_to_num(ratio(tp * tn - fp * fn, np.sqrt(margins)))
+    return np.where(tp + fp + fn + tn > 0, correlation, np.nan)
+
+
+def label_kernel(function: Weighted, needs: Needs = any_row) -> Kernel:
+    """For any statistic of scores and labels. To shuffle, each row is listed with both labels, and one is counted."""
+
+    def shuffled(scores: Array, labels: Array) -> OfOrders:
+        twice, either = np.tile(scores, 2), np.repeat([1.0, 0.0], len(labels))
+
+        def of_orders(orders: Codes) -> Array:
+            dealt = labels.take(orders)
+            return function(twice, either, np.hstack([dealt, 1 - dealt]))
+
+        return of_orders
+
+    return Kernel(function, needs, shuffled=shuffled)
+
+
+def response_rate(data: ClaimRows) -> Remark:
+    """The share of responders, which is the precision of a score that knows nothing."""
+    rate = float(data.columns[1].mean())
+    return Remark("response_rate", rate, f"A score that knows nothing gives about the response rate, {rate:.3f}.")
+
+
+def commoner_outcome(data: ClaimRows) -> Remark:
+    """max(r, 1 − r): the accuracy of always answering the commoner outcome."""
+    rate = float(data.columns[1].mean())
+    value, who = max((1 - rate, "nobody"), (rate, "everybody"))
+    return Remark("commoner_outcome", value, f"Calling {who} a responder gives {value:.3f}.")
+
+
+Members = Callable[[Array, Array], Array]  # (calls, labels) -> 1 for each patient that a share is taken of
+
+
+def _at_least_one(members: Members, noun: str) -> Needs:
+    def needs(calls: Array, labels: Array) -> None:
+        any_row(labels)
+        if not members(calls, labels).any():
+            raise Undefined(f"There is no {noun}.")
+
+    return needs
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Share(Statistic):
+    """A share of some of the patients, which needs no resampling for its interval."""
+
+    members: Members
+    noun: str
+    baseline: Callable[[ClaimRows], Remark] | None
+
+    is_bootstrapped = False
+
+    def interval(self, data: ClaimRows, by: str = "") -> Interval:
+        if by:
+            return super().interval(data, by)
+        n = self.members(*data.columns).sum()
+        low, high = wilson(self.value(data), n)
+        return self.worded((float(low), float(high)), f"Wilson's method on {phrases.count(n, self.noun)}")
+
+    def no_skill(self, data: ClaimRows) -> Remark | None:
+        return self.baseline(data) if self.baseline else None
+
+
+_CALL = " {call} calls a responder."
+
+
+def _share(
+    function: Weighted,
+    name: str,
+    formula: str,
+    members: Members,
+    noun: str,
+    baseline: Callable[[ClaimRows], Remark] | None = None,
+) -> Statistic:
+    kernel = label_kernel(function, _at_least_one(members, noun))
+    return _Share(
+        function.__name__,
+        name,
+        formula + _CALL,
+        RESPONSE,
+        kernel,
+        form=CALLS,
+        members=members,
+        noun=noun,
+        baseline=baseline,
+    )
+
+
+def _summary(function: Weighted, name: str, formula: str, needs: Needs, chance: float | None = None) -> Statistic:
+    kernel = label_kernel(function, needs)
+    return Statistic(function.__name__, name, formula + _CALL, RESPONSE, kernel, Scale(chance=chance), CALLS, "other")
+
+
+STATISTICS = (
+    _share(
+        sensitivity, "the sensitivity", "The share of responders who are called.", lambda _, labels: labels, "responder"
+    ),
+    _share(
+        specificity,
+        "the specificity",
+        "The share of non-responders who are not called.",
+        lambda _, labels: 1 - labels,
+        "non-responder",
+    ),
+    _share(
+        ppv,
+        "the positive predictive value",
+        "The share of called patients who responded.",
+        lambda calls, _: calls,
+        "called patient",
+        response_rate,
+    ),
+    _share(
+        npv,
+        "the negative predictive value",
+        "The share of patients not called who did not respond.",
+        lambda calls, _: 1 - calls,
+        "uncalled patient",
+    ),
+    _share(
+        accuracy,
+        "the accuracy",
+        "The share of patients whose call is right.",
+        lambda calls, _: np.ones_like(calls),
+        "patient",
+        commoner_outcome,
+    ),
+    _summary(balanced_accuracy, "the balanced accuracy", "The mean of sensitivity and specificity.", both_classes, 0.5),
+    _summary(
+        f1,
+        "F1",
+        "The harmonic mean of sensitivity and positive predictive value.",
+        _at_least_one(np.maximum, "responder, and no patient is called one"),
+    ),
+    _summary(
+        mcc, "the MCC", "Matthews' correlation of call and response, which is 0 if either never varies.", any_row, 0.0
+    ),
+)

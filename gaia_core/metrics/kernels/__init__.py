@@ -1,1 +1,0 @@
-"""Metrics and resampling on arrays. Knows no biology."""

@@ -1,0 +1,41 @@
+"""What a statistic's values mean, and how they are written."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from gaia_core.text import phrases
+
+Ends = tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Scale:
+    """A `ratio` is drawn on a log axis about 1, and two ratios are not subtracted."""
+
+    kind: Literal["linear", "ratio"] = "linear"
+    better: Literal["higher", "lower"] = "higher"
+    describes_only: bool = False  # then neither of two models is ahead on it
+    chance: float | None = None  # what answers that know nothing reach, whatever the rows
+    lowest: float = 0.0
+    digits: int = 3
+    unit: Literal["", "points", "%"] = ""
+    can_be_tiny: bool = False  # then a value below 0.001 keeps two significant digits
+
+    def text(self, value: float | None, *, sign: bool = False) -> str:
+        """A value as it is shown, without the word "points"."""
+        if value is not None and self.unit == "%":
+            return phrases.number(100 * value, self.digits, sign=sign) + "%"
+        if value is not None and self.can_be_tiny and 0 < abs(value) < 0.001:
+            return phrases.precise(value)
+        return phrases.number(value, self.digits, sign=sign)
+
+    def span(self, ends: Ends | None, *, sign: bool = False) -> str:
+        """An interval as it is shown. That of a difference gets a digit more where an end would read as zero."""
+        if not ends:
+            return ""
+        is_near_zero = sign and any(end != 0 and self.text(end, sign=True) == self.text(0) for end in ends)
+        shown = replace(self, digits=self.digits + 1) if is_near_zero else self
+        return f"{shown.text(ends[0], sign=sign)} to {shown.text(ends[1], sign=sign)}"
+
+
+P_VALUE = Scale(better="lower", can_be_tiny=True)
