@@ -2,13 +2,12 @@
 
 import streamlit as st
 
-from gaia_core.metrics.declared import statistics_of
 from gaia_core.studies import reading
-from gaia_core.studies.ids import Figure
 from gaia_core.studies.patients import patients_of
 from gaia_core.ui import page
 from gaia_core.ui.studies import patients as study_patients
 from gaia_core.ui.studies import ranking, subgroups
+from gaia_core.ui.studies.choices import choose
 from gaia_core.ui.widgets import params, show
 
 OF_A_STUDY = ("statistic", "against", "score", "by", "subgroup", "threshold", "patient")
@@ -28,18 +27,7 @@ else:
 patients = patients_of(view.release, study)
 answer = st.container(gap="xsmall")
 
-with st.container(horizontal=True, vertical_alignment="bottom"):
-    statistics = {id: statistic.title for id, statistic in statistics_of(study).items()}
-    main = next(iter(statistics))
-    statistic = params.select("Statistic", "statistic", statistics, main, width=240) or main
-    scores = {score.name: score for score in study.scores if statistic in statistics_of(study, score)}
-    names, default = {name: score.column for name, score in scores.items()}, next(iter(scores))
-    if len(names) > 1:
-        score = params.select("Score", "score", names, default, clears=["threshold"], width=240) or default
-        against = params.select("Differences from", "against", names, default, noun="score", width=240) or default
-    else:
-        score = against = params.one("score", names) or default
-figure = Figure(study, scores[score], statistic)
+figure, against = choose(study)
 
 ranking.ranking(view, figure, against, answer)
 figure = subgroups.subgroups(view, figure)

@@ -10,6 +10,7 @@ from gaia_core.audit.lineage import Step, Subject
 from gaia_core.files.schema import Table
 from gaia_core.metrics.rows import ClaimRows
 from gaia_core.release.model import Release
+from gaia_core.release.study import Study
 
 Observed = Mapping[str, float]  # each observed column of a table, and how far two values may differ by rounding
 Steps = Callable[[Release, Subject], Iterable[Step]]
@@ -60,6 +61,7 @@ class Level:
     highlights: Callable[[Release], Iterable[Highlight]] = _nothing
     apart: Callable[[Release], bool] = lambda release: False  # whether its results here are no part of its package
 
+    studies: Callable[[Release], Iterable[Study]] = _nothing  # whose scores can be ranked
     require_comparable: Callable[[Release, Release], None] = lambda a, b: None  # or else raise `InputError`
 
     checks: tuple[CheckRule, ...] = ()

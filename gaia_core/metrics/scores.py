@@ -20,7 +20,7 @@ class ScoreForm:
 
 def call_text(score: Score) -> str:
     """For example "TMB ≥ 10"."""
-    return f"{score.column} {'≤' if score.lower_is_better else '≥'} {score.threshold or 0:.10g}".replace(" -", " −")
+    return f"{score.label} {'≤' if score.lower_is_better else '≥'} {score.threshold or 0:.10g}".replace(" -", " −")
 
 
 def _calls(score: Score, values: Array) -> Array:

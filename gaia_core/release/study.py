@@ -23,6 +23,8 @@ class Score:
     lower_is_better: bool = False
     threshold: float | None = None  # a score at or beyond it calls a responder
     probability: bool = False
+    title: str = ""  # what a reader sees in place of the header
+    note: str = ""  # said beside each of its figures
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "name", fold(self.name or self.column))
@@ -30,6 +32,10 @@ class Score:
             raise ValueError(f"the score {self.column} needs a letter or digit in its name.")
         if self.threshold is not None and not math.isfinite(self.threshold):
             raise ValueError(f"the threshold of {self.column} is not a number.")
+
+    @property
+    def label(self) -> str:
+        return self.title or self.column
 
     @property
     def sign(self) -> int:

@@ -1,6 +1,6 @@
 """The claims of a release's studies: each score's headline statistics, every reported figure, and any other by id."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from gaia_core.audit.declaration import Declaration
 from gaia_core.errors import InputError, Problem
@@ -8,6 +8,8 @@ from gaia_core.metrics.declared import statistics_of
 from gaia_core.metrics.scores import ORIENTED, call_text
 from gaia_core.release.manifest import FILE
 from gaia_core.release.model import Release, once
+from gaia_core.release.study import Study
+from gaia_core.studies.computed import ComputedStudy
 from gaia_core.studies.ids import Figure, figure_of, is_of_study
 
 MOST_HEADLINES = 40  # with more reported figures than this, they are counted and browsed rather than listed
@@ -19,7 +21,7 @@ def reported_figures(release: Release) -> dict[str, Figure]:
     figures, problems = {}, []
     for id in release.manifest.reported:
         try:
-            if is_of_study(release, id):
+            if is_of_study(release.manifest.studies, id):
                 figures[id] = figure_of(release, id)
         except InputError as error:
             problems.append(Problem(str(error), FILE, column="reported"))
@@ -50,16 +52,18 @@ def listed(release: Release) -> Iterator[Declaration]:
             yield declared(figure, id, headline=len(reported) <= MOST_HEADLINES)
 
 
-def unlisted(release: Release, id: str) -> Declaration | None:
+def unlisted(release: Release, id: str, among: Sequence[Study] = ()) -> Declaration | None:
     """The claim of any well-formed id. Raises `InputError` for one that names a study and is wrong further on."""
-    if not is_of_study(release, id):
+    if not is_of_study(among or release.manifest.studies, id):
         return None
-    figure = figure_of(release, id)
+    figure = figure_of(release, id, among)
     return declared(figure, claim_id(release, figure), headline=False)
 
 
 def claim_id(release: Release, figure: Figure) -> str:
     """The id under which the ledger knows a figure."""
+    if isinstance(figure.study, ComputedStudy):
+        return figure.study.short_id(figure.score, figure.statistic) or figure.id
     return reported_ids(release).get(figure.id, figure.id)
 
 
@@ -67,10 +71,10 @@ def declared(figure: Figure, id: str, *, headline: bool = True) -> Declaration:
     """The claim of one figure, in the study's own words."""
     study, score, statistic = figure.study, figure.score, figure.definition
     outcome = statistic.outcome.headers(study)[0]
-    formula = statistic.formula.format(score=score.column, outcome=outcome, call=call_text(score))
+    formula = statistic.formula.format(score=score.label, outcome=outcome, call=call_text(score))
     if score.lower_is_better and statistic.form is ORIENTED:
-        formula += f" A lower {score.column} is taken as better."
-    qualification = "" if figure.group else study.pooled_note
+        formula += f" A lower {score.label} is taken as better."
+    qualification = f"{'' if figure.group else study.pooled_note} {score.note}".strip()
     featured = headline and statistic.prominence == "headline" and not figure.group and score == study.scores[0]
     return Declaration(
         id,

@@ -4,6 +4,7 @@ import math
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import islice
 
 import numpy as np
 import pandas as pd
@@ -22,6 +23,7 @@ from gaia_core.studies.reading import number_text
 from gaia_core.studies.subgroups import best_first, claim_of
 from gaia_core.text import phrases
 
+MOST_PAIRS = 1000
 Point = tuple[float, float]
 _OF_CALLS = {"sensitivity": "Sensitivity", "specificity": "Specificity", "ppv": "PPV", "npv": "NPV"}
 
@@ -55,6 +57,32 @@ class Arms:
     time: str
     moments: Array
     sentence: str
+
+
+@dataclass(frozen=True, eq=False)
+class Pairs:
+    """The pairs of a responder and a non-responder. `wrong` lists the first that are tied or ranked the wrong way."""
+
+    sentence: str
+    wrong: pd.DataFrame
+    is_cut_short: bool
+
+
+def pairs_of(data: ClaimRows) -> Pairs:
+    """The list starts from the responder with the lowest score."""
+    order = np.argsort(data.columns[0], kind="stable")
+    scores, labels, ids = data.columns[0][order], data.columns[1][order], data.ids.to_numpy()[order]
+    yes, no = np.flatnonzero(labels == 1), np.flatnonzero(labels == 0)
+    level, above = (np.searchsorted(scores[no], scores[yes], side) for side in ("left", "right"))
+    every = ((first, other) for first, start in zip(yes, level, strict=True) for other in no[start:])
+    listed = [(ids[first], scores[first], ids[other], scores[other]) for first, other in islice(every, MOST_PAIRS)]
+    total, wrong, tied = len(yes) * len(no), int(np.sum(len(no) - above)), int(np.sum(above - level))
+    sentence = (
+        f"Of the {total:,} pairs of a responder and a non-responder, {total - wrong - tied:,} are ranked the right "
+        f"way{f', {tied:,} tied' if tied else ''} and {wrong:,} the wrong way."
+    )
+    columns = ["Responder", "Responder's score", "Non-responder", "Non-responder's score"]
+    return Pairs(sentence, pd.DataFrame(listed, columns=columns), wrong + tied > MOST_PAIRS)
 
 
 def round_step(length: float, steps: int) -> float:
@@ -143,7 +171,7 @@ class Curves:
         return curves.calibration(probabilities, labels, bins=int(np.clip(claim.n // 15, 2, 10)))
 
     def _with_calls(self, curve: pd.DataFrame) -> pd.DataFrame:
-        side = f"{self.score.column} {'≤' if self.score.lower_is_better else '≥'}"
+        side = f"{self.score.label} {'≤' if self.score.lower_is_better else '≥'}"
         cuts = self.score.sign * curve["threshold"]
         return curve.assign(call=[f"{side} {number_text(cut)}" if np.isfinite(cut) else "Nobody" for cut in cuts])
 
@@ -154,7 +182,7 @@ class Curves:
         beside = ""
         if self.rival:
             other = self.rival.claim("auc")
-            beside = f" The dotted curve is {self.rival.score.column}: {other.value_text} on {other.n_text}."
+            beside = f" The dotted curve is {self.rival.score.label}: {other.value_text} on {other.n_text}."
         found = {
             "roc": (auc.id, f"AUC {auc.value_text}", f"on {auc.n_text}.{beside} The diamond is the threshold."),
             "precision": (
@@ -209,7 +237,7 @@ class Curves:
         for is_called, side in zip((True, False), sides, strict=True):
             if (own := calls == is_called).any():
                 cut, curve = f"{side} {number_text(threshold)}", curves.kaplan_meier(times[own], events[own])
-                name = f"{self.score.column} {cut}"
+                name = f"{self.score.label} {cut}"
                 arms.append(Arm(name, cut, is_called, curve, curves.at_risk(times[own], moments)))
                 median = curves.median_survival(curve)
                 sentences.append(

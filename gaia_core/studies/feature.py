@@ -54,7 +54,7 @@ def _search(release: Release) -> Iterator[Hit]:
     for study in release.manifest.studies:
         patients, own = patients_of(release, study), {"study": study.name}
         for score in study.scores:
-            yield Hit("Score", score.column, f"{score.column} ({study.name})", "study", own | {"score": score.name})
+            yield Hit("Score", score.column, f"{score.label} ({study.name})", "study", own | {"score": score.name})
         for group, sizes in patients.subgroups.items():
             for value in sizes:
                 yield Hit("Subgroup", value, f"{group} {value}", "study", own | {"by": group, "subgroup": value})
@@ -90,6 +90,7 @@ LEVEL = Level(
     claims=claims.listed,
     unlisted=claims.unlisted,
     highlights=_highlights,
+    studies=lambda release: release.manifest.studies,
     require_comparable=require_same_studies,
     checks=checks.RULES,
     subjects=_subjects,

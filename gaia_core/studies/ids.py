@@ -1,7 +1,7 @@
 """A study's claim ids: `<study>.<score>.<statistic>`, with `@<column>:<value>` for a subgroup."""
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from gaia_core.errors import InputError
@@ -36,20 +36,18 @@ class Figure:
     @property
     def query(self) -> dict[str, str]:
         """The parameters with which /study shows it."""
-        own = {"study": self.study.name, "statistic": self.statistic, "score": self.score.name}
-        return own | ({"by": self.group, "subgroup": self.value} if self.group else {})
+        query = {"study": self.study.name, "statistic": self.statistic, "score": self.score.name}
+        return query | ({"by": self.group, "subgroup": self.value} if self.group else {})
 
     @property
     def title(self) -> str:
         """For example "AUC of TMB, site Leeds"."""
-        return f"{self.definition.title} of {self.score.column}" + (
-            f", {self.group} {self.value}" if self.group else ""
-        )
+        return f"{self.definition.title} of {self.score.label}" + (f", {self.group} {self.value}" if self.group else "")
 
 
-def study_named(release: Release, name: str = "") -> Study:
-    """The study of that name, or with none given the release's first."""
-    studies = {study.name: study for study in release.manifest.studies}
+def study_named(release: Release, name: str = "", among: Sequence[Study] = ()) -> Study:
+    """The study of that name, or with none given the first. By default it is one of the manifest's."""
+    studies = {study.name: study for study in among or release.manifest.studies}
     if not studies:
         raise InputError(f"{release.name} has no study. `gaia-explorer study` makes one from a table of patients.")
     if name and fold(name) not in studies:
@@ -74,13 +72,13 @@ def statistic_named(study: Study, name: str, score: Score | None = None) -> str:
     raise InputError(f"{name} is not a statistic of a study. {_try(statistic, known)}")
 
 
-def is_of_study(release: Release, id: str) -> bool:
-    """Whether an id has three parts, of which the first names one of the release's studies."""
+def is_of_study(studies: Iterable[Study], id: str) -> bool:
+    """Whether an id has three parts, of which the first names one of these studies."""
     study, *rest = id.partition("@")[0].split(".")
-    return len(rest) >= 2 and any(fold(study) == own.name for own in release.manifest.studies)
+    return len(rest) >= 2 and any(fold(study) == known.name for known in studies)
 
 
-def figure_of(release: Release, id: str) -> Figure:
+def figure_of(release: Release, id: str, among: Sequence[Study] = ()) -> Figure:
     """What an id stands for. Names may be spelled as in the table. Raises `InputError` with the part that is wrong.
 
     A subgroup that no patient is in is no fault of the id: that figure is unavailable.
@@ -91,7 +89,7 @@ def figure_of(release: Release, id: str) -> Figure:
     try:
         if not score_name:
             raise InputError("A study's ids read <study>.<score>.<statistic>, with @<column>:<value> for a subgroup.")
-        study = study_named(release, study_name)
+        study = study_named(release, study_name, among)
         score = score_named(study, score_name)
         group, value = _subgroup(release, study, subgroup) if at else ("", "")
         return Figure(study, score, statistic_named(study, statistic, score), group, value)

@@ -16,6 +16,7 @@ from gaia_core.metrics.weighted import Array
 from gaia_core.release.declaring import MARKS
 from gaia_core.release.model import Release, once
 from gaia_core.release.study import Score, Study
+from gaia_core.studies.computed import ComputedStudy
 from gaia_core.studies.table import coded, value_key
 from gaia_core.text import phrases
 
@@ -159,4 +160,4 @@ class Patients:
 @once
 def patients_of(release: Release, study: Study) -> Patients:
     """The patients of one of a release's studies. There are none if its table is absent."""
-    return Patients(study, release.rows(study.table))
+    return Patients(study, study.frame(release) if isinstance(study, ComputedStudy) else release.rows(study.table))

@@ -25,8 +25,10 @@ def rank(release: Release, *, study: str = "", statistic: str = "", against: str
     >>> [(row.score, row.value, row.difference) for row in ranking.scores]
     [('new', 1.0, None), ('old', 0.5, -0.5)]
     """
-    own = study_named(release, study)
-    other = score_named(own, against) if against else None
-    name = statistic_named(own, statistic or next(iter(statistics_of(own))), other)
-    other = other or next(score for score in own.scores if name in statistics_of(own, score))
-    return ranking_of(verify(release), Figure(own, other, name))
+    ledger = verify(release)
+    computed = (item for level in ledger.levels for item in level.studies(release))
+    chosen = study_named(release, study, list(dict.fromkeys([*release.manifest.studies, *computed])))
+    other = score_named(chosen, against) if against else None
+    name = statistic_named(chosen, statistic or next(iter(statistics_of(chosen))), other)
+    other = other or next(score for score in chosen.scores if name in statistics_of(chosen, score))
+    return ranking_of(ledger, Figure(chosen, other, name))

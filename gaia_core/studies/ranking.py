@@ -41,6 +41,7 @@ class Ranked:
     p: float | None = None
     p_adjusted: float | None = None
     n_paired: int | None = None
+    title: str = ""
 
     @property
     def is_told_apart(self) -> bool:
@@ -67,7 +68,7 @@ class Ranking:
     @property
     def sentences(self) -> list[str]:
         """Which score leads, which can be told from the one that they are set against, and which may be reversed."""
-        backward = [row.column for row in self.scores if self.statistic.is_reversed(row.interval)]
+        backward = [row.title for row in self.scores if self.statistic.is_reversed(row.interval)]
         return list(filter(None, [self._leader(), *self._contests(), reversal_hint(backward)]))
 
     def _leader(self) -> str:
@@ -77,14 +78,14 @@ class Ranking:
         span = f" (95%: {statistic.span(best.interval)})" if best.interval else ""
         figure = f"{statistic.text(best.value)}{span}, on {phrases.count(best.n, 'patient')}"
         if len(self.scores) == 1:
-            return f"{phrases.capital(statistic.name)} of {best.column} is {figure}."
+            return f"{phrases.capital(statistic.name)} of {best.title} is {figure}."
         most = f"{'highest' if statistic.higher_is_better else 'lowest'} {statistic.name.removeprefix('the ')}"
-        level = [row.column for row in self.scores[1:] if row.value == best.value]
+        level = [row.title for row in self.scores[1:] if row.value == best.value]
         tie = f" It is tied with {phrases.listing(level, 4)}." if level else ""
-        return f"Of {phrases.spelled(len(self.scores))} scores, {best.column} has the {most}: {figure}.{tie}"
+        return f"Of {phrases.spelled(len(self.scores))} scores, {best.title} has the {most}: {figure}.{tie}"
 
     def _contests(self) -> list[str]:
-        tested, other = [row for row in self.scores if row.p_adjusted is not None], self.figure.score.column
+        tested, other = [row for row in self.scores if row.p_adjusted is not None], self.figure.score.label
         sides = {
             "higher than": [row for row in tested if row.is_told_apart and (row.difference or 0) > 0],
             "lower than": [row for row in tested if row.is_told_apart and (row.difference or 0) < 0],
@@ -102,7 +103,7 @@ class Ranking:
         """How the differences were worked out, and what limits them."""
         tested = sum(row.p is not None for row in self.scores)
         method = (
-            f"A difference is the score's value less that of {self.figure.score.column}, on the patients who have "
+            f"A difference is the score's value less that of {self.figure.score.label}, on the patients who have "
             f"both. Its interval and two-sided p come from {resampling.DRAWS:,} paired bootstrap draws, so no p is "
             f"below {_least_p():.4f}. Holm's adjustment is for {phrases.count(tested, 'test')}. {ZERO_NOTE}"
         )
@@ -114,7 +115,7 @@ class Ranking:
         headers = ["Score", "n", self.label, "95% interval", "Difference", "95% interval", "p", "Holm's p"]
         rows = []
         for row in self.scores:
-            cells = [row.column, f"{row.n:,}", "no value" if row.value is None else text(row.value), span(row.interval)]
+            cells = [row.title, f"{row.n:,}", "no value" if row.value is None else text(row.value), span(row.interval)]
             on = "" if row.n_paired in (None, row.n) else f" on {row.n_paired:,}"
             cells.append("" if row.difference is None else text(row.difference, sign=True) + on)
             cells.append(span(row.difference_interval, sign=True))
@@ -140,7 +141,7 @@ class Ranking:
 
 
 def _named(rows: list[Ranked]) -> str:
-    return phrases.listing(row.column for row in rows) if len(rows) <= 5 else f"{phrases.spelled(len(rows))} scores"
+    return phrases.listing(row.title for row in rows) if len(rows) <= 5 else f"{phrases.spelled(len(rows))} scores"
 
 
 def ranking_of(ledger: Ledger, against: Figure, resample: bool = True) -> Ranking:
@@ -151,9 +152,15 @@ def ranking_of(ledger: Ledger, against: Figure, resample: bool = True) -> Rankin
         if not against.definition.lacks(study, score):
             claim = claim_of(ledger, replace(against, score=score))
             row = Ranked(
-                score.name, score.column, claim.id, claim.value, interval_of(claim, resample=resample), claim.n
+                score.name,
+                score.column,
+                claim.id,
+                claim.value,
+                interval_of(claim, resample=resample),
+                claim.n,
+                title=score.label,
             )
-            caution = f"{score.column}: {claim.detail}" if claim.value is None else ""
+            caution = f"{score.label}: {claim.detail}" if claim.value is None else ""
             if score != against.score and not claim.statistic.is_derived:
                 with suppress(Undefined):
                     row, caution = _paired(row, claim, other, resample=resample)
@@ -176,6 +183,6 @@ def _paired(row: Ranked, claim: Claim, other: Claim, *, resample: bool) -> tuple
     row = replace(row, difference=statistic.value(own) - statistic.value(theirs), n_paired=len(own.rows))
     if not resample:
         return row, ""
-    found = difference(row.score, statistic, own, theirs, (row.column, other.data.owner))
+    found = difference(row.score, statistic, own, theirs, (row.title, other.data.owner))
     p = two_sided_p(found.draws) if found.interval and found.draws is not None else None
     return replace(row, difference_interval=found.interval, p=p), found.caution

@@ -11,6 +11,7 @@ from gaia_core.metrics.rows import ClaimRows, Rival, TrivialAnswer
 from gaia_core.metrics.scores import ScoreForm
 from gaia_core.release.model import Release
 from gaia_core.release.study import Score, Study
+from gaia_core.studies.computed import ComputedStudy
 from gaia_core.studies.ids import Figure
 from gaia_core.studies.patients import NUMBER, Patients, patients_of
 from gaia_core.text import phrases
@@ -21,7 +22,8 @@ _TRIVIAL = (TrivialAnswer("the other patients' median", lambda data: weighted.ot
 def figure_rows(release: Release, figure: Figure) -> ClaimRows:
     """The patients of the figure's subgroup who have its score and its outcome."""
     statistic, patients = figure.definition, patients_of(release, figure.study)
-    return patients.memo(_Sheet, patients, statistic.form, statistic.outcome).rows(figure)
+    rows = patients.memo(_Sheet, patients, statistic.form, statistic.outcome).rows(figure)
+    return figure.study.described(release, figure.score, rows) if isinstance(figure.study, ComputedStudy) else rows
 
 
 def header_of(study: Study, form: ScoreForm, score: Score) -> str:
@@ -37,7 +39,10 @@ class _Sheet:
         study = patients.study
         self.patients = patients
         self.headers = {score.name: header_of(study, form, score) for score in study.scores if form.applies(score)}
-        self.rivals = {header: Rival(header, header) for header in self.headers.values()}
+        titles = {
+            self.headers[score.name]: score.title for score in study.scores if score.title and form.applies(score)
+        }
+        self.rivals = {header: Rival(header, titles.get(header, header)) for header in self.headers.values()}
         self.observed = patients.observed(outcome)
         self.scores = {
             self.headers[score.name]: form.values(score, patients.numbers(score.column))
@@ -46,7 +51,7 @@ class _Sheet:
         }
         self.frame = pd.DataFrame({study.id or NUMBER: patients.ids} | self.observed | self.scores | patients.groups)
         self.nobody = pd.DataFrame(columns=[self.frame.columns[0], "reason"], dtype=object)
-        self.titles = {name: name for name in self.frame}
+        self.titles = {name: name for name in self.frame} | titles
         self._cut = lru_cache(256)(self._rows_at)
 
     def _rows_at(self, mask: bytes) -> pd.DataFrame:
@@ -78,7 +83,7 @@ class _Sheet:
             rivals=tuple(rival for header, rival in self.rivals.items() if header != x),
             trivial=_TRIVIAL,
             may_be_reversed=not group,
-            owner=score.column,
+            owner=score.label,
             titles=self.titles,
             cohort=study.name,
         )
@@ -90,7 +95,7 @@ class _Sheet:
         reasons = np.empty(len(gone), object)
         for place, header in reversed(list(enumerate([score.column, *self.observed]))):
             typed, lacks_it = self.patients.frame[header].to_numpy()[gone], lacking[place, gone]
-            reasons[lacks_it] = [_reason(header, cell) for cell in typed[lacks_it]]
+            reasons[lacks_it] = [_reason(self.titles.get(header, header), cell) for cell in typed[lacks_it]]
         key = self.frame.columns[0]
         return pd.DataFrame({key: self.frame[key].to_numpy()[gone], "reason": reasons})
 

@@ -116,7 +116,7 @@ def by_subgroup(ledger: Ledger, study: Study, statistic: str, group: str) -> pd.
             cells.append(
                 {
                     "score": pooled.score.name,
-                    "column": pooled.score.column,
+                    "column": pooled.score.label,
                     "subgroup": value,
                     "heading": f"{value or EVERYONE} ({size:,})",
                     "claim": claim.id,

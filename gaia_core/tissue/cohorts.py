@@ -27,6 +27,7 @@ class OtherScore:
     stored: str  # the column of a file that holds it
     compute: Callable[[pd.DataFrame], pd.Series]
     explain: working.Explain
+    sources: tuple[str, ...]  # the columns that it is made of
 
 
 @dataclass(frozen=True)
@@ -63,6 +64,7 @@ PAIRED = Cohort(  # the on-treatment panel and the module changes are of these p
         "response_score_rank_calibrated",
         scores.weakest_gate_rank,
         working.weakest_gate,
+        scores.UPSTREAM_GATES,
     ),
     axes=SUPPORTS,
     gates_from=scores.crc_gates,
@@ -78,6 +80,7 @@ TRANSFER = Cohort(
         "relative_response_probability",
         scores.five_axis_product,
         working.five_axes,
+        scores.FIVE_AXES,
     ),
     axes=scores.FIVE_AXES,
 )

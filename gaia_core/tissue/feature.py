@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from gaia_core.audit.declaration import Declaration, declared_at
 from gaia_core.audit.feature import Feature
 from gaia_core.audit.ledger import Claim
 from gaia_core.audit.level import Highlight, Hit, Level, Observed
 from gaia_core.audit.lineage import Subject
 from gaia_core.files.schema import Table
 from gaia_core.release.model import Release
+from gaia_core.studies.rows import figure_rows
 from gaia_core.text import phrases
-from gaia_core.tissue import checks, cohorts, rows
+from gaia_core.tissue import checks, cohorts, gated, rows
 from gaia_core.tissue.lineage import known_patients, patient_steps, sample_steps
 from gaia_core.tissue.recognition import RECOGNITION
 from gaia_core.tissue.samples import NAMED_BY, holding
@@ -25,33 +25,10 @@ from gaia_core.tissue.tables import (
     SAMPLE_SHEET,
     VECTORS,
     cohort_name,
-    cohort_tables,
 )
 
 if TYPE_CHECKING:
     import plotly.graph_objects as go
-
-
-_FORMULAS = {  # the title and formula of each claim that a cohort has, by statistic
-    "auc": ("AUC", f"The AUC of {cohorts.FORMULA}. A tie counts a half."),
-    "exact_p": (
-        "exact p",
-        "The share of all label assignments with the same class sizes whose AUC is at least the real one.",
-    ),
-}
-
-
-def _claims(release: Release) -> Iterator[Declaration]:
-    """Gaia's own, and then an AUC and its p for every other cohort of the release."""
-    stated = declared_at("patient")
-    yield from stated
-    taken = {declared.id for declared in stated}
-    for cohort in cohort_tables(release):
-        for statistic, (name, formula) in _FORMULAS.items():
-            if (id := f"{cohort}.{statistic}") not in taken:
-                title = f"{phrases.capital(cohort_name(cohort))} pretreatment score: {name}"
-                qualification = "The score is not a probability."
-                yield Declaration(id, "patient", title, "pretreatment", statistic, formula, qualification, of=cohort)
 
 
 def _results(release: Release) -> dict[Table, Observed]:
@@ -95,13 +72,10 @@ LEVEL = Level(
     "Does its score rank the patients who responded above those who did not?",
     package="gaia",
     results=_results,
-    rows={
-        "pretreatment": rows.pretreatment_rows,
-        "panel": rows.panel_rows,
-        "signed_risk": rows.signed_risk_rows,
-        "alignment": rows.aligned_rows,
-    },
-    claims=_claims,
+    rows={"figure": figure_rows, "alignment": rows.aligned_rows},
+    claims=gated.claims,
+    unlisted=gated.unlisted,
+    studies=gated.present,
     highlights=_highlights,
     checks=checks.RULES,
     recomputed=checks.recomputed,

@@ -10,10 +10,10 @@ from gaia_core.release.model import Release, once
 from gaia_core.text import phrases
 from gaia_core.tissue import cohorts, working
 from gaia_core.tissue.cohorts import Cohort
+from gaia_core.tissue.sample_lineage import tissue_steps
 from gaia_core.tissue.samples import samples, samples_of
 from gaia_core.tissue.scores import GATES
 from gaia_core.tissue.tables import LABELS, PANEL, VECTORS, cohort_tables
-from gaia_core.tissue.tissue import tissue_steps
 
 _ON = TIMEPOINTS["on"]
 

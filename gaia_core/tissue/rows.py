@@ -1,4 +1,4 @@
-"""Patients as the rows of a claim: by pretreatment score, by on-treatment panel, or by module alignment."""
+"""Patients as the rows of a claim about module alignment."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -6,89 +6,14 @@ from functools import cached_property
 
 import pandas as pd
 
-from gaia_core.metrics.outcomes import CHANGES, RESPONSE
-from gaia_core.metrics.rows import ClaimRows, Remark, Rival, VectorRows, caveats
+from gaia_core.metrics.outcomes import CHANGES
+from gaia_core.metrics.rows import Remark, VectorRows, caveats
 from gaia_core.metrics.weighted import Array
 from gaia_core.release.model import Release
 from gaia_core.text import phrases
 from gaia_core.tissue import cohorts
 from gaia_core.tissue.alignment import NO_COSINE, Alignment, alignment
-from gaia_core.tissue.scores import GATES
-from gaia_core.tissue.tables import PANEL, VECTORS
-
-
-def _labelled(data: ClaimRows) -> ClaimRows:
-    lacking = {"The score is not reported.": data.x, "The outcome is not reported.": data.y}
-    return data.drop({reason: data.rows[column].isna() for reason, column in lacking.items()})
-
-
-def _stored(rows: pd.DataFrame) -> int:
-    return int((rows["stored_only"] & rows["responder"].notna()).sum())
-
-
-def pretreatment_rows(release: Release, id: str) -> ClaimRows:
-    """The patients of a cohort who have a pretreatment score and an outcome."""
-    cohort, rows = cohorts.cohort(id), cohorts.patients(release, id)
-    inputs = cohort.axes if cohort.axes and rows[list(cohort.axes)].notna().all(axis=None) else GATES
-    rivals: tuple[Rival, ...] = ()
-    if cohort.other:
-        rivals = (Rival("other_score", f"the {cohort.other.name.lower()}", same_scale=False, is_baseline=False),)
-    kept = ["patient_id", "responder", "score", *GATES, *(rival.column for rival in rivals), *inputs]
-    data = ClaimRows(
-        (cohort.table,),
-        "patient",
-        RESPONSE,
-        rows[list(dict.fromkeys(kept))],
-        "score",
-        "responder",
-        needs="four gates and an outcome",
-        caveats=caveats(release, cohort.table, (*GATES, "responder"), _stored(rows)),
-        rivals=rivals,
-        inputs=inputs,
-        input_caveats={column: caveats(release, cohort.table, [column]) for column in inputs},
-        titles={"other_score": cohort.other.name} if cohort.other else {},
-        cohort=id,
-        timepoint=cohort.scored_at,
-    )
-    return _labelled(data)
-
-
-def panel_rows(release: Release, _: str) -> ClaimRows:
-    """The patients who have a panel score and an outcome."""
-    rows, risks = cohorts.panel(release), cohorts.risk_columns(release)
-    supports = tuple(cohorts.support_titles(release))
-    data = ClaimRows(
-        (PANEL,),
-        "patient",
-        RESPONSE,
-        rows[["patient_id", "responder", "score", *risks, *supports]],
-        "score",
-        "responder",
-        needs="four risks or a panel score",
-        caveats=caveats(release, PANEL, risks, _stored(rows)),
-        inputs=supports,
-        titles=cohorts.support_titles(release),
-        cohort=cohorts.PAIRED.id,
-        timepoint="on",
-    )
-    return _labelled(data)
-
-
-def signed_risk_rows(release: Release, _: str) -> ClaimRows:
-    """The patients who have a signed risk and an outcome."""
-    data = ClaimRows(
-        (PANEL,),
-        "patient",
-        RESPONSE,
-        cohorts.panel(release)[["patient_id", "responder", "signed_score", "signed_risk"]],
-        "signed_score",
-        "responder",
-        needs="a signed risk",
-        caveats=caveats(release, PANEL, ["signed_risk"]),
-        cohort=cohorts.PAIRED.id,
-        timepoint="on",
-    )
-    return _labelled(data)
+from gaia_core.tissue.tables import VECTORS
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

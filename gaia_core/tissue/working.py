@@ -14,6 +14,7 @@ from gaia_core.tissue.scores import FIVE_AXES, GATES, UPSTREAM_GATES
 from gaia_core.tissue.tables import LABELS
 
 MOST_MODULES = 30
+NEAR_ZERO = 0.05
 
 
 @dataclass(frozen=True)
@@ -120,4 +121,29 @@ def cosine(changes: pd.DataFrame) -> Working:
         f"{total:.3g} / ({lengths[0]:.3g} × {lengths[1]:.3g}) = {phrases.number(value)}".replace("-", "−"),
         f"{agree:,} of {phrases.count(len(both), 'module')} changed in the predicted direction.",
         table,
+    )
+
+
+def scale_sentence(rows: pd.DataFrame) -> str:
+    """Why the pretreatment scores take the values that they do."""
+    rows = rows[rows["limiting"] != ""]
+    if rows.empty:
+        return ""
+    low = rows[rows["score"] < NEAR_ZERO]
+    if len(low):
+        gate = low["limiting"].mode()[0]
+        held = low[low["limiting"] == gate]
+        among = "each of them" if len(held) == len(low) else f"{len(held):,} of them"
+        return (
+            f"{len(low):,} of {phrases.count(len(rows), 'score')} are below {NEAR_ZERO}. The gates are multiplied, so "
+            f"one that is nearly shut takes the score with it: for {among} it is "
+            f"{LABELS.phrase(gate)}, with a median of {phrases.precise(held[gate].median())}."
+        )
+    middle = rows[["response_conversion_support", "terminal_efficacy_support"]].median()
+    factors = rows[["coverage_support", "conversion", "resistant_tail_control"]].median()
+    return (
+        f"The scores run from {phrases.number(rows['score'].min())} to {phrases.number(rows['score'].max())}. Response "
+        f"conversion and terminal efficacy, with medians of {phrases.listing(phrases.number(x, 2) for x in middle)}, "
+        "are averaged, so neither can shut a score alone. The three factors' medians give "
+        f"{' × '.join(phrases.number(x, 2) for x in factors)} = {phrases.number(factors.prod(), 2)}."
     )

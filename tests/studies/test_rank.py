@@ -54,4 +54,4 @@ def test_the_rank_command(cli, tmp_path):
     assert [cli("rank", tmp_path / "ours", flag, "x").code for flag in ("--study", "--statistic", "--against")] == [
         2
     ] * 3
-    assert "has no study" in cli("rank", "example").err
+    assert "has no study" in cli("rank", "published-earlier").err

@@ -91,4 +91,4 @@ def test_verify_lists_it_before_the_figures_that_it_lacks(folder, cli):
 def test_a_patient_who_is_left_out_is_told_from_one_who_does_not_exist(melanoma):
     release = edited(melanoma, "patient_melanoma_response", set_cell(2, "responder", ""))
     shown = text(open_page("claim", {"upload-1": release}, release="upload-1", row="SIM-M2"))
-    assert "SIM-M2 does not enter this figure. The outcome is not reported." in shown
+    assert "SIM-M2 does not enter this figure. responder is not reported." in shown

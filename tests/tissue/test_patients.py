@@ -1,11 +1,14 @@
+import json
+
 import numpy as np
 import pandas as pd
 import pytest
 
-from gaia_core import verify
+from gaia_core import rank, stress, study, verify
+from gaia_core.studies.curves import pairs_of
 from gaia_core.tissue import cohorts, scores, working
 from gaia_core.tissue.alignment import alignment
-from gaia_core.tissue.separation import scale_sentence, separation
+from gaia_core.tissue.working import scale_sentence
 from tests.support import release_of
 
 
@@ -23,9 +26,32 @@ def test_wrong_and_tied_pairs_add_up_to_the_auc():
     rows = pd.DataFrame(
         {"patient_id": list("abcde"), "responder": [1, 1, 0, 0, 0.0], "score": [0.9, 0.2, 0.5, 0.2, 0.1]}
     )
-    found = separation(rows, "score")
-    assert (found.wrong, found.tied, found.auc) == (1, 1, pytest.approx(4.5 / 6))
-    assert found.wrong_pairs[["responder_id", "non_responder_id"]].to_numpy().tolist() == [["b", "d"], ["b", "c"]]
+    claim = verify(study(rows, scores="score", outcome="responder", id="patient_id"))["study.score.auc"]
+    pairs = pairs_of(claim.data)
+    assert claim.value == pytest.approx(4.5 / 6) and "4 are ranked the right way, 1 tied and 1 the" in pairs.sentence
+    assert pairs.wrong[["Responder", "Non-responder"]].to_numpy().tolist() == [["b", "d"], ["b", "c"]]
+
+
+def test_a_cohort_is_the_study_that_its_rows_make(published):
+    rows = verify(published)["crc.auc"].rows[["patient_id", "responder", "score"]]
+    typed = study(rows, scores="score", outcome="responder", id="patient_id", name="typed")
+    ours, theirs = stress(published, "crc.auc"), stress(typed, "typed.score.auc")
+    assert (ours.value, ours.interval, ours.nulls[0].p) == (theirs.value, theirs.interval, theirs.nulls[0].p)
+    assert verify(published)["crc.score.auc"].id == "crc.auc"
+
+
+def test_rank_takes_gaias_cohorts(cli, published):
+    ran = cli("rank", "published", "--study", "crc", "--json")
+    scores = {row["claim"]: row["value"] for row in json.loads(ran.out)["scores"]}
+    assert scores == pytest.approx({"crc.auc": 0.8, "crc.other_score.auc": 0.8})
+    assert [round(row.value, 3) for row in rank(published, study="cscc").scores] == [0.944, 0.778]
+
+
+def test_a_study_may_have_a_cohorts_name(example):
+    rows = pd.DataFrame({"score": [1, 2, 3, 4], "responded": [0, 1, 0, 1]})
+    both = study(rows, scores="score", outcome="responded", name="crc", add_to=example, simulated=True)
+    assert rank(both, study="crc").scores[0].n == 4
+    assert verify(both)["crc_gates.score.auc"].value == verify(example)["crc.auc"].value
 
 
 def test_the_scales_of_the_two_cohorts_are_explained(published):

@@ -9,6 +9,7 @@ from gaia_core.studies.ids import Figure
 from gaia_core.studies.patients import EVENTS, NO_OUTCOME, Mask, Patients
 from gaia_core.studies.reading import number_text
 
+MOST_NAMED = 40  # patients who each get a line of their own
 _STYLES = {
     **theme.RESPONSES,
     EVENTS[1]: (theme.NO, "diamond"),
@@ -23,7 +24,8 @@ def by_score(
 ) -> go.Figure:
     """The figure's score against its outcome, for its subgroup or those `among`. Past `MOST_POINTS`, a random few.
 
-    A yes-or-no outcome gives a band of points for each class.
+    A yes-or-no outcome gives a line for each of a few patients, so that near scores can each be clicked, and
+    otherwise a band of points for each class.
     """
     score, outcome = figure.score, figure.definition.outcome
     against = outcome.headers(figure.study)[0] if outcome.is_number else ""
@@ -33,21 +35,27 @@ def by_score(
     rows = rows[patients.members(figure.group, figure.value) if among is None else among].dropna()
     rows = rows.sample(theme.MOST_POINTS, random_state=0) if len(rows) > theme.MOST_POINTS else rows
 
+    is_named = not against and len(rows) <= MOST_NAMED
+    if is_named:
+        rows = rows.sort_values("x", ascending=score.lower_is_better, kind="stable").assign(y=range(len(rows)))
+
     crowd = len(rows) if against else 4 * len(rows)  # bands fill far less of the plot
-    traces, kinds = [], [kind for kind in _STYLES if (rows["kind"] == kind).any()]
+    traces = [theme.stems(0, rows["x"])] if is_named else []
+    kinds = [kind for kind in _STYLES if (rows["kind"] == kind).any()]
     for place, kind in enumerate(kinds):
-        own = rows[rows["kind"] == kind]
-        hover = [f"{theme.plain(id)}: {number_text(x)}" for id, x in zip(own["id"], own["x"], strict=True)]
+        alike = rows[rows["kind"] == kind]
+        hover = [f"{theme.plain(id)}: {number_text(x)}" for id, x in zip(alike["id"], alike["x"], strict=True)]
         marker = theme.marker(*_STYLES[kind], crowd)
-        y = own["y"] if against else own["y"] + place
-        traces.append(theme.points(own["x"], y, name=kind, customdata=list(own["id"]), text=hover, marker=marker))
+        y = alike["y"] if against or is_named else alike["y"] + place
+        traces.append(theme.points(alike["x"], y, name=kind, customdata=list(alike["id"]), text=hover, marker=marker))
+    bands = list(rows["id"]) if is_named else kinds
     line = {"color": theme.CHOSEN, "width": 1.5, "dash": "dash"}
     return theme.figure(
         traces,
         mark,
-        height=380,
-        showlegend=bool(against and outcome.classes),
-        xaxis=theme.axis(score.column, showgrid=True, fixedrange=False),
-        yaxis=theme.axis(against, fixedrange=False) if against else theme.named_axis(kinds),
+        height=120 + 24 * len(rows) if is_named else 380,
+        showlegend=is_named or bool(against and outcome.classes),
+        xaxis=theme.axis(score.label, showgrid=True, fixedrange=False),
+        yaxis=theme.axis(against, fixedrange=False) if against else theme.named_axis(bands, MOST_NAMED),
         shapes=[] if threshold is None else [theme.guide(threshold, 0, threshold, 1, yref="paper", line=line)],
     )

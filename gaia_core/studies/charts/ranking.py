@@ -53,7 +53,7 @@ def ranking(found: Ranking, mark: str = "") -> go.Figure:
     rows, statistic = found.scores[:MOST_ROWS], found.statistic
     places, ids = range(len(rows)), [row.score for row in rows]
     hover = [
-        f"{theme.plain(row.column)}: {_with_interval(statistic, row.value, row.interval)}<br>"
+        f"{theme.plain(row.title)}: {_with_interval(statistic, row.value, row.interval)}<br>"
         f"{phrases.count(row.n, 'patient')}"
         for row in rows
     ]
@@ -70,7 +70,7 @@ def ranking(found: Ranking, mark: str = "") -> go.Figure:
     }
     if is_paired:
         hover = [
-            f"{theme.plain(row.column)}: "
+            f"{theme.plain(row.title)}: "
             + _with_interval(statistic, row.difference, row.difference_interval, sign=True)
             + ("" if row.p_adjusted is None else f"<br>adjusted p = {phrases.precise(row.p_adjusted)}")
             for row in rows
@@ -82,10 +82,10 @@ def ranking(found: Ranking, mark: str = "") -> go.Figure:
             _whiskers([row.difference_interval for row in rows], theme.MEASURED, xaxis="x2"),
             theme.points(differences, places, customdata=ids, text=hover, marker=marker, xaxis="x2"),
         ]
-        title = theme.wrapped(f"Difference from {found.figure.score.column}", 24)
+        title = theme.wrapped(f"Difference from {found.figure.score.label}", 24)
         layout["xaxis2"] = theme.axis(showgrid=True, domain=[0.58, 1], nticks=4) | {"title": {"text": title}}
         layout["shapes"] += _upright(0, "x2")
-    y_axis = theme.named_axis([row.column for row in rows], MOST_ROWS)
+    y_axis = theme.named_axis([row.title for row in rows], MOST_ROWS)
     return theme.figure(traces, mark, height=_height(len(rows)), showlegend=False, yaxis=y_axis, **layout)
 
 

@@ -1,16 +1,16 @@
 """One score's curves at a threshold that the reader moves, and the patients behind them."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-import pandas as pd
 import streamlit as st
 from markupsafe import Markup
 
 from gaia_core.plots.theme import MOST_POINTS
 from gaia_core.studies.charts import curves as curve_charts
 from gaia_core.studies.charts import patients as charts
-from gaia_core.studies.curves import Curves
+from gaia_core.studies.curves import Curves, pairs_of
 from gaia_core.studies.ids import Figure
 from gaia_core.studies.patients import patients_of
 from gaia_core.studies.reading import listing_of
@@ -26,18 +26,27 @@ MOST_COLUMNS = 8
 
 def curves_and_patients(view: View, figure: Figure, against: str) -> None:
     """Both follow the figure's score and subgroup."""
+    threshold = all_curves(view, figure, against)
+    parts.heading("patients", f"Patients{_scope(figure)}")
+    params.part("patient")(lambda: _plot_and_table(view, figure, threshold))
+
+
+def _scope(figure: Figure) -> str:
+    return f", in {figure.group} {figure.value} alone" if figure.group else ""
+
+
+def all_curves(view: View, figure: Figure, against: str) -> float | None:
+    """The score's curves. Returns the threshold that they are drawn at."""
     curves = view.memo(Curves, view.ledger, replace(figure, statistic=""), against)
-    scope = f", in {figure.group} {figure.value} alone" if figure.group else ""
-    threshold = None
-    if curves.span:
-        parts.heading("curves", f"Curves of {figure.score.column}{scope}")
-        threshold = _threshold(curves, *curves.span)
-        if figure.study.has_response:
-            _response(view, curves, threshold)
-        if figure.study.time:
-            _survival(view, curves, threshold)
-    parts.heading("patients", f"Patients{scope}")
-    params.part("patient")(lambda: _patients(view, figure, threshold))
+    if not curves.span:
+        return None
+    parts.heading("curves", f"Curves of {figure.score.label}{_scope(figure)}")
+    threshold = _threshold(curves, *curves.span)
+    if figure.study.has_response:
+        _response(view, curves, threshold)
+    if figure.study.time:
+        _survival(view, curves, threshold)
+    return threshold
 
 
 def _threshold(curves: Curves, low: float, high: float, step: float) -> float:
@@ -81,6 +90,14 @@ def _response(view: View, curves: Curves, threshold: float) -> None:
             plots.plot(figure, key, title)
             claim, words, rest = curves.captions[key]
             show.note(page.anchor("claim", words, claim=claim), rest)
+    pairs = view.memo(pairs_of, curves.claim("auc").data)
+    show.note(pairs.sentence)
+    if len(pairs.wrong) and not pairs.is_cut_short:
+        with st.expander("Pairs ranked the wrong way, or tied"):
+            titles = {header: header for header in pairs.wrong}
+            tables.table(
+                pairs.wrong, "wrong_pairs", view.mark, titles=titles, on_click=lambda pair: _choose(pair.iloc[0])
+            )
 
 
 def _survival(view: View, curves: Curves, threshold: float) -> None:
@@ -94,10 +111,23 @@ def _survival(view: View, curves: Curves, threshold: float) -> None:
         show.note("Bands are 95% intervals, and ticks are censored patients.", Markup(" · ").join(links))
 
 
-def _patients(view: View, figure: Figure, threshold: float | None) -> None:
-    def choose(id: str) -> None:
-        params.put(patient=id)
+def _choose(id: str) -> None:
+    params.put(patient=id)
 
+
+def _plot_and_table(view: View, figure: Figure, threshold: float | None) -> None:
+    plot(view, figure, threshold, lambda id: patient.details(patients_of(view.release, figure.study), figure, id))
+    table(view, figure)
+
+
+def plot(
+    view: View,
+    figure: Figure,
+    threshold: float | None,
+    explain: Callable[[str], None],
+    under: Callable[[], None] = lambda: None,
+) -> None:
+    """Each patient as a point. `explain` shows the one that is clicked beside it, and `under` adds to the picture."""
     patients = patients_of(view.release, figure.study)
     rows = view.memo(listing_of, patients, figure.score, figure.group, figure.value)
     left, right = st.columns([59, 41], gap="medium")
@@ -106,21 +136,27 @@ def _patients(view: View, figure: Figure, threshold: float | None) -> None:
         offered = dict.fromkeys([*rows.iloc[:MOST_OFFERED, 0], *asked])
         id = params.select("Patient", "patient", list(offered), placeholder="Click a point or a row, or choose here")
         if id:
-            patient.details(patients, figure, id)
+            explain(id)
             page.sought()
         else:
-            show.say("Each point is a patient. Choose one to see their scores and columns.")
+            show.say("Each point is a patient. Choose one to see what lies behind their score.")
     with left:
         drawn = view.memo(charts.by_score, patients, figure, threshold, view.mark)
-        plots.plot(drawn, "patients", f"Patients by {figure.score.column}", choose, chosen=[id], zoom=True)
+        plots.plot(drawn, "patients", f"Patients by {figure.score.label}", _choose, chosen=[id], zoom=True)
         if id:
             others_at(view, drawn, id, "patient")
         show.note(f"A random {MOST_POINTS:,} patients are drawn." if len(rows) > MOST_POINTS else "")
+        under()
 
-    def clicked(row: pd.Series) -> None:
-        choose(row.iloc[0])
 
-    titles = {header: header for header in rows}
+def table(view: View, figure: Figure, labelled: Callable[[str], str] = str) -> None:
+    """The patients, best score first. `labelled` words a column that is no score."""
+    rows = view.memo(listing_of, patients_of(view.release, figure.study), figure.score, figure.group, figure.value)
+    titles = {header: labelled(header) for header in rows} | {
+        score.column: score.label for score in figure.study.scores
+    }
     name, columns = f"{figure.study.name}_patients", list(rows.columns[:MOST_COLUMNS])
-    tables.table(rows, name, view.mark, columns=columns, titles=titles, missing="–", on_click=clicked)
+    tables.table(
+        rows, name, view.mark, columns=columns, titles=titles, missing="–", on_click=lambda row: _choose(row.iloc[0])
+    )
     show.note("The download has every column." if len(rows.columns) > MOST_COLUMNS else "")

@@ -7,9 +7,9 @@ from markupsafe import Markup
 from streamlit.delta_generator import DeltaGenerator
 
 from gaia_core.metrics.declared import statistics_of
-from gaia_core.metrics.discrimination import EXACT_P
 from gaia_core.metrics.scores import call_text
 from gaia_core.studies.charts import ranking as charts
+from gaia_core.studies.claims import claim_id
 from gaia_core.studies.ids import Figure
 from gaia_core.studies.patients import patients_of
 from gaia_core.studies.ranking import Ranking, ranking_of
@@ -30,7 +30,7 @@ def choose_score(name: str) -> None:
         params.put(score=name, threshold=None)
 
 
-def ranking(view: View, figure: Figure, against: str, answer: DeltaGenerator) -> None:
+def ranking(view: View, figure: Figure, against: str, answer: DeltaGenerator, has_contents: bool = True) -> None:
     """The values are drawn at once, and whatever needs resampling when it is ready."""
     study = figure.study
     compared = replace(figure, score=study.score(against) or figure.score)
@@ -53,22 +53,31 @@ def ranking(view: View, figure: Figure, against: str, answer: DeltaGenerator) ->
         facts = view.memo(patients_of(view.release, study).summary)
         show.say(f"{study.label}: {facts}.", view.memo(reported_summary, view.ledger, study))
         show.note(study.pooled_note)
-        parts.contents(study)
+        if has_contents:
+            parts.contents(study)
 
 
 def _figures_of(view: View, figure: Figure) -> None:
-    statistics = [item for item in statistics_of(figure.study, figure.score).values() if item is not EXACT_P]
-    claims = {item.title: claim_of(view.ledger, replace(figure, statistic=item.id)) for item in statistics}
+    is_all = params.get("statistics") == "all"
+    claims = {}
+    for statistic in statistics_of(figure.study, figure.score).values():
+        wanted = replace(figure, statistic=statistic.id)
+        is_listed = claim_id(view.release, wanted) in view.ledger.declarations
+        if is_all or is_listed or statistic.prominence != "other" or statistic.id == figure.statistic:
+            claims[statistic.title] = claim_of(view.ledger, wanted)
     rows = [[page.anchor("claim", title, claim=c.id), c.value_text, f"{c.n:,}"] for title, c in claims.items()]
     headers = ["Statistic", "Value", "n"]
     if any(claim.figure for claim in claims.values()):
         headers.append("Reported")
         for cells, claim in zip(rows, claims.values(), strict=True):
             cells.append(Markup("{} {}").format(claim.reported_text, badge(claim.status)) if claim.figure else "")
-    show.heading(figure.score.column, 3)
+    show.heading(figure.score.label, 3)
     show.facts(headers, rows)
+    if is_all or len(claims) < len(statistics_of(figure.study, figure.score)):
+        label, choice = ("Fewer statistics", None) if is_all else ("More statistics", "all")
+        st.button(label, on_click=lambda: params.put(statistics=choice), type="tertiary")
     calls = "" if figure.score.threshold is None else f"{call_text(figure.score)} calls a responder."
-    lower = f"A lower {figure.score.column} is better." if figure.score.lower_is_better else ""
+    lower = f"A lower {figure.score.label} is better." if figure.score.lower_is_better else ""
     show.note("Each opens with its stress tests and its patients.", lower, calls)
 
 

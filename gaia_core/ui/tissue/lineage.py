@@ -13,8 +13,8 @@ from gaia_core.text import phrases
 from gaia_core.text.glossary import LATER_PACKAGE
 from gaia_core.text.markup import link, reference
 from gaia_core.tissue import samples
+from gaia_core.tissue.sample_lineage import candidates
 from gaia_core.tissue.tables import cohort_name
-from gaia_core.tissue.tissue import candidates
 from gaia_core.ui import page
 from gaia_core.ui.audit.row import section
 from gaia_core.ui.state.releases import View

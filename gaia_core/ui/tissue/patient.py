@@ -1,12 +1,13 @@
 """One patient, shown in place."""
 
 from gaia_core.audit.lineage import TIMEPOINTS
+from gaia_core.release.study import Score
 from gaia_core.text import phrases
 from gaia_core.tissue import working
 from gaia_core.tissue.alignment import Alignment
-from gaia_core.tissue.evidence import Evidence
+from gaia_core.tissue.gated import GatedStudy
+from gaia_core.tissue.sample_lineage import located
 from gaia_core.tissue.samples import LINKS, samples_of
-from gaia_core.tissue.tissue import located
 from gaia_core.ui import page
 from gaia_core.ui.state.releases import View
 from gaia_core.ui.widgets import show
@@ -41,17 +42,18 @@ def _worked(worked: working.Working) -> None:
         show.facts(worked.table[0], worked.table[1:])
 
 
-def score(view: View, evidence: Evidence, column: str, patient: str) -> None:
-    """The formula of one score, with the patient's own numbers."""
-    rows, declared = evidence.patients(view.release), evidence.scores[column]
+def scored(view: View, study: GatedStudy, score: Score, patient: str) -> None:
+    """The formula of one score, with the patient's own numbers, and the tissue that it is about."""
+    rows, formula = study.computed(view.release), study.formulas[score.name]
     row = rows[rows["patient_id"] == patient].iloc[0]
     show.figures(
-        (declared.name, phrases.precise(row[column]), "not a probability"),
+        (score.label, phrases.precise(row[score.column]), "not a probability"),
         ("Outcome", row["response"], phrases.spaced(row.get("outcome", ""))),
     )
-    show.note(declared.formula)
-    _worked(declared.explain(row, rows))
+    show.note(formula.text)
+    _worked(formula.explain(row, rows))
     show.note(f"Regimen: {row['regimen']}." if row.get("regimen") else "")
+    tissue(view, study.cohort, patient, study.timepoint)
 
 
 def cosine(vectors: Alignment, patient: str, step: int) -> None:

@@ -6,9 +6,10 @@ from typing import cast
 from gaia_core.audit.ledger import Claim
 from gaia_core.audit.lineage import Subject
 from gaia_core.metrics.outcomes import CHANGES, RESPONSE, Outcome
+from gaia_core.studies.ids import Figure
 from gaia_core.tissue.alignment import Alignment
 from gaia_core.tissue.charts.modules import point_id, step_and_patient
-from gaia_core.tissue.evidence import evidence_id, evidence_in
+from gaia_core.tissue.gated import GatedStudy, gated_studies, link_id
 from gaia_core.tissue.rows import AlignedRows
 from gaia_core.ui import page
 from gaia_core.ui.audit.section import Section
@@ -19,15 +20,15 @@ from gaia_core.ui.widgets import params
 
 def _onward(subject: Subject) -> None:
     page.link(
-        "patients", "Their gates among the cohort's", "groups", patient=subject.id, cohort=evidence_id(subject.cohort)
+        "patients", "Their gates among the cohort's", "groups", patient=subject.id, cohort=link_id(subject.cohort)
     )
 
 
 def _score(view: View, claim: Claim, id: str) -> None:
-    kind, evidence = evidence_in(view.release, claim.data.tables[0])
-    patient.score(view, evidence, claim.data.x, id)
-    patient.tissue(view, evidence.cohort, id, evidence.timepoint)
-    page.link("patients", "See them among the cohort", "groups", patient=id, cohort=kind, score=claim.data.x)
+    figure = cast(Figure, claim.declared.of)
+    patient.scored(view, cast(GatedStudy, figure.study), figure.score, id)
+    cohort = next(key for key, study in gated_studies(view.release).items() if study == figure.study)
+    page.link("patients", "See them among the cohort", "groups", patient=id, cohort=cohort, score=figure.score.name)
 
 
 def _vectors(claim: Claim) -> Alignment:

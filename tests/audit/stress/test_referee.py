@@ -11,7 +11,7 @@ from sklearn.metrics import roc_auc_score
 
 from gaia_core import open_release, stress, verify
 from gaia_core.audit.stress.answers import STRESS_TESTS
-from gaia_core.tissue.tissue import candidates
+from gaia_core.tissue.sample_lineage import candidates
 from tests.support import edited, set_cell
 
 

@@ -6,7 +6,6 @@ from gaia_core.built_in.example import example_files
 from gaia_core.features import TABLES
 from gaia_core.paths import DATA
 from gaia_core.tissue.alignment import alignment, step_means
-from gaia_core.tissue.evidence import separations
 from tests.support import edited, set_cell
 
 VALUES = {
@@ -39,9 +38,9 @@ def test_published_gives_its_known_values_and_statuses(published):
 def test_published_cosines_and_other_scores(published):
     expected = [-0.1062, 0.2343, 0.2816, 0.3044, 0.1771, 0.0778, 0.0104, -0.0452]
     assert step_means(alignment(published).cosines) == pytest.approx(expected, abs=5e-5)
-    assert separations(published, "cscc")["other_score"].null.fraction == "4/924"
-    assert separations(published, "crc")["other_score"].null.fraction == "29/462"
-    assert separations(published, "panel")["score"].null.fraction == "12/462"
+    assert verify(published)["cscc.other_score.exact_p"].value == pytest.approx(4 / 924)
+    assert verify(published)["crc.other_score.exact_p"].value == pytest.approx(29 / 462)
+    assert verify(published)["crc_panel.score.exact_p"].value == pytest.approx(12 / 462)
 
 
 def test_published_keeps_its_gaps(published):
