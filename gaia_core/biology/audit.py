@@ -70,7 +70,7 @@ WORKED_EXAMPLE = (
     "As reported by Gaia: in its colon EGFR row the pathway score fell by 0.966 while 155 of 301 genes decreased."
 )
 _ABOUT = ["tissue", "sender_program", "receiver_readout", "what_was_done"]
-_FROM_GENES = ["reading", "score_without_shift", "percentile", "rank"]
+_FROM_GENES = ["reading", "hidden_by_shift", "score_without_shift", "percentile", "rank"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,11 +108,11 @@ class GeneAudit:
 @once
 def gene_audit(release: Release) -> GeneAudit:
     """Every row that has gene counts, stored or made from its genes, beside its statement, result and reading."""
-    statements, audits, tested = results(release), audit_rows(release), gene_test_rows(release)
+    statements, audits, tests = results(release), audit_rows(release), gene_test_rows(release)
     counted = audits.dropna(subset="share_decreased").assign(edit="ko")
     columns = ["row_id", "edit", *COUNTS]
-    rows = pd.concat([counted[columns], tested[columns]], ignore_index=True).drop_duplicates("row_id")
-    rows = rows.merge(tested[["row_id", "edit", *_FROM_GENES]], how="left")
+    rows = pd.concat([counted[columns], tests[columns]], ignore_index=True).drop_duplicates("row_id")
+    rows = rows.merge(tests[["row_id", "edit", *_FROM_GENES]], how="left")
     statement = statements.set_index("row_id").reindex(rows["row_id"]).reset_index()
 
     def of_edit(part: str) -> pd.Series:
@@ -124,6 +124,7 @@ def gene_audit(release: Release) -> GeneAudit:
         genes_not_decreased=rows["genes_observed"] - rows["genes_decreased"],
         share_decreased=rows["genes_decreased"] / rows["genes_observed"],
         delta=of_edit("delta"),
+        hidden_by_shift=rows["hidden_by_shift"].eq(True),
         has_genes=has_genes,
         **{name: statement[name].fillna("") for name in _ABOUT},
     )

@@ -7,8 +7,10 @@ import numpy as np
 import pandas as pd
 
 from gaia_core.biology.audit import COUNTS, gene_audit
+from gaia_core.biology.gene_tests import WrongPathwayRate, wrong_pathway_rate
 from gaia_core.biology.results import EDITS, OUTCOMES, Rate, both_rate, rate, results, trivial_sentence
-from gaia_core.biology.shift import READINGS
+from gaia_core.biology.shift import FAILS, READINGS, UNTESTED
+from gaia_core.biology.tables import GENE_LISTS
 from gaia_core.biology.text_filter import TextFilter
 from gaia_core.release.model import Release, once
 
@@ -43,11 +45,15 @@ _SEARCHED = (
 
 @dataclass(frozen=True)
 class Filter:
-    """The values chosen in each facet, words that must all occur, and the least size of the KO delta."""
+    """The values chosen in each facet, words that must all occur, the least size of the KO delta, and genes.
+
+    A row must list one of the `genes` as a ligand, a receptor or a gene of its program.
+    """
 
     facets: tuple[tuple[str, tuple[str, ...]], ...] = ()
     text: str = ""
     effect: float | None = None
+    genes: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +63,7 @@ class Filtered:
     rows: pd.DataFrame
     total: int
     rates: dict[str, Rate]  # ko, oe and both
+    wrong_pathways: dict[str, WrongPathwayRate | None]  # by edit
     outcomes: dict[str, dict[str, int]]  # by edit
     trivial: list[str]
     cells: pd.DataFrame
@@ -78,11 +85,11 @@ class Statements:
     """
 
     def __init__(self, release: Release) -> None:
-        rows = results(release)
+        rows, self._release = results(release), release
         audits = gene_audit(release).rows.set_index("row_id").reindex(rows["row_id"])
         rows = rows.assign(
             audited=np.where(audits["reading"].notna(), "yes", "no"),
-            reading=audits["reading"].fillna("").to_numpy(),
+            reading=np.where(audits["reading"].notna(), audits["reading"], _reading_without_genes(rows)),
             **{name: audits[name].to_numpy() for name in COUNTS},
         )
         self._facets = {name: column for name, column in FACETS.items() if column in rows}
@@ -112,8 +119,9 @@ class Statements:
             rows,
             len(self.rows),
             {edit: rate(rows[f"{edit}_pass"]) for edit in EDITS} | {"both": both_rate(rows)},
+            {edit: wrong_pathway_rate(self._release, edit, rows["row_id"]) for edit in EDITS},
             {edit: rows[f"{edit}_outcome"].value_counts().to_dict() for edit in EDITS},
-            [found[1] for edit in EDITS if (found := trivial_sentence(rows, edit))],
+            [trivial[1] for edit in EDITS if (trivial := trivial_sentence(rows, edit))],
             _cells(rows),
         )
 
@@ -124,8 +132,19 @@ class Statements:
                 keep &= self.rows[self._facets[name]].isin(values).to_numpy()
         if chosen.text:
             keep &= self._text.matches(chosen.text)
+        if chosen.genes:
+            keep &= self._listing(set(chosen.genes))
         if chosen.effect:
             keep &= np.abs(self.rows["ko_delta"].to_numpy()) >= chosen.effect
+        return keep
+
+    def _listing(self, genes: set[str]) -> np.ndarray:
+        keep = np.zeros(len(self.rows), bool)
+        for name in GENE_LISTS:
+            lists = self.rows[name]
+            keep |= lists.isin(
+                [text for text in lists.cat.categories if genes.intersection(text.split(";"))]
+            ).to_numpy()
         return keep
 
 
@@ -133,6 +152,12 @@ class Statements:
 def statements_of(release: Release) -> Statements:
     """A release's `Statements`, coded once."""
     return Statements(release)
+
+
+def _reading_without_genes(rows: pd.DataFrame) -> np.ndarray:
+    """As in the audit, a row is read by its KO, or by its OE where it has only that."""
+    passes = rows["ko_pass"].fillna(rows["oe_pass"])
+    return np.select([passes == 0, passes == 1], [FAILS.id, UNTESTED.id], "")
 
 
 def _cells(rows: pd.DataFrame) -> pd.DataFrame:

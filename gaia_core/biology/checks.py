@@ -21,7 +21,7 @@ def audit_rows(release: Release) -> Check:
         return gap
     ids, kind = audits["row_id"], audits["row_id"].map(rows.set_index("row_id")["kind"])
     too_many, uncounted = audits["genes_decreased"] > audits["genes_observed"], audits[COUNTS].isna().any(axis=1)
-    found = [
+    faults = [
         findings(release, AUDIT, "fail", ids[too_many], "More genes decreased than were observed."),
         findings(release, AUDIT, "fail", ids[kind == "regional"], "This is a regional row, not a ligand row."),
         findings(release, AUDIT, "fail" if len(rows) else "gap", ids[kind.isna()], f"It is not in {BIOLOGY.file}."),
@@ -29,7 +29,7 @@ def audit_rows(release: Release) -> Check:
     ]
     sound = ((kind == "ligand") & ~too_many & ~uncounted).sum()
     summary = f"{sound:,} of {phrases.count(len(audits), 'audit row')} are ligand rows with possible gene counts."
-    return conclude(name, found, summary)
+    return conclude(name, faults, summary)
 
 
 def recomputed(release: Release) -> Iterator[Recomputed]:

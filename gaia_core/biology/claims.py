@@ -4,6 +4,8 @@ from dataclasses import replace
 
 from gaia_core.audit.declaration import Declaration, declared_at
 from gaia_core.audit.level import Highlight
+from gaia_core.biology.gene_tests import wrong_pathway_rate
+from gaia_core.biology.results import EDITS, edit_count
 from gaia_core.release.model import Release
 
 _OF_A_PASS = "Measured, not predicted. A pass tests direction, not size, and these experiments are no random sample."
@@ -45,7 +47,17 @@ _HIGHLIGHTS_OF_EXPERIMENTS = (
 def claims(release: Release) -> list[Declaration]:
     """The four figures. Experiments keep the ids, so that a link or a comparison serves for both."""
     declared = declared_at("biology")
-    return [_of_experiments(claim) for claim in declared] if release.experiments else declared
+    worded = map(_of_experiments, declared) if release.experiments else declared
+    return [_beside_wrong_pathways(release, claim) for claim in worded]
+
+
+def _beside_wrong_pathways(release: Release, claim: Declaration) -> Declaration:
+    """A figure of one edit's passes is never given without the rate that a wrong pathway reaches, if that is known."""
+    if claim.of not in EDITS or not (wrong := wrong_pathway_rate(release, claim.of)):
+        return claim
+    rows = edit_count(release, claim.of, wrong.rows)
+    sentence = f"A wrong pathway passes {wrong.percent} of the time ({wrong.counts} of {rows})."
+    return replace(claim, qualification=f"{sentence} {claim.qualification}")
 
 
 def _of_experiments(claim: Declaration) -> Declaration:

@@ -48,10 +48,10 @@ def tables(rng: np.random.Generator) -> dict[Table, pd.DataFrame]:
         for edit, sign in (("ko", -1), ("oe", 1)):
             deltas = _gene_deltas(rng, pathway, sign, shifted=number % 3 == 0).assign(edit=edit)
             genes.append(deltas.assign(row_id=rows.at[index, "row_id"])[[*GENE_DELTAS.key, "delta"]])
-            own = deltas.merge(pathway)
-            rows.at[index, f"{edit}_delta"] = round(own["weight"] @ own["delta"], 4)
+            members = deltas.merge(pathway)
+            rows.at[index, f"{edit}_delta"] = round(members["weight"] @ members["delta"], 4)
             if edit == "ko":
-                audits.loc[index, ["genes_observed", "genes_decreased"]] = len(own), (own["delta"] < 0).sum()
+                audits.loc[index, ["genes_observed", "genes_decreased"]] = len(members), (members["delta"] < 0).sum()
     rows.loc[rows[rows["kind"] == "regional"].sample(8, random_state=rng).index, ["oe_expected", "oe_delta"]] = np.nan
     for edit, sign in (("ko", -1), ("oe", 1)):
         rows[f"{edit}_signed_score"] = signed = sign * rows[f"{edit}_delta"]

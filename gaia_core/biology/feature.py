@@ -11,7 +11,7 @@ from gaia_core.biology import checks
 from gaia_core.biology.claims import claims, highlights
 from gaia_core.biology.rows import audited_rows, pass_rows
 from gaia_core.biology.statement import row_steps
-from gaia_core.biology.tables import AUDIT, BIOLOGY, GENE_DELTAS, WEIGHTS
+from gaia_core.biology.tables import AUDIT, BIOLOGY, GENE_DELTAS, WEIGHTS, listed_genes
 from gaia_core.release.model import Release
 from gaia_core.text import phrases
 
@@ -25,9 +25,8 @@ def _search(release: Release) -> Iterator[Hit]:
         about = phrases.spaced(f"{row.sender_program} → {row.receiver_readout} in {row.tissue}")
         more = f"{about} {row.what_was_done} {row.references}" if row.what_was_done else about
         yield Hit("Row", row.row_id, f"{row.row_id}: {about}", "biology", {"row": row.row_id}, more)
-    lists = {text for column in ("ligands", "receptors", "readout_genes") for text in rows[column].unique()}
-    for gene in sorted({gene for text in lists for gene in text.split(";") if gene}):
-        yield Hit("Gene", gene, f"{gene}, in BiologyBench", "biology", {"q": gene})
+    for gene in listed_genes(rows):
+        yield Hit("Gene", gene, f"{gene}, in BiologyBench", "biology", {"gene": gene})
     for gene in release.rows(GENE_DELTAS)["gene"].unique():
         yield Hit("Gene", gene, f"{gene}, and its change in each row", "ko_audit", {"view": "gene", "gene": gene})
 

@@ -7,8 +7,8 @@ import pandas as pd
 
 from gaia_core.biology import genes
 from gaia_core.biology.audit import audit_counts, gene_audit
-from gaia_core.biology.gene_tests import gene_test_rows, score_text
-from gaia_core.biology.results import EDITS, edit_count, pairings, rate, results
+from gaia_core.biology.gene_tests import gene_test_rows, score_text, wrong_pathway_rate
+from gaia_core.biology.results import EDITS, edit_count, rate, results
 from gaia_core.biology.shift import BEYOND_SHIFT, FAILS, READINGS, SHIFT, UNTESTED, WEAK
 from gaia_core.release.model import Release, once
 from gaia_core.text import phrases
@@ -28,45 +28,53 @@ class Finding:
 @once
 def findings(release: Release) -> list[Finding]:
     """The findings that the rows bear out. A release without per-gene data has none."""
-    tested = gene_test_rows(release).merge(results(release)[["row_id", "receiver_readout", "ligands"]])
-    if tested.empty:
+    tests = gene_test_rows(release).merge(results(release)[["row_id", "receiver_readout", "ligands"]])
+    if tests.empty:
         return []
-    return [*_passes(release, tested), *_shifts(tested), *_specificity(tested), *_counts(release, tested)]
+    return [
+        *_passes(release, tests),
+        *_shifts(tests),
+        *_hidden(tests),
+        *_specificity(release, tests),
+        *_counts(release, tests),
+    ]
 
 
 def overview(release: Release) -> str:
     """How the readings fall, in a sentence or two."""
     rows = gene_audit(release).rows
-    tested = rows[rows["has_genes"] & (rows["percentile"].notna() | (rows["reading"] == FAILS.id))]
-    if tested.empty:
+    tests = rows[rows["has_genes"] & (rows["percentile"].notna() | (rows["reading"] == FAILS.id))]
+    if tests.empty:
         return "No row has the changes of genes outside its pathway, so a shift of all genes cannot be tested."
-    counts = tested["reading"].value_counts()
-    parts = [f"{n:,} {found.said_of(n)}" for id, found in READINGS.items() if (n := counts.get(id, 0))]
-    whose = "" if len(tested) == len(rows) else " with every gene's change"
-    rest = f" The other {len(rows) - len(tested):,} have only counts of genes." if whose else ""
-    return f"Of {phrases.count(len(tested), 'row')}{whose}, {phrases.listing(parts)}.{rest}"
+    counts = tests["reading"].value_counts()
+    parts = [f"{n:,} {reading.said_of(n)}" for id, reading in READINGS.items() if (n := counts.get(id, 0))]
+    whose = "" if len(tests) == len(rows) else " with every gene's change"
+    rest = f" The other {len(rows) - len(tests):,} have only counts of genes." if whose else ""
+    return f"Of {phrases.count(len(tests), 'row')}{whose}, {phrases.listing(parts)}.{rest}"
 
 
 def _named(rows: pd.DataFrame) -> str:
     return phrases.listing(rows["row_id"].unique(), MOST_NAMED)
 
 
-def _passes(release: Release, tested: pd.DataFrame) -> Iterator[Finding]:
+def _passes(release: Release, tests: pd.DataFrame) -> Iterator[Finding]:
     rates = {edit: rate(results(release)[f"{edit}_pass"]) for edit in EDITS}
-    passing = [f"{found.passed:,} of {edit_count(release, edit, found.n)}" for edit, found in rates.items() if found.n]
-    sentences = [f"The test is passed by {phrases.listing(passing)}."]
+    passing = [
+        f"{passes.passed:,} of {edit_count(release, edit, passes.n)}" for edit, passes in rates.items() if passes.n
+    ]
+    sentences = [f"The test is passed by {phrases.listing(passing)}.", wrong_pathway_sentence(release)]
     if len(shares := audit_counts(release)["share_decreased"]):
         sentences.append(
             f"Every pathway gene decreased in {(shares == 1).sum() or 'none'} of the "
             f"{edit_count(release, 'ko', len(shares))} with gene counts, and the median share that decreased is "
             f"{phrases.percent(shares.median())}."
         )
-    failing = tested.loc[tested["reading"] == FAILS.id, "row_id"]
-    yield Finding("How many pass", " ".join(sentences), next(iter(failing), ""))
+    failing = tests.loc[tests["reading"] == FAILS.id, "row_id"]
+    yield Finding("How many pass", " ".join(filter(None, sentences)), next(iter(failing), ""))
 
 
-def _shifts(tested: pd.DataFrame) -> Iterator[Finding]:
-    passes = tested[~tested["reading"].isin([FAILS.id, UNTESTED.id])]
+def _shifts(tests: pd.DataFrame) -> Iterator[Finding]:
+    passes = tests[~tests["reading"].isin([FAILS.id, UNTESTED.id])]
     shifts, weak, beyond = (passes[passes["reading"] == reading.id] for reading in (SHIFT, WEAK, BEYOND_SHIFT))
     if passes.empty:
         return
@@ -75,9 +83,9 @@ def _shifts(tested: pd.DataFrame) -> Iterator[Finding]:
         first, several = shifts.iloc[0], shifts["row_id"].nunique() > 1
         whose = f"{first['row_id']}'s" if several else "its"
         sentences.append(
-            f"{_named(shifts)} {'pass' if several else 'passes'} only because all genes drifted together. Without the "
+            f"{_named(shifts)} {'pass' if several else 'passes'} largely because all genes drifted. Without the "
             f"drift, {whose} score of {score_text(first['score'])} is {score_text(first['score_without_shift'])}, and "
-            f"it beats just {first['percentile']:.0f}% of random gene sets."
+            f"it beats {first['percentile']:.0f}% of random gene sets."
         )
     if len(weak):
         sentences.append(f"Random gene sets often score as high as {_named(weak)}.")
@@ -90,33 +98,56 @@ def _shifts(tested: pd.DataFrame) -> Iterator[Finding]:
     yield Finding(title, " ".join(sentences), next(iter([*shifts["row_id"], *weak["row_id"]]), ""))
 
 
-def _specificity(tested: pd.DataFrame) -> Iterator[Finding]:
-    rows = tested[tested["other_pathways"] > 0]
-    if rows.empty:
+def _hidden(tests: pd.DataFrame) -> Iterator[Finding]:
+    if len(hidden := tests[tests["hidden_by_shift"].eq(True)]):
+        first = hidden.iloc[0]
+        text = (
+            f"In {_named(hidden)} the pathway moved as expected against the other genes, but all genes drifted the "
+            f"other way. Without that drift, {first['row_id']}'s failing score of {score_text(first['score'])} is "
+            f"{score_text(first['score_without_shift'])}."
+        )
+        yield Finding("A shift can hide a real effect", text, first["row_id"])
+
+
+def wrong_pathway_sentence(release: Release) -> str:
+    """How often each edit passes on a wrong pathway, or nothing if that cannot be tested."""
+    rates = {edit: wrong_pathway_rate(release, edit) for edit in EDITS}
+    parts = [
+        f"{wrong.percent} of the time for {edit_count(release, edit, wrong.rows)}"
+        for edit, wrong in rates.items()
+        if wrong
+    ]
+    return f"A wrong pathway passes {phrases.listing(parts)}." if parts else ""
+
+
+def _specificity(release: Release, tests: pd.DataFrame) -> Iterator[Finding]:
+    if not (overall := wrong_pathway_rate(release)):
         return
-    sentences = [f"Read out on a pathway other than its own, a row still passes in {pairings(rows)}."]
-    if 0 < len(ligands := rows[rows["ligands"] != ""]) < len(rows):
-        sentences.append(f"For the {phrases.count(len(ligands), 'ligand')} alone it is {pairings(ligands)}.")
+    sentences = [f"Read out on a pathway other than its own, a row still passes in {overall.text}."]
+    ligands = wrong_pathway_rate(release, ids=tests.loc[tests["ligands"] != "", "row_id"])
+    if ligands and ligands.rows < overall.rows:
+        sentences.append(f"For the {phrases.count(ligands.rows, 'ligand')} alone it is {ligands.text}.")
     sentences.append("Related pathways share some of those passes.")
-    if len(ranks := rows["rank"].dropna()):
+    if len(ranks := tests["rank"].dropna()):
         sentences.append(f"The expected pathway ranks first in {(ranks == 1).sum():,} of {len(ranks):,}.")
     yield Finding("How often a wrong pathway passes", " ".join(sentences))
 
 
-def _counts(release: Release, tested: pd.DataFrame) -> Iterator[Finding]:
+def _counts(release: Release, tests: pd.DataFrame) -> Iterator[Finding]:
     """Real effects that a count of falling genes would have misjudged."""
-    real = tested[tested["reading"] == BEYOND_SHIFT.id]
+    real = tests[tests["reading"] == BEYOND_SHIFT.id]
     real = real.assign(share=real["genes_decreased"] / real["genes_observed"])
     few_fell = real[(real["score"] < 0) & (real["share"] < 0.5)].sort_values("share", kind="stable")
     one_way = real[real["share"].isin([0, 1])].sort_values("genes_observed", ascending=False, kind="stable")
     sentences = []
     for readout in few_fell["receiver_readout"].head(1):
-        own, weights = few_fell[few_fell["receiver_readout"] == readout], genes.pathway_weights(release)
+        of_readout, weights = few_fell[few_fell["receiver_readout"] == readout], genes.pathway_weights(release)
         weights = weights.loc[weights["readout"] == genes.pathway_key(readout), "weight"]
+        share = phrases.percent(of_readout["share"].mean(), 0)
         negative = f": {(weights < 0).sum():,} of its {len(weights):,} weights are negative, and such genes rise"
         sentences.append(
-            f"{phrases.spaced(readout)} really falls in {_named(own)}, yet only "
-            f"{phrases.percent(own['share'].mean(), 0)} of its genes do{negative if (weights < 0).any() else ''}."
+            f"{phrases.spaced(readout)} really falls in {_named(of_readout)}, yet only "
+            f"{share} of its genes do{negative if (weights < 0).any() else ''}."
         )
     if len(one_way):
         counted = one_way[["genes_decreased", "genes_observed", "row_id"]].to_numpy()

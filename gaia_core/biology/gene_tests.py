@@ -1,5 +1,6 @@
 """Every test that a row's genes allow: the shift audit, its reading, and the scores on all pathways."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,8 +9,8 @@ import pandas as pd
 from gaia_core.biology import genes
 from gaia_core.biology.genes import CANCELLED
 from gaia_core.biology.results import EDITS, SIGNS
-from gaia_core.biology.shift import FEWEST_BACKGROUND, RANDOM_SETS, Reading, ShiftAudit, audit_shift, reading_of
-from gaia_core.biology.tables import BIOLOGY
+from gaia_core.biology.shift import FEWEST_BACKGROUND, HIDDEN, RANDOM_SETS, Reading, ShiftAudit, audit_shift, reading_of
+from gaia_core.biology.tables import BIOLOGY, GENE_DELTAS
 from gaia_core.metrics.weighted import Array, Codes
 from gaia_core.release.model import Release, once
 from gaia_core.text import phrases
@@ -119,8 +120,6 @@ _NUMBERS = (
     "percentile",
     "rank",
     "pathways_ranked",
-    "other_pathways",
-    "other_pathways_passing",
 )
 
 
@@ -135,6 +134,11 @@ class GeneTest:
     @property
     def reading(self) -> Reading:
         return reading_of(self.shift)
+
+    @property
+    def is_hidden_by_shift(self) -> bool:
+        """Whether it fails although its pathway moved the expected way against the other genes."""
+        return self.reading is HIDDEN
 
     @property
     def score(self) -> float:
@@ -159,7 +163,7 @@ class GeneTest:
                 f"Fewer than {FEWEST_BACKGROUND} genes outside the readout were measured, so neither the removal of "
                 "the mean shift nor the comparison with random gene sets can be run."
             ]
-        kept = other.adjusted_score / self.shift.signed_score if self.shift.signed_score else 1
+        kept = other.adjusted_score / self.shift.signed_score if self.shift.signed_score > 0 else 1
         left = "none of it is left" if kept <= 0 else f"{phrases.percent(kept, 0)} of it is left"
         beaten = {0.0: "none of", 100.0: "all"}.get(other.percentile, f"{phrases.number(other.percentile, 1)}% of")
         return [
@@ -181,14 +185,18 @@ class GeneTest:
     @property
     def rank_sentence(self) -> str:
         """Where the expected pathway stands among all, and how many wrong ones pass."""
-        found = self.pathways
-        if not found.others:
+        scores = self.pathways
+        if not scores.others:
             return "No other pathway has measured genes, so whether the result is specific cannot be tested."
-        wrong = f"Of the {phrases.count(found.others, 'other pathway')}, {found.others_passing:,} would pass the test."
-        if found.expected is None or found.rank is None:
+        wrong = (
+            f"Of the {phrases.count(scores.others, 'other pathway')}, {scores.others_passing:,} would pass the test."
+        )
+        if scores.expected is None or scores.rank is None:
             return wrong
-        leader = "" if found.rank == 1 else f", where {phrases.spaced(found.names[np.nanargmax(found.z)])} is first"
-        return f"{phrases.spaced(found.names[found.expected])} ranks {found.rank} of {found.ranked}{leader}. {wrong}"
+        leader = "" if scores.rank == 1 else f", where {phrases.spaced(scores.names[np.nanargmax(scores.z)])} is first"
+        return (
+            f"{phrases.spaced(scores.names[scores.expected])} ranks {scores.rank} of {scores.ranked}{leader}. {wrong}"
+        )
 
 
 def score_text(score: float | None) -> str:
@@ -226,32 +234,44 @@ class GeneTests:
 
     def test(self, row_id: str, edit: str) -> GeneTest | None:
         """The tests of a row and edit. None if no direction is expected, or no gene of the readout was measured."""
-        if (row_id, edit) not in self._signs:
+        if not (scores := self._pathway_scores(row_id, edit)):
             return None
-        at, sign = self._places[row_id, edit], self._signs[row_id, edit]
-        changes, weights = self._changes[at], self._weights[at]
-        if np.isnan(weights).all():
+        at = self._places[row_id, edit]
+        return GeneTest(scores.sign, audit_shift(self._changes[at], self._weights[at], scores.sign), scores)
+
+    def wrong_pathways(self) -> pd.DataFrame:
+        """By row and edit, how many `other_pathways` have a score, and how many would pass. No random set is drawn."""
+        scores = {key: self._pathway_scores(*key) for key in self._signs}
+        counts = [(*key, score.others, score.others_passing) for key, score in scores.items() if score and score.others]
+        return pd.DataFrame(counts, columns=["row_id", "edit", "other_pathways", "other_pathways_passing"])
+
+    def _pathway_scores(self, row_id: str, edit: str) -> PathwayScores | None:
+        if (row_id, edit) not in self._signs or np.isnan(self._weights[at := self._places[row_id, edit]]).all():
             return None
-        scores = self._pathways.scores(self._symbols[at], changes, self._readouts[row_id], sign)
-        return GeneTest(sign, audit_shift(changes, weights, sign), scores)
+        sign = self._signs[row_id, edit]
+        return self._pathways.scores(self._symbols[at], self._changes[at], self._readouts[row_id], sign)
 
     def all_pathways(self, rows: pd.DataFrame) -> pd.DataFrame:
         """`PathwayScores.frame` of each of these rows, which have a `row_id` and an `edit`."""
-        tests = {id: self.test(id, edit) for id, edit in rows[["row_id", "edit"]].to_numpy()}
-        frames = [test.pathways.frame().assign(row_id=id) for id, test in tests.items() if test]
+        scores = {id: self._pathway_scores(id, edit) for id, edit in rows[["row_id", "edit"]].to_numpy()}
+        frames = [score.frame().assign(row_id=id) for id, score in scores.items() if score]
         return pd.concat(frames, ignore_index=True) if frames else pd.DataFrame()
 
     def summary(self) -> pd.DataFrame:
         """A line for each row and edit that can be tested."""
-        lines = [(*key, found.reading.id, *_numbers(found)) for key in self._signs if (found := self.test(*key))]
-        rows = pd.DataFrame(lines, columns=["row_id", "edit", "reading", *_NUMBERS])
+        lines = [
+            (*key, test.reading.id, test.is_hidden_by_shift, *_numbers(test))
+            for key in self._signs
+            if (test := self.test(*key))
+        ]
+        rows = pd.DataFrame(lines, columns=["row_id", "edit", "reading", "hidden_by_shift", *_NUMBERS])
         return rows.astype(dict.fromkeys(_NUMBERS, float))
 
 
-def _numbers(found: GeneTest) -> tuple[float | None, ...]:
-    counts, scores = (found.shift.genes, found.shift.decreased), found.pathways
-    specificity = scores.rank if scores.others else None, scores.ranked, scores.others, scores.others_passing
-    return found.score, *counts, found.score_without_shift, found.percentile, *specificity
+def _numbers(test: GeneTest) -> tuple[float | None, ...]:
+    counts, scores = (test.shift.genes, test.shift.decreased), test.pathways
+    rank = scores.rank if scores.others else None
+    return test.score, *counts, test.score_without_shift, test.percentile, rank, scores.ranked
 
 
 @once
@@ -264,3 +284,46 @@ def gene_tests(release: Release) -> GeneTests:
 def gene_test_rows(release: Release) -> pd.DataFrame:
     """By row and edit, where there are genes to test: the `reading`, and the figures that it rests on."""
     return gene_tests(release).summary()
+
+
+@dataclass(frozen=True)
+class WrongPathwayRate:
+    """How often `rows` rows would pass if each were read out on the pathways that it was not expected to move."""
+
+    rows: int
+    passing: int
+    pairings: int  # of a row with a wrong pathway
+
+    @property
+    def share(self) -> float:
+        return self.passing / self.pairings
+
+    @property
+    def percent(self) -> str:
+        return phrases.percent(self.share, 0)
+
+    @property
+    def counts(self) -> str:
+        return f"{self.passing:,} of {phrases.count(self.pairings, 'pairing')}"
+
+    @property
+    def text(self) -> str:
+        """For example "145 of 247 pairings (59%)"."""
+        return f"{self.counts} ({self.percent})"
+
+
+@once
+def _wrong_pathways(release: Release) -> pd.DataFrame:
+    return gene_tests(release).wrong_pathways()
+
+
+def wrong_pathway_rate(release: Release, edit: str = "", ids: Collection[str] | None = None) -> WrongPathwayRate | None:
+    """The rate for one edit or both, and for these rows or all. None if no row has genes of another pathway."""
+    if not release.has(GENE_DELTAS):
+        return None
+    rows = _wrong_pathways(release)
+    rows = rows[rows["edit"] == edit] if edit else rows
+    rows = rows if ids is None else rows[rows["row_id"].isin(ids)]
+    if rows.empty:
+        return None
+    return WrongPathwayRate(len(rows), int(rows["other_pathways_passing"].sum()), int(rows["other_pathways"].sum()))

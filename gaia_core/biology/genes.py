@@ -38,10 +38,12 @@ def readout_genes(release: Release) -> pd.DataFrame:
     rows = rows[rows["row_id"].isin(release.rows(GENE_DELTAS)["row_id"].unique())]
     rows = rows.assign(readout=_folded(rows["receiver_readout"]))
     listed = rows[["row_id", "readout"]].merge(weights[["readout", "symbol", "weight", "averaged"]])
-    own = rows[(rows["kind"] == "regional") & (rows["readout_genes"] != "") & ~rows["row_id"].isin(listed["row_id"])]
-    own = own.assign(symbol=own["readout_genes"].str.upper().str.split(";"), weight=1.0, averaged=True)
+    programs = rows[
+        (rows["kind"] == "regional") & (rows["readout_genes"] != "") & ~rows["row_id"].isin(listed["row_id"])
+    ]
+    programs = programs.assign(symbol=programs["readout_genes"].str.upper().str.split(";"), weight=1.0, averaged=True)
     columns = ["row_id", "symbol", "weight", "averaged"]
-    return pd.concat([listed[columns], own[columns].explode("symbol")]).drop_duplicates(["row_id", "symbol"])
+    return pd.concat([listed[columns], programs[columns].explode("symbol")]).drop_duplicates(["row_id", "symbol"])
 
 
 @once

@@ -95,12 +95,6 @@ def both_rate(rows: pd.DataFrame) -> Rate:
     return rate(rows["ko_pass"] * rows["oe_pass"])
 
 
-def pairings(rows: pd.DataFrame) -> str:
-    """How often these `gene_test_rows` pass on a pathway other than their own, as "145 of 247 pairings (59%)"."""
-    passing, pairs = rows["other_pathways_passing"].sum(), rows["other_pathways"].sum()
-    return f"{passing:,.0f} of {phrases.count(pairs, 'pairing')} ({phrases.percent(passing / pairs, 0)})"
-
-
 def trivial_sentence(rows: pd.DataFrame, edit: str) -> tuple[float, str] | None:
     """The pass rate of always giving the commonest expected direction, and that in words."""
     expected = rows[f"{edit}_expected"].array[rows[f"{edit}_pass"].notna().to_numpy()]

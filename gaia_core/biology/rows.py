@@ -1,7 +1,7 @@
 """BiologyBench's statements and audits as the rows of a claim."""
 
 from gaia_core.biology import audit
-from gaia_core.biology.gene_tests import gene_test_rows
+from gaia_core.biology.gene_tests import wrong_pathway_rate
 from gaia_core.biology.results import (
     EDITS,
     NO_RESULT,
@@ -10,7 +10,6 @@ from gaia_core.biology.results import (
     STORED_SCORE,
     edit_count,
     edit_names,
-    pairings,
     results,
     trivial_sentence,
 )
@@ -35,17 +34,14 @@ def pass_rows(release: Release, edit: str) -> ClaimRows:
     """The statements that have a result for the edit "ko" or "oe"."""
 
     def constant_answer(data: ClaimRows) -> Remark | None:
-        found = trivial_sentence(data.rows, edit)
-        return Remark("constant_answer", *found) if found else None
+        trivial = trivial_sentence(data.rows, edit)
+        return Remark("constant_answer", *trivial) if trivial else None
 
     def wrong_pathway(data: ClaimRows) -> Remark | None:
-        tested = gene_test_rows(release)
-        own = tested[(tested["edit"] == edit) & tested["row_id"].isin(data.ids) & (tested["other_pathways"] > 0)]
-        if own.empty:
+        if not (wrong := wrong_pathway_rate(release, edit, data.ids)):
             return None
-        share = own["other_pathways_passing"].sum() / own["other_pathways"].sum()
-        sentence = f"Read out on a wrong pathway, {edit_count(release, edit, len(own))} would pass in {pairings(own)}."
-        return Remark("wrong_pathway", float(share), sentence)
+        sentence = f"Read out on a wrong pathway, {edit_count(release, edit, wrong.rows)} would pass in {wrong.text}."
+        return Remark("wrong_pathway", wrong.share, sentence)
 
     rows = results(release)
     name = f"a {edit_names(release)[edit]}" if release.experiments else EDITS[edit]
@@ -62,6 +58,7 @@ def pass_rows(release: Release, edit: str) -> ClaimRows:
         caveats=caveats(release, BIOLOGY, inputs, stored),
         groups=GROUPS,
         titles=_titles(release),
+        yardsticks=() if release.experiments else (lambda data, by: filter(None, [wrong_pathway(data)]),),
         baseline=wrong_pathway if release.experiments else constant_answer,  # an experiment gives no answers
     )
     is_other = release.experiments & rows[f"{edit}_pass"].isna() & rows[["ko_pass", "oe_pass"]].notna().any(axis=1)

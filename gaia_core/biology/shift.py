@@ -1,7 +1,9 @@
 """Did a row pass because of its own pathway, or because every gene moved together? The answer is its reading."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
@@ -48,16 +50,16 @@ def audit_shift(changes: Array, weights: Array, sign: float) -> ShiftAudit:
     0.0
     """
     inside = ~np.isnan(weights)
-    signed, own, others = sign * weights[inside], changes[inside], changes[~inside]
-    noise = CANCELLED * float(np.abs(signed) @ np.abs(own))
-    score = _unless_cancelled(float(signed @ own), noise)
+    signed, members, others = sign * weights[inside], changes[inside], changes[~inside]
+    noise = CANCELLED * float(np.abs(signed) @ np.abs(members))
+    score = _unless_cancelled(float(signed @ members), noise)
     background = None
     if len(others) >= FEWEST_BACKGROUND:
         random = _random_scores(np.sort(others), np.sort(signed))
         percentile = 50 * (np.sum(random < score - noise) + np.sum(random <= score + noise)) / RANDOM_SETS
-        adjusted = _unless_cancelled(float(signed @ (own - others.mean())), noise)
+        adjusted = _unless_cancelled(float(signed @ (members - others.mean())), noise)
         background = Background(len(others), float(others.mean()), adjusted, random, float(percentile))
-    return ShiftAudit(len(own), int(np.sum(own < 0)), score, int(np.sum(signed * own > 0)), background)
+    return ShiftAudit(len(members), int(np.sum(members < 0)), score, int(np.sum(signed * members > 0)), background)
 
 
 def _random_scores(others: Array, weights: Array) -> Array:
@@ -79,6 +81,7 @@ def _unless_cancelled(score: float, noise: float) -> float:
 
 
 BEYOND_PERCENTILE = 95
+HIDDEN_PERCENTILE = 99  # stricter, since a failing row has no second test to agree with it
 LEAST_LEFT = 0.5  # of the score, once the mean shift is removed
 
 
@@ -106,14 +109,19 @@ BEYOND_SHIFT = Reading(
 SHIFT = Reading(
     "shift",
     "Only a shift",
-    "It passes only because all genes drifted together, in the pathway or not.",
+    "It passes, but a drift of all genes, in the pathway or not, makes up most or all of its score.",
     "passes only by a shift",
     "pass only by a shift",
 )
 WEAK = Reading(
     "weak", "Weak pass", "It passes, though genes picked at random often score as high.", "passes weakly", "pass weakly"
 )
-FAILS = Reading("fails", "Fails", "The pathway stood still, or went against the expected direction.", "fails", "fail")
+FAILS = Reading("fails", "Fails", "Its score is zero, or has the wrong sign.", "fails", "fail")
+HIDDEN = replace(  # a kind of failure, so it keeps that id
+    FAILS,
+    label="Fails, hidden by a shift",
+    meaning="Against the other genes its pathway moved as expected, but all genes drifted further the other way.",
+)
 UNTESTED = Reading(
     "untested",
     "Shift not tested",
@@ -124,23 +132,32 @@ UNTESTED = Reading(
 READINGS = {reading.id: reading for reading in (BEYOND_SHIFT, SHIFT, WEAK, FAILS, UNTESTED)}
 LABELS = {reading.id: reading.label for reading in READINGS.values()}
 
+
 RULES = (
-    f"A pass is “{BEYOND_SHIFT.label}” when it scores above at least {BEYOND_PERCENTILE}% of random gene sets. "
-    f"Otherwise it is “{SHIFT.label}” when under half of its score is left once the other genes' mean change is "
-    f"removed, and “{WEAK.label}” when more is. The thresholds are ours."
+    f"A pass is “{SHIFT.label}” when under half of its score is left once the other genes' mean change is removed. "
+    f"Otherwise it is “{BEYOND_SHIFT.label}” when it scores above at least {BEYOND_PERCENTILE}% of random gene sets, "
+    f"and “{WEAK.label}” when it does not. A failure is hidden by a shift when it has the right sign without the "
+    f"shift, and scores above at least {HIDDEN_PERCENTILE}% of the sets. The thresholds are ours."
 )
 
 
 def reading_of(audit: ShiftAudit) -> Reading:
-    """The first that holds: it fails; it has no background; percentile ≥ 95; under half of the score is left; weak.
+    """The reading that `RULES` gives.
 
     >>> reading_of(ShiftAudit(genes=40, decreased=9, signed_score=-2.0, as_predicted=11, background=None)).id
     'fails'
     """
+    background = audit.background
     if audit.signed_score <= 0:
-        return FAILS
-    if audit.background is None:
+        is_hidden = background and background.adjusted_score > 0 and background.percentile >= HIDDEN_PERCENTILE
+        return HIDDEN if is_hidden else FAILS
+    if background is None:
         return UNTESTED
-    if audit.background.percentile >= BEYOND_PERCENTILE:
-        return BEYOND_SHIFT
-    return SHIFT if audit.background.adjusted_score < LEAST_LEFT * audit.signed_score else WEAK
+    if background.adjusted_score < LEAST_LEFT * audit.signed_score:
+        return SHIFT
+    return BEYOND_SHIFT if background.percentile >= BEYOND_PERCENTILE else WEAK
+
+
+def reading_in(row: Mapping[str, Any]) -> Reading:
+    """The reading of a row that has the columns `reading` and `hidden_by_shift`."""
+    return HIDDEN if row["hidden_by_shift"] else READINGS[row["reading"]]

@@ -8,7 +8,7 @@ from gaia_core.audit.lineage import Basis, Step
 from gaia_core.biology.audit import gene_audit
 from gaia_core.biology.gene_tests import gene_tests
 from gaia_core.biology.results import EDITS, FROM_GENES, NOT_APPLICABLE, STORED_PASS, STORED_SCORE, edit_names, results
-from gaia_core.biology.shift import READINGS
+from gaia_core.biology.shift import reading_in
 from gaia_core.biology.tables import AUDIT, BIOLOGY
 from gaia_core.release.model import Release
 from gaia_core.text import phrases
@@ -105,5 +105,5 @@ def row_steps(release: Release, row_id: str) -> Iterator[Step]:
         label = f"{name}: {row[f'{edit}_outcome']}"
         yield Step("Score", label, "computed" if row[f"{edit}_basis"] else "missing", rule(row, edit))
     if release.experiments and audit is not None:
-        reading = READINGS[audit["reading"]]
+        reading = reading_in(audit)
         yield Step("Score", f"Reading: {reading.label.lower()}", "computed", reading.meaning)

@@ -106,3 +106,12 @@ WEIGHTS = table(
     required("pathway", "Pathway", "group", "The readout that these weights define.", "source"),
     required("weight", "Weight", "number", "Positive if the gene rises with the pathway."),
 )
+
+
+GENE_LISTS = ("ligands", "receptors", "readout_genes")  # the columns in which a statement names genes
+
+
+def listed_genes(statements: pd.DataFrame) -> list[str]:
+    """Every gene that these statements name, in alphabetical order."""
+    lists = {text for column in GENE_LISTS for text in statements[column].unique()}
+    return sorted({gene for text in lists for gene in text.split(";") if gene})

@@ -18,7 +18,7 @@ def _plain(text: str) -> str:
 
 
 def _short(text: str) -> str:
-    return _LONG_FORMS.sub(lambda found: _SHORT[found[0]], text)
+    return _LONG_FORMS.sub(lambda match: _SHORT[match[0]], text)
 
 
 def squeezed(name: str) -> str:
@@ -58,17 +58,17 @@ class TextFilter:
     def matches(self, text: str) -> np.ndarray:
         """Whether each row holds every word of the text.
 
-        A word must start one of the row's, and a number must be whole: EGF is not VEGF, nor IL2 IL21. Only a word that
-        no row has in that way is looked for inside other words.
+        A word is looked for whole, so that EGF is neither EGFR nor VEGF. If no row has it so, it may start a word, as
+        long as a number stays whole: IL2 is not IL21. Only then is it looked for inside other words.
         """
         keep = np.ones(self._rows, bool)
         for word in dict.fromkeys(re.split(r"[\s,;]+", _INSIDE_A_NAME.sub("-", _plain(text)))):
             if pattern := _pattern(word):
-                whole = self._holding(rf"\b(?:{pattern})(?!(?<=\d)\d)")
-                keep &= whole if whole.any() else self._holding(pattern)
+                searches = rf"\b(?:{pattern})(?:(?<=[a-z]{{4}})s)?\b", rf"\b(?:{pattern})(?!(?<=\d)\d)", pattern
+                keep &= next(filter(np.any, map(self._holding, searches)), False)
         return keep
 
     def _holding(self, pattern: str) -> np.ndarray:
         search = re.compile(pattern).search
-        found = (np.array([bool(search(text)) for text in texts], bool)[codes] for codes, texts in self._columns)
-        return np.any(list(found), axis=0)
+        by_column = (np.array([bool(search(text)) for text in texts], bool)[codes] for codes, texts in self._columns)
+        return np.any(list(by_column), axis=0)

@@ -40,9 +40,9 @@ def _points(
         rows = rows[~outside]
     few = len(diseases) <= len(theme.CATEGORIES)
     for style, disease in enumerate(diseases if few else ["Targets"]):
-        if len(own := rows[rows["disease"] == disease] if few else rows):
+        if len(group := rows[rows["disease"] == disease] if few else rows):
             marker = theme.marker(theme.CATEGORIES[style], theme.SYMBOLS[style], count)
-            traces.append(_trace(own, y, predictor, disease, marker))
+            traces.append(_trace(group, y, predictor, disease, marker))
     return traces
 
 

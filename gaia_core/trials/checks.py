@@ -17,12 +17,12 @@ def covers_targets(release: Release) -> Check:
         return gap
     ids, cited = release.rows(COHORT)["target_id"], release.rows(EVIDENCE)["target_id"]
     bare = ids[~ids.isin(cited)]
-    found = [
+    faults = [
         findings(release, COHORT, "gap", bare, "This target has no source record."),
         findings(release, EVIDENCE, "fail", cited[~cited.isin(ids)], f"This target is not in {COHORT.file}."),
     ]
     summary = f"{phrases.count(len(cited), 'source record')} for {len(ids) - len(bare):,} of {len(ids):,} targets."
-    return conclude(name, found, summary + (f" Without any: {phrases.listing(bare, 8)}." if len(bare) else ""))
+    return conclude(name, faults, summary + (f" Without any: {phrases.listing(bare, 8)}." if len(bare) else ""))
 
 
 def weighted_orr(release: Release) -> Check:

@@ -1,6 +1,8 @@
 """The trial records and the historical prior behind each target, and doubts about the prior's arms."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any
 
 import pandas as pd
 
@@ -26,8 +28,8 @@ def weighted_orrs(release: Release) -> pd.DataFrame:
 def shrunk_prior(rows: pd.DataFrame) -> pd.Series:
     """n/(n + 8) × the disease's past ORR + 8/(n + 8) × the all-disease ORR, n being the disease's arms."""
     arms = rows["prior_disease_arms"]
-    own = (arms * rows["prior_disease_orr_pct"]).mask(arms == 0, 0.0)
-    return (own + SHRINK_ARMS * rows["prior_global_orr_pct"]) / (arms + SHRINK_ARMS)
+    in_disease = (arms * rows["prior_disease_orr_pct"]).mask(arms == 0, 0.0)
+    return (in_disease + SHRINK_ARMS * rows["prior_global_orr_pct"]) / (arms + SHRINK_ARMS)
 
 
 def records_of(release: Release, target: str) -> pd.DataFrame:
@@ -37,9 +39,10 @@ def records_of(release: Release, target: str) -> pd.DataFrame:
 
 
 def arms_of(release: Release, target: str) -> pd.DataFrame:
-    """The historical arms that are tied to a target."""
+    """The historical arms that are tied to a target. `doubt` says where an ORR is not what the registry posted."""
     arms = release.rows(PRIOR_ARMS)
-    return _linked(arms.loc[[f";{target};" in f";{targets};" for targets in arms["target_ids"]]])
+    arms = _linked(arms.loc[[f";{target};" in f";{targets};" for targets in arms["target_ids"]]])
+    return arms.assign(doubt=_doubts(arms))
 
 
 def _linked(rows: pd.DataFrame) -> pd.DataFrame:
@@ -81,6 +84,7 @@ def prior_working(target: pd.Series) -> str:
 
 
 MOST_EXAMPLES = 8
+_PERCENTAGE = re.compile("percent|%", re.IGNORECASE)
 _ROUNDING = 0.05 + 1e-9  # points
 
 
@@ -90,34 +94,63 @@ def _taken_as_count(arms: pd.DataFrame) -> pd.Series:
     return ((orr - 100 * posted / arms["evaluable_n"]).abs() <= _ROUNDING) & ((orr - posted).abs() > 2 * _ROUNDING)
 
 
-def _note(id: str, brief: str, found: pd.DataFrame, bearing: str = "") -> SourceNote:
+def _is_percentage(arms: pd.DataFrame) -> pd.Series:
+    return arms["posted_unit"].astype(str).str.contains(_PERCENTAGE)
+
+
+def _doubts(arms: pd.DataFrame) -> pd.Series:
+    taken = arms[_taken_as_count(arms)]
+    doubts = {}
+    for arm, is_percentage in zip(taken.itertuples(), _is_percentage(taken), strict=True):
+        stored = (
+            f"The file's {arm.reported_orr_pct:.1f}% takes that for a count of responders among {arm.evaluable_n:,.0f}."
+        )
+        if is_percentage:
+            doubts[arm.Index] = f"The registry posted {arm.posted_value:g}%. {stored}"
+        elif arm.posted_value % 1:
+            doubts[arm.Index] = f"The registry posted {arm.posted_value:g}, which is no whole number. {stored}"
+    return pd.Series(doubts, dtype=object).reindex(arms.index, fill_value="")
+
+
+def orr_text(record: Mapping[str, Any]) -> str:
+    """A record's ORR. One that does not follow from what the registry posted is never given alone."""
+    stored = phrases.percent(record["reported_orr_pct"] / 100)
+    if not record.get("doubt"):
+        return stored
+    unit = "%" if _PERCENTAGE.search(record["posted_unit"]) else ""
+    return f"{record['posted_value']:g}{unit} posted, but {stored} in the file"
+
+
+def _note(id: str, brief: str, arms: pd.DataFrame, bearing: str = "") -> SourceNote:
     rows = pd.DataFrame(
         {
-            "Trial": found["source_id"],
-            "Arm": found["arm"],
-            "Posted": found["posted_value"].round(6),
-            "Posted unit": found["posted_unit"],
-            "Patients": found["evaluable_n"].astype(int),
-            "ORR in the file (%)": found["reported_orr_pct"].round(1),
+            "Trial": arms["source_id"],
+            "Arm": arms["arm"],
+            "Posted": arms["posted_value"].round(6),
+            "Posted unit": arms["posted_unit"],
+            "Patients": arms["evaluable_n"].astype(int),
+            "ORR in the file (%)": arms["reported_orr_pct"].round(1),
         }
     )
     each = (
         f"{arm.source_id} posted {arm.posted_value:g} and has {arm.reported_orr_pct:.1f}%"
-        for arm in found.head(MOST_EXAMPLES).itertuples()
+        for arm in arms.head(MOST_EXAMPLES).itertuples()
     )
     return SourceNote(id, brief, f"{'; '.join(each)}.", bearing, rows.reset_index(drop=True))
 
 
 def _notes(arms: pd.DataFrame) -> Iterator[SourceNote]:
     taken = arms[_taken_as_count(arms)]
-    is_percentage = taken["posted_unit"].astype(str).str.contains("percent|%", case=False)
+    is_percentage = _is_percentage(taken)
     of_all = f"of the prior's {phrases.count(len(arms), 'historical arm')}"
-    if len(found := taken[is_percentage]):
-        brief = f"In {phrases.spelled(len(found))} {of_all}, a posted percentage was read as a count of responders."
+    if len(percentages := taken[is_percentage]):
+        brief = (
+            f"In {phrases.spelled(len(percentages))} {of_all}, a posted percentage was read as a count of responders."
+        )
         bearing = "This is about the prior, not the model's predictions, and its effect on the prior is not known."
-        yield _note("percentage_read_as_count", brief, found, bearing)
+        yield _note("percentage_read_as_count", brief, percentages, bearing)
     if len(others := taken[~is_percentage & (taken["posted_value"] % 1 > 0)]):
-        which = f"{phrases.spelled(len(others))} {'more' if len(found) else of_all}"
+        which = f"{phrases.spelled(len(others))} {'more' if len(percentages) else of_all}"
         brief = f"In {which}, the unit does not spell out a percentage, but the count is not a whole number."
         yield _note("fraction_read_as_count", brief, others)
 

@@ -66,11 +66,11 @@ def _arms(rng: np.random.Generator, rows: pd.DataFrame, known: np.ndarray) -> tu
             "evaluable_n": n,
         }
     )
-    own, similar = (arms["reported_orr_pct"].groupby(by) for by in (target, rows["mechanism"][target].to_numpy()))
+    of_target, similar = (arms["reported_orr_pct"].groupby(by) for by in (target, rows["mechanism"][target].to_numpy()))
     prior = pd.DataFrame(
         {
-            "prior_disease_orr_pct": own.mean().round(2),
-            "prior_disease_arms": own.size(),
+            "prior_disease_orr_pct": of_target.mean().round(2),
+            "prior_disease_arms": of_target.size(),
             "prior_global_orr_pct": rows["mechanism"].map(similar.mean()).round(2),
             "prior_global_arms": rows["mechanism"].map(similar.size()),
         }

@@ -13,13 +13,10 @@ from gaia_core.trials.evidence import source_notes
 from gaia_core.trials.tables import COHORT
 from gaia_core.trials.targets import GROUPS, OBSERVED, predictors, targets
 
-_TRIVIAL = (
-    TrivialAnswer("the other rows' median", lambda data: weighted.others_median(data.columns[1])),
-    TrivialAnswer(
-        "the mean of the disease's other rows",
-        lambda data: weighted.others_mean(data.columns[1], data.codes("disease")),
-    ),
+DISEASE_MEAN = TrivialAnswer(
+    "the mean of the disease's other rows", lambda data: weighted.others_mean(data.columns[1], data.codes("disease"))
 )
+_TRIVIAL = (TrivialAnswer("the other rows' median", lambda data: weighted.others_median(data.columns[1])), DISEASE_MEAN)
 _CALIBRATION = {
     "mean_error": (prediction_error.mean_error, "Predictions differ from observed ORR by {} points on average{}."),
     "calibration_slope": (

@@ -8,9 +8,10 @@ from gaia_core import verify
 from gaia_core.biology import genes
 from gaia_core.biology.audit import gene_audit
 from gaia_core.biology.browse import Filter, Statements
+from gaia_core.biology.findings import findings
 from gaia_core.biology.gene_tests import gene_tests
 from gaia_core.biology.results import results
-from gaia_core.biology.shift import audit_shift, reading_of
+from gaia_core.biology.shift import FAILS, HIDDEN, audit_shift, reading_in, reading_of
 from tests.support import release_of
 
 HEAD = "row_id,kind,tissue,sender_program,receiver_readout,ko_expected"
@@ -91,6 +92,24 @@ def test_an_exact_shift_does_not_survive_through_rounding():
     assert reading_of(found).id == "shift"
 
 
+def test_no_pure_shift_goes_beyond_a_shift_and_few_hide_anything():
+    rng, weights = np.random.default_rng(1), np.r_[np.full(40, 1.0), [np.nan] * 400]
+    audits = [audit_shift(rng.normal(-0.3, 0.1, 440), weights, sign) for sign in (-1, 1) for _ in range(100)]
+    assert any(audit.background.percentile >= 95 for audit in audits[:100])  # which alone would have passed
+    assert {reading_of(audit).id for audit in audits[:100]} == {"shift"}
+    assert sum(reading_of(audit) is HIDDEN for audit in audits[100:]) <= 4
+
+
+def test_a_real_fall_under_a_rise_of_all_genes_is_named_and_still_fails(progeny):
+    up = np.sign(progeny.query("pathway == 'EGFR'")["weight"].sum())
+    release = planted(progeny, 2 * up, -0.01)[0]
+    test, row = audit_of(release), gene_audit(release).row("r")
+    assert test.score > 0 > test.score_without_shift
+    assert test.reading is reading_in(row) is HIDDEN and row["reading"] == "fails"
+    assert "A shift can hide a real effect" in [finding.title for finding in findings(release)]
+    assert audit_of(planted(progeny, 0, 0.01)[0]).reading is FAILS
+
+
 def test_without_background_genes_two_tests_cannot_be_run(progeny):
     found = audit_of(planted(progeny, 0, -0.02, background=0)[0])
     assert (found.percentile, found.reading.id) == (None, "untested") and "can be run" in found.shift_sentences[0]
@@ -120,11 +139,18 @@ def test_filters_and_rates_are_those_of_plain_pandas(example, statements, tissue
     rows = example.tables["biology_benchmark"]
     keep = (rows["tissue"].isin(tissues) | (not tissues)) & ((rows["ko_delta"] < 0) == (ko == "pass"))
     words = rows[["ligands", "receptors", "readout_genes", "sender_program", "receiver_readout"]].agg(" ".join, axis=1)
-    rows = rows[keep & (rows["ko_delta"].abs() >= (effect or 0)) & words.str.contains(rf"\b{text}", case=False)]
+    rows = rows[keep & (rows["ko_delta"].abs() >= (effect or 0)) & words.str.contains(rf"\b{text}\b", case=False)]
     found = statements.filtered(Filter((("tissue", tuple(tissues)), ("ko", (ko,))), text, effect))
     assert found.rows["row_id"].tolist() == rows["row_id"].tolist()
     assert (found.rates["oe"].passed, found.rates["oe"].n) == ((rows["oe_delta"] > 0).sum(), rows["oe_delta"].count())
     assert found.cells["oe_passed"].sum() == found.rates["oe"].passed
+
+
+def test_the_reading_fails_holds_every_failing_row_audited_or_not(statements):
+    by_reading, by_outcome = (
+        statements.filtered(Filter((facet,))).rows for facet in (("reading", ("fails",)), ("ko", ("fail",)))
+    )
+    assert by_reading["row_id"].tolist() == by_outcome["row_id"].tolist() and len(by_reading) == 44
 
 
 def test_unaudited_rows_each_have_a_reason(example):

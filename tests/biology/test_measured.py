@@ -8,6 +8,7 @@ from gaia_core import InputError, open_release, trace, verify
 from gaia_core.audit.stress.alternatives import reference
 from gaia_core.biology import gene_tests
 from gaia_core.biology.findings import findings
+from gaia_core.biology.gene_tests import wrong_pathway_rate
 from gaia_core.biology.measured.experiments import counterparts
 from gaia_core.biology.results import results
 from gaia_core.release.downloads import pins
@@ -78,9 +79,11 @@ def test_only_il2_passes_by_a_shift(rows):
     assert rows.loc["IL2", "percentile"] == pytest.approx(42, abs=3)
 
 
-def test_a_sign_is_easy_to_pass(rows):
-    ligands = rows.loc[list(LIGAND_SCORES)]
-    assert (ligands["other_pathways_passing"].sum(), ligands["other_pathways"].sum()) == (145, 247)
+def test_a_sign_is_easy_to_pass(measured):
+    assert wrong_pathway_rate(measured, ids=list(LIGAND_SCORES)).text == "145 of 247 pairings (59%)"
+    ledger = verify(measured)
+    assert "A wrong pathway passes 49% of the time (51 of 104" in ledger["biology.ko_pass_rate"].qualification
+    assert "A wrong pathway passes 58% of the time (166 of 286" in ledger["biology.oe_pass_rate"].qualification
 
 
 def test_z_is_its_formula(measured):
@@ -101,9 +104,10 @@ def test_the_findings_are_made_from_the_rows(measured):
         "7 of 8 losses and 20 of 22 gains",
         "none of the 8 losses",
         "52.5%",
-        "IL2 passes only because",
+        "IL2 passes largely because",
         "4.13 is −1.71",
         "145 of 247",
+        "49% of the time for 8 losses and 58% of the time for 22 gains",
         "57 of its 100 weights are negative",
         "0 of 30 fell in IFNG",
     ):
@@ -163,10 +167,10 @@ def test_only_its_own_four_figures_are_listed_and_none_speaks_of_a_model(measure
     assert set(ledger["biology.ko_pass_rate"].left_out["reason"]) == {"This experiment is not a loss."}
 
 
-def test_a_pass_rate_is_set_against_wrong_pathways(measured, rows):
-    claim, gains = verify(measured)["biology.oe_pass_rate"], rows[rows["edit"] == "oe"]
+def test_a_pass_rate_is_set_against_wrong_pathways(measured):
+    claim = verify(measured)["biology.oe_pass_rate"]
     assert reference(claim.statistic, claim.data) == (
-        gains["other_pathways_passing"].sum() / (22 * 13),
+        166 / (22 * 13),
         "wrong pathway",
     )
 

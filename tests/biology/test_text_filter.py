@@ -2,6 +2,7 @@ import pandas as pd
 import pytest
 
 from gaia_core.biology.browse import Filter, Statements
+from gaia_core.biology.feature import LEVEL
 from gaia_core.biology.text_filter import TextFilter
 
 
@@ -39,6 +40,7 @@ def test_a_pathway_is_found_however_it_is_spelled(readout, spellings):
         ("interleukin 21", ["IL21"]),
         ("EGF", ["EGF"]),
         ("interferon gamma", ["IFNG"]),
+        ("VEG", ["VEGFA"]),
         ("GFA", ["VEGFA"]),
         ("(*", ["IL2;IL4", "IL21", "EGF", "VEGFA", "IFNG"]),
     ],
@@ -54,6 +56,14 @@ def test_row_ids_and_cell_types_are_searched(example, statements):
     cells = rows["sender_cell_types"] + rows["receiver_cell_types"]
     assert found(statements, "Fibroblast") >= set(rows.loc[cells.str.contains("fibroblast"), "row_id"]) != set()
     assert found(statements, "TGF-beta") >= set(rows.loc[rows["receiver_readout"] == "TGFb", "row_id"]) != set()
+
+
+def test_egf_finds_its_own_rows_and_not_those_of_its_receptor(published):
+    statements = Statements(published)
+    (hit,) = (hit for hit in LEVEL.search(published) if hit.name == "EGF")
+    for chosen in (Filter(text="EGF"), Filter(genes=(hit.query["gene"],))):
+        rows = statements.filtered(chosen).rows
+        assert len(rows) == 35 and set(rows["sender_program"]) == {"egfr_ligands"}
 
 
 def test_a_published_id_finds_its_row(published):

@@ -90,8 +90,8 @@ def _empty_pathways() -> vega.Spec:
     legend = alt.Legend(orient="bottom", title="z, in the expected direction", gradientThickness=8, titleLimit=300)
     tiles = base.mark_rect(cursor="pointer", invalid=None).encode(color=alt.Color("z:Q", scale=scale, legend=legend))
     ticks = base.transform_filter("datum.verdict == 'passes'").mark_text(text="✓", color="#20202c", cursor="pointer")
-    own = base.transform_filter("datum.expected").mark_rect(filled=False, stroke="#20202c", strokeWidth=2)
-    return vega.template(alt.layer(tiles.add_params(vega.pick("row_id")), ticks, own))
+    outline = base.transform_filter("datum.expected").mark_rect(filled=False, stroke="#20202c", strokeWidth=2)
+    return vega.template(alt.layer(tiles.add_params(vega.pick("row_id")), ticks, outline))
 
 
 def gene_groups(genes: pd.DataFrame, sign: float, mark: str = "", height: int = 270) -> go.Figure:
@@ -107,12 +107,12 @@ def gene_groups(genes: pd.DataFrame, sign: float, mark: str = "", height: int = 
         ("All other genes", others, theme.BASELINE),
     ]
     groups = [group for group in groups if len(group[1])]
-    ends = np.concatenate([[0], *(own["delta"].quantile([0.02, 0.98]) for _, own, _ in groups)])
+    ends = np.concatenate([[0], *(members["delta"].quantile([0.02, 0.98]) for _, members, _ in groups)])
     room = 0.08 * np.ptp(ends) or 1
     low, high = ends.min() - room, ends.max() + room
     traces, shapes, labels, rng = [], [], [], np.random.default_rng(0)
-    for place, (name, own, colour) in enumerate(groups):
-        drawn, mean = own.iloc[rng.permutation(len(own))[:MOST_DOTS]], own["delta"].mean()
+    for place, (name, members, colour) in enumerate(groups):
+        drawn, mean = members.iloc[rng.permutation(len(members))[:MOST_DOTS]], members["delta"].mean()
         changes = drawn["delta"].to_numpy()
         hover = [f"{theme.plain(gene)}: {phrases.precise(d)}" for gene, d in zip(drawn["gene"], changes, strict=True)]
         symbols = np.select([changes < low, changes > high], ["triangle-left", "triangle-right"], "circle").tolist()
@@ -122,7 +122,7 @@ def gene_groups(genes: pd.DataFrame, sign: float, mark: str = "", height: int = 
         shapes.append(theme.guide(0, place - 0.3, 0, place + 0.3))
         line = {"color": theme.CHOSEN, "width": 3}
         shapes.append({"type": "line", "x0": mean, "x1": mean, "y0": place - 0.25, "y1": place + 0.25, "line": line})
-        text = f"{name} ({len(own):,}): mean {phrases.precise(mean)}"
+        text = f"{name} ({len(members):,}): mean {phrases.precise(mean)}"
         label = {"xref": "paper", "x": 0, "xanchor": "left", "showarrow": False, "font": {"size": 12}}
         labels.append(label | {"y": place - 0.42, "text": text})
     return theme.figure(
@@ -185,11 +185,11 @@ def one_gene(changes: pd.DataFrame, mark: str = "") -> go.Figure:
     changes = changes.sort_values("delta", kind="stable", ignore_index=True)
     kinds = {"In the row's pathway": (theme.MODEL, "circle"), "Outside the row's pathway": (theme.BASELINE, "diamond")}
     inside, traces = changes["weight"].notna(), [theme.stems(0, changes["delta"])]
-    for (name, style), own in zip(kinds.items(), (changes[inside], changes[~inside]), strict=True):
-        hover = [f"{theme.plain(row.row_id)}: {phrases.precise(row.delta)}" for row in own.itertuples()]
+    for (name, style), group in zip(kinds.items(), (changes[inside], changes[~inside]), strict=True):
+        hover = [f"{theme.plain(row.row_id)}: {phrases.precise(row.delta)}" for row in group.itertuples()]
         marker = theme.marker(*style, len(changes))
-        ids = list(own["row_id"])
-        traces.append(theme.points(own["delta"], own.index, name=name, customdata=ids, text=hover, marker=marker))
+        ids = list(group["row_id"])
+        traces.append(theme.points(group["delta"], group.index, name=name, customdata=ids, text=hover, marker=marker))
     return theme.figure(
         traces,
         mark,

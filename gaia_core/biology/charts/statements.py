@@ -92,9 +92,9 @@ def _dots(rows: pd.DataFrame, x: str, y: str, name: str, style: tuple[str, str],
 def by_reading(rows: pd.DataFrame, x: str, y: str) -> list[theme.Trace]:
     """A trace for each reading that occurs. Those without per-gene data lie beneath the rest."""
     traces = [
-        _dots(own, x, y, READINGS[id].label, style, len(rows)) | {"legendrank": place}
+        _dots(group, x, y, READINGS[id].label, style, len(rows)) | {"legendrank": place}
         for place, (id, style) in enumerate(READING_STYLES.items())
-        if len(own := rows[rows["reading"] == id])
+        if len(group := rows[rows["reading"] == id])
     ]
     return sorted(traces, key=lambda trace: trace["name"] != UNTESTED.label)
 
@@ -138,10 +138,10 @@ def scores(rows: pd.DataFrame, mark: str = "") -> go.Figure:
     rows = rows.head(MOST_LINES).sort_values(["is_gain", "delta"])
     names: list[str] = []
     places: list[int] = []
-    for is_gain, own in rows.groupby("is_gain"):
+    for is_gain, group in rows.groupby("is_gain"):
         names.append("<b>Gains should rise</b>" if is_gain else "<b>Losses should fall</b>")
-        places += range(len(names), len(names) + len(own))
-        names += map(theme.two_lines, own["row_id"])
+        places += range(len(names), len(names) + len(group))
+        names += map(theme.two_lines, group["row_id"])
     rows = rows.assign(place=places, reading=rows["reading"].astype(object).replace("", UNTESTED.id))
     ends = np.r_[0, rows["delta"]]
     room, texts = 0.06 * np.ptp(ends) or 1, list(map(score_text, rows["delta"]))

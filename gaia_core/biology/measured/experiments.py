@@ -36,18 +36,20 @@ def experiments() -> tuple[Experiment, ...]:
     """Every row of `measured`, in order."""
     declared = tomllib.loads(FILE.read_text("utf-8"))
     pooled = {"file": "cytosig", "edit": "oe", "tissue": "pooled cell types"}
-    for name, own in declared.pop("cytosig").items():
-        given = own["treatment"].replace("Type", "type")
-        declared[name] = pooled | own | {"change": name, "done": _CYTOSIG.format(given)}
+    for name, entry in declared.pop("cytosig").items():
+        ligand = entry["treatment"].replace("Type", "type")
+        declared[name] = pooled | entry | {"change": name, "done": _CYTOSIG.format(ligand)}
     return tuple(Experiment(id, **entry) for id, entry in declared.items())
 
 
 def counterparts(ligands: str, readout: str) -> list[Experiment]:
     """The experiments that add one of a statement's ;-separated ligands, and read out the same pathway.
 
-    >>> [found.id for found in counterparts("TNF;LTA", "TNFa")]
+    >>> [experiment.id for experiment in counterparts("TNF;LTA", "TNFa")]
     ['TNFA', 'LTA']
     """
     wanted = set(ligands.upper().split(";")) - {""}
-    same_pathway = (found for found in experiments() if pathway_key(found.pathway) == pathway_key(readout))
-    return [found for found in same_pathway if wanted.intersection(found.ligands.split(";"))]
+    same_pathway = (
+        experiment for experiment in experiments() if pathway_key(experiment.pathway) == pathway_key(readout)
+    )
+    return [experiment for experiment in same_pathway if wanted.intersection(experiment.ligands.split(";"))]

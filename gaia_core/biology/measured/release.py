@@ -64,7 +64,9 @@ def _built(progress: Progress | None) -> tuple[pd.DataFrame, tuple[str, ...]]:
     if not upstream.contents:
         raise upstream.unavailable(NAME)
     files = {key: upstream.frame(key, keep_default_na=False, na_values=["NA"]) for key in upstream.contents}
-    parts = [_gene_deltas(found, files[found.file]) for found in experiments() if found.file in files]
+    parts = [
+        _gene_deltas(experiment, files[experiment.file]) for experiment in experiments() if experiment.file in files
+    ]
     deltas = pd.concat(parts, ignore_index=True)
     if not upstream.missing:
         with suppress(OSError), atomic_path(_place()) as draft:  # without a cache it is built each time

@@ -8,7 +8,7 @@ from gaia_core.biology.audit import SCOPE, WORKED_EXAMPLE, gene_audit
 from gaia_core.biology.charts import audit as charts
 from gaia_core.biology.charts.statements import MOST_LINES, MOST_POINTS
 from gaia_core.biology.findings import findings
-from gaia_core.biology.gene_tests import gene_test_rows, gene_tests
+from gaia_core.biology.gene_tests import gene_tests, wrong_pathway_rate
 from gaia_core.biology.genes import one_gene
 from gaia_core.biology.results import edit_count, edit_names
 from gaia_core.biology.shift import LABELS, READINGS
@@ -57,7 +57,7 @@ def nothing_audited(view: View) -> None:
 
 def headline(view: View) -> None:
     """The audit's two figures."""
-    found, count, median = view.get(gene_audit), view.ledger[_COUNT], view.ledger[_MEDIAN]
+    audit, count, median = view.get(gene_audit), view.ledger[_COUNT], view.ledger[_MEDIAN]
     if median.value is None:
         return
     rows = edit_count(view.release, "ko", count.n)
@@ -65,24 +65,24 @@ def headline(view: View) -> None:
         ("Rows where every gene decreased", page.anchor("claim", count.value_text, claim=_COUNT), f"of {rows} audited"),
         ("Median share decreased", page.anchor("claim", median.value_text, claim=_MEDIAN), rows),
     ]
-    if len(found.unaudited):
-        figures.append(("Not audited", f"{len(found.unaudited):,}", "no conclusion about these"))
+    if len(audit.unaudited):
+        figures.append(("Not audited", f"{len(audit.unaudited):,}", "no conclusion about these"))
     show.figures(*figures)
-    show.note(f"Every gene decreased in {phrases.listing(found.all_decreased, 12)}." if found.all_decreased else "")
+    show.note(f"Every gene decreased in {phrases.listing(audit.all_decreased, 12)}." if audit.all_decreased else "")
 
 
 def legend(view: View) -> None:
     """What each reading means, while no row is chosen."""
-    found = view.get(gene_audit)
+    audit = view.get(gene_audit)
     show.say("A row passes if its pathway moves the expected way. A shift, in which all genes drift, can do that too.")
-    for id, n in found.readings.items():
-        first, _ = found.examples[id]
+    for id, n in audit.readings.items():
+        first, _ = audit.examples[id]
         heading = Markup("{} ({:,}), such as {}").format(LABELS[id], n, page.here(first, row=first, edit=None))
         verdict(READINGS[id], heading)
 
 
 def _has_other_pathways(release: Release) -> bool:
-    return bool((gene_test_rows(release)["other_pathways"] > 0).any())
+    return wrong_pathway_rate(release) is not None
 
 
 def _every_pathway(view: View, rows: pd.DataFrame) -> dict[str, object] | None:
@@ -145,11 +145,11 @@ def picture(view: View, rows: pd.DataFrame, chosen: str | None) -> None:
 
 def what_the_rows_show(view: View) -> None:
     """The findings, as sentences."""
-    if not (found := view.get(findings)):
+    if not (shown := view.get(findings)):
         return
     show.heading("What these rows show")
     with st.grid(2, min_column_width=320, gap="small"):
-        for finding in found:
+        for finding in shown:
             example = page.here(f"See {finding.row}", row=finding.row, edit=None) if finding.row else ""
             show.say(Markup("<b>{}.</b>").format(finding.title), finding.text, example)
 
@@ -160,18 +160,18 @@ def _in_words(view: View, rows: pd.DataFrame) -> pd.DataFrame:
 
 def row_tables(view: View, rows: pd.DataFrame) -> None:
     """The audited rows, as they are filtered."""
-    found = view.get(gene_audit)
-    is_subset = len(rows) < len(found.rows)
-    show.heading(f"Audited rows: a subset, {len(rows):,} of {len(found.rows):,}" if is_subset else "Audited rows")
+    audit = view.get(gene_audit)
+    is_subset = len(rows) < len(audit.rows)
+    show.heading(f"Audited rows: a subset, {len(rows):,} of {len(audit.rows):,}" if is_subset else "Audited rows")
     about = ["edit"] if view.release.experiments else ["tissue", "sender_program"]
     columns = ["row_id", "reading", *about, "receiver_readout", "delta"]
     columns += ["genes_decreased", "genes_observed", "share_decreased"]
     columns += ["score_without_shift", "rank"] if view.release.experiments else []
     shown = view.memo(_in_words, view, rows)
     tables.table(shown, "audited_rows", view.mark, columns=columns, titles=_TITLES, on_click=_pick_row)
-    if len(found.unaudited):
+    if len(audit.unaudited):
         show.heading("Rows that are not audited")
-        tables.table(found.unaudited, "unaudited_rows", view.mark, on_click=_pick_row)
+        tables.table(audit.unaudited, "unaudited_rows", view.mark, on_click=_pick_row)
 
 
 def _pick_row(row: pd.Series) -> None:

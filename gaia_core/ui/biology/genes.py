@@ -14,7 +14,7 @@ from gaia_core.biology.browse import statements_of
 from gaia_core.biology.charts import audit as charts
 from gaia_core.biology.gene_tests import Z_FORMULA, GeneTest, gene_tests, score_text
 from gaia_core.biology.results import edit_names
-from gaia_core.biology.shift import BEYOND_SHIFT, READINGS, RULES, SHIFT
+from gaia_core.biology.shift import BEYOND_SHIFT, RULES, SHIFT, reading_in
 from gaia_core.biology.tables import GENE_DELTAS, WEIGHTS
 from gaia_core.release.model import Release
 from gaia_core.text import phrases
@@ -39,46 +39,48 @@ class GeneEvidence:
         return charts.gene_groups(self.genes, self.test.sign, self.mark)
 
 
-def _tested(release: Release, id: str) -> dict[str, GeneEvidence]:
-    tests, found = gene_tests(release), {}
+def _evidence_by_edit(release: Release, id: str) -> dict[str, GeneEvidence]:
+    tests, by_edit = gene_tests(release), {}
     for edit in tests.edits(id):
         if test := tests.test(id, edit):
-            own = tests.genes(id, edit)
-            found[edit] = GeneEvidence(id, test, own, genes.unmeasured_genes(release, id, own), release.mark)
-    return found
+            measured = tests.genes(id, edit)
+            by_edit[edit] = GeneEvidence(
+                id, test, measured, genes.unmeasured_genes(release, id, measured), release.mark
+            )
+    return by_edit
 
 
 def row_summary(view: View, id: str) -> GeneEvidence | None:
     """A row's reading and counts. Returns its chosen edit, if that has genes to test."""
-    by_edit, audit, statements = view.get(_tested, id), view.get(gene_audit).row(id), view.get(statements_of)
+    by_edit, audit, statements = view.get(_evidence_by_edit, id), view.get(gene_audit).row(id), view.get(statements_of)
     edit = audit["edit"] if audit is not None else ""
     reading, switch = st.container(), st.container()
     if len(edits := dict.fromkeys([edit, *by_edit])) > 1:
         with switch:
             names = {edit: phrases.capital(edit_names(view.release)[edit]) for edit in edits}
             edit = params.segments("Edit", "edit", names, label_visibility="collapsed")
-    tested = by_edit.get(edit)
-    if tested:
+    evidence = by_edit.get(edit)
+    if evidence:
         with reading:
-            verdict(tested.test.reading)
-        test = tested.test
+            verdict(evidence.test.reading)
+        test = evidence.test
         _counts(test.shift.decreased, test.shift.genes, test.score, test.score_without_shift)
         if id in statements.ids and score_text(stored := statements.row(id)[f"{edit}_delta"]) != score_text(test.score):
             show.note(f"This is its genes' sum. The release stores {score_text(stored)}, on a scale of its own.")
     elif audit is not None:
         with reading:
-            verdict(READINGS[audit["reading"]])
+            verdict(reading_in(audit))
         _counts(audit["genes_decreased"], audit["genes_observed"], audit["delta"])
     else:
         unaudited = view.get(gene_audit).unaudited
         show.alert(" ".join(["Not audited.", *unaudited.loc[unaudited["row_id"] == id, "reason"]]))
     if id in statements.ids:
         show.say(statement.sentence(statements.row(id)))
-    if not tested and gene_tests(view.release).edits(id):
+    if not evidence and gene_tests(view.release).edits(id):
         show.note(f"Its genes cannot be tested: no direction is expected, or none is its readout's in {WEIGHTS.file}.")
-    elif not tested:
+    elif not evidence:
         show.note(f"Testing for a shift needs this row's genes, in {GENE_DELTAS.file}.")
-    return tested
+    return evidence
 
 
 def _counts(decreased: float, observed: float, score: float, without_shift: float | None = None) -> None:
@@ -101,13 +103,13 @@ def row_links(view: View, id: str) -> None:
         page.link("biology", "Open the statement", "biotech", row=id)
 
 
-def gene_groups(tested: GeneEvidence) -> None:
+def gene_groups(evidence: GeneEvidence) -> None:
     """The picture that tells a shift from a real effect."""
-    plots.plot(tested.groups, "gene_groups", "The pathway's genes, by the sign of their weight, against all others")
+    plots.plot(evidence.groups, "gene_groups", "The pathway's genes, by the sign of their weight, against all others")
     show.note(
         "Each dot is a gene, and each bar a mean. A real effect parts the pathway's genes from the others, while a "
         "shift moves all alike.",
-        f"At most {charts.MOST_DOTS} of a group are drawn." if len(tested.genes) > charts.MOST_DOTS else "",
+        f"At most {charts.MOST_DOTS} of a group are drawn." if len(evidence.genes) > charts.MOST_DOTS else "",
     )
 
 
@@ -124,19 +126,19 @@ def effect_beside_shift(view: View) -> None:
         id, edit = examples[reading.id]
         with column.container(gap="xsmall"):
             show.say(Markup("<b>{}: {}.</b>").format(name, page.here(id, row=id, edit=None)), sight)
-            plots.plot(view.get(_tested, id)[edit].groups, f"example_{reading.id}", f"{name}. {sight}")
+            plots.plot(view.get(_evidence_by_edit, id)[edit].groups, f"example_{reading.id}", f"{name}. {sight}")
     show.note("Each dot is a gene, and each bar a mean. Both rows pass.")
 
 
-def gene_evidence(view: View, tested: GeneEvidence) -> None:
+def gene_evidence(view: View, evidence: GeneEvidence) -> None:
     """Whether the result is more than a shift, whether it is specific, and which genes carry it."""
-    test = tested.test
+    test = evidence.test
     left, right = st.columns(2, gap="large")
     with left, st.container(gap="xsmall"):
-        show.heading(f"Is {tested.id} more than a shift?", 3)
+        show.heading(f"Is {evidence.id} more than a shift?", 3)
         show.say(*test.shift_sentences, test.gene_sentence)
         if test.shift.background:
-            plots.chart(view.memo(_random_sets, tested), "random", test.shift_sentences[-1])
+            plots.chart(view.memo(_random_sets, evidence), "random", test.shift_sentences[-1])
             show.note("This is descriptive, not a p: a pathway's genes are correlated, and random ones are not.")
     with right, st.container(gap="xsmall"):
         show.heading("Is it specific to its pathway?", 3)
@@ -147,26 +149,26 @@ def gene_evidence(view: View, tested: GeneEvidence) -> None:
         elif not view.release.experiments:
             page.link("ko_audit", "See this on real rows, in the release “measured”", "database", release="measured")
     with st.expander("The genes that weigh most, and the method"):
-        _genes_and_method(view, tested)
+        _genes_and_method(view, evidence)
 
 
-def _random_sets(tested: GeneEvidence) -> dict[str, object]:
-    assert tested.test.shift.background
-    return charts.random_sets(tested.test, tested.test.shift.background, tested.mark)
+def _random_sets(evidence: GeneEvidence) -> dict[str, object]:
+    assert evidence.test.shift.background
+    return charts.random_sets(evidence.test, evidence.test.shift.background, evidence.mark)
 
 
-def _genes_and_method(view: View, tested: GeneEvidence) -> None:
+def _genes_and_method(view: View, evidence: GeneEvidence) -> None:
     left, right = st.columns(2, gap="large")
     with left:
-        figure = view.memo(charts.contributions, tested.genes, tested.test.sign, view.mark)
+        figure = view.memo(charts.contributions, evidence.genes, evidence.test.sign, view.mark)
         plots.plot(figure, "contributions", "The genes that weigh most in the score")
     with right:
-        count = phrases.count(len(tested.unmeasured), "readout gene")
+        count = phrases.count(len(evidence.unmeasured), "readout gene")
         show.note("The score is Σ weight × change over the readout's measured genes.", genes.SCALE_NOTE)
         show.note(
-            f"{count} not among the measured: {phrases.listing(tested.unmeasured, 12)}." * bool(tested.unmeasured)
+            f"{count} not among the measured: {phrases.listing(evidence.unmeasured, 12)}." * bool(evidence.unmeasured)
         )
         show.note(RULES)
         show.note("Pathways are ranked by z, signed in the expected direction.", Z_FORMULA)
-        rows = tested.genes.drop(columns="symbol")
+        rows = evidence.genes.drop(columns="symbol")
         tables.download(rows, "gene_contributions", view.mark, f"Download all {phrases.count(len(rows), 'gene')}")

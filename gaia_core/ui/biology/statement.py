@@ -10,7 +10,7 @@ from gaia_core.biology.charts.statements import READING_STYLES
 from gaia_core.biology.gene_tests import score_text
 from gaia_core.biology.measured.experiments import Experiment, counterparts
 from gaia_core.biology.results import edit_names
-from gaia_core.biology.shift import READINGS, Reading
+from gaia_core.biology.shift import Reading, reading_in
 from gaia_core.biology.tables import BIOLOGY
 from gaia_core.text import phrases
 from gaia_core.text.markup import badge, link, reference
@@ -45,7 +45,7 @@ def statement_detail(view: View, id: str) -> None:
     """One statement and its results."""
     row, audit = view.get(statements_of).row(id), view.get(gene_audit).row(id)
     if audit is not None:
-        verdict(READINGS[audit["reading"]])
+        verdict(reading_in(audit))
     show.say(statement.sentence(row))
     _results(view, row)
     if audit is not None:
@@ -85,13 +85,15 @@ def _results(view: View, row: pd.Series) -> None:
     show.note(*(f"{phrases.listing(edits)}: {rule}" for rule, edits in alike.items()))
 
 
-def experiment_links(found: list[Experiment]) -> Markup:
+def experiment_links(experiments: list[Experiment]) -> Markup:
     """Links to rows of `measured`."""
-    return Markup(", ").join(page.anchor("biology", own.id, release="measured", row=own.id) for own in found)
+    return Markup(", ").join(
+        page.anchor("biology", experiment.id, release="measured", row=experiment.id) for experiment in experiments
+    )
 
 
 def _measured_counterparts(row: pd.Series) -> None:
-    if found := counterparts(row["ligands"], row["receiver_readout"]):
-        show.say(Markup("See what its ligands did in real experiments: {}.").format(experiment_links(found)))
+    if experiments := counterparts(row["ligands"], row["receiver_readout"]):
+        show.say(Markup("See what its ligands did in real experiments: {}.").format(experiment_links(experiments)))
     elif row["ligands"]:
         show.note("The release “measured” has no experiment with its ligands on this pathway.")

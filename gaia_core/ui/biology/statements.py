@@ -118,14 +118,18 @@ def introduction(view: View, shown: Filtered) -> None:
 def _counterparts(rows: pd.DataFrame) -> None:
     """Where statements have no results, the real experiments on their ligands."""
     senders = rows.drop_duplicates(["sender_program", "receiver_readout"])
-    found = [(row, counterparts(row.ligands, row.receiver_readout)) for row in senders.head(_MOST_SENDERS).itertuples()]
+    linked = [
+        (row, counterparts(row.ligands, row.receiver_readout)) for row in senders.head(_MOST_SENDERS).itertuples()
+    ]
     lines = [
-        (phrases.spaced(row.sender_program), row.receiver_readout, experiment_links(own)) for row, own in found if own
+        (phrases.spaced(row.sender_program), row.receiver_readout, experiment_links(experiments))
+        for row, experiments in linked
+        if experiments
     ]
     if lines:
         show.heading("The same ligands in real experiments", 3)
         show.facts(("Sender", "Readout", "Experiments"), lines)
-        show.note(f"The release “measured” covers {len(lines)} of {phrases.count(len(found), 'sender')} here.")
+        show.note(f"The release “measured” covers {len(lines)} of {phrases.count(len(linked), 'sender')} here.")
 
 
 def picture(view: View, shown: Filtered, chosen: str | None) -> None:
@@ -170,10 +174,10 @@ def _heatmap(view: View, cells: pd.DataFrame, counted: str) -> None:
 def listing(view: View, rows: pd.DataFrame) -> None:
     """The rows that are shown, as a table."""
     statements, names = view.get(statements_of), _names(view)
-    own = view.release.unknown_columns(BIOLOGY)
+    extra = view.release.unknown_columns(BIOLOGY)
     columns = ["tissue", "sender_program", "receiver_readout"]
     if not statements.edits:
-        columns += ["ligands", *own]
+        columns += ["ligands", *extra]
     elif view.release.experiments:
         columns = ["row_id", "tissue", "receiver_readout", "reading", *(f"{edit}_delta" for edit in statements.edits)]
     else:
@@ -190,7 +194,7 @@ def listing(view: View, rows: pd.DataFrame) -> None:
         rows.assign(reading=rows["reading"].cat.rename_categories(LABELS)),
         "biology_rows",
         view.mark,
-        columns=list(dict.fromkeys([*columns, *own])),
+        columns=list(dict.fromkeys([*columns, *extra])),
         titles=titles,
         missing="–",
         on_click=lambda row: pick(row["row_id"]),
