@@ -3,6 +3,7 @@
 import streamlit as st
 
 from gaia_core.trials import charts, selection
+from gaia_core.trials.picks import TOO_FEW
 from gaia_core.trials.tables import COHORT
 from gaia_core.trials.targets import predictors
 from gaia_core.ui import page
@@ -18,8 +19,8 @@ if page.lacks(view, "cohort", COHORT):
 
 known, options = view.get(predictors), view.get(selection.options)
 headline = st.container(gap="xsmall")
-with st.container(horizontal=True, vertical_alignment="bottom"):
-    which = params.segments("Predictor", "predictor", {key: item.name for key, item in known.items()})
+which = params.segments("Predictor", "predictor", {key: item.name for key, item in known.items()})
+with st.grid(3, min_column_width=220, gap="xsmall"):
     filters = cohort.filters(options)
 predictor, claim = known[which], view.ledger[CLAIMS[which]]
 lasso = tuple(params.known("subset", view.get(selection.ids), "target"))
@@ -38,18 +39,30 @@ def explore() -> None:
         target = params.select("Target", "target", names, clears=["arm"], placeholder=hint)
     with picture:
         views = {"scatter": "Predicted against observed"} | ({"residuals": "Residuals"} if predictor.is_orr else {})
+        views |= {"picks": "Best disease for a drug"}
         kind = params.segments("Plot", "view", views, label_visibility="collapsed")
-        draw = charts.scatter if kind == "scatter" else charts.residuals
-        figure = view.memo(draw, shown.rows, predictor, options["disease"], view.mark, lasso)
-        plots.plot(figure, "orr", views[kind], cohort.choose, cohort.lassoed, [target], zoom=True)
+        picks, figure = shown.picks if kind == "picks" else None, None
+        if picks:
+            figure = view.memo(charts.picks, picks, options["disease"], view.mark)
+            plots.plot(figure, "picks", picks.brief, cohort.choose, chosen=[target])
+            show.note("A ring marks the pick: the disease with the highest prediction for that drug.")
+        elif kind == "picks":
+            show.alert(TOO_FEW)
+        else:
+            draw = charts.scatter if kind == "scatter" else charts.residuals
+            figure = view.memo(draw, shown.rows, predictor, options["disease"], view.mark, lasso)
+            plots.plot(figure, "orr", views[kind], cohort.choose, cohort.lassoed, [target], zoom=True)
         cohort.subset_list(view.get(selection.names, filters, *lasso))
         cohort.stress_link(shown, claim)
     with detail:
         if target:
             page.sought()
-            spots.others_at(view, figure, target, "target", arm=None)
+            if figure:
+                spots.others_at(view, figure, target, "target", arm=None)
             show.alert("" if (shown.rows["target_id"] == target).any() else "This target is outside the filters.")
             target_detail(view, every.rows[every.rows["target_id"] == target].iloc[0], predictor)
+        elif picks:
+            cohort.picks_summary(view, picks)
         else:
             cohort.worst_misses(shown)
     with listing:

@@ -8,11 +8,12 @@ import pandas as pd
 
 from gaia_core.biology.audit import COUNTS, gene_audit
 from gaia_core.biology.gene_tests import WrongPathwayRate, wrong_pathway_rate
-from gaia_core.biology.results import EDITS, OUTCOMES, Rate, both_rate, rate, results, trivial_sentence
+from gaia_core.biology.results import EDITS, OUTCOMES, Rate, both_rate, edit_count, rate, results, trivial_sentence
 from gaia_core.biology.shift import FAILS, READINGS, UNTESTED
 from gaia_core.biology.tables import GENE_LISTS
 from gaia_core.biology.text_filter import TextFilter
 from gaia_core.release.model import Release, once
+from gaia_core.text import phrases
 
 # Gaia's own columns, which describe a statement and are no results, each with the value that a picture counts.
 UPSTREAM = {"training_status": "OK", "corr_above_null": "True"}
@@ -67,6 +68,7 @@ class Filtered:
     outcomes: dict[str, dict[str, int]]  # by edit
     trivial: list[str]
     cells: pd.DataFrame
+    answer: str  # the pass rates in plain words
 
     @cached_property
     def misses(self) -> pd.DataFrame:
@@ -115,14 +117,21 @@ class Statements:
 
     def filtered(self, chosen: Filter) -> Filtered:
         rows = self.rows[self._mask(chosen)]
+        rates = {edit: rate(rows[f"{edit}_pass"]) for edit in EDITS}
+        passing = [
+            f"{passes.passed:,} of {edit_count(self._release, edit, passes.n)}"
+            for edit, passes in rates.items()
+            if passes.n
+        ]
         return Filtered(
             rows,
             len(self.rows),
-            {edit: rate(rows[f"{edit}_pass"]) for edit in EDITS} | {"both": both_rate(rows)},
+            rates | {"both": both_rate(rows)},
             {edit: wrong_pathway_rate(self._release, edit, rows["row_id"]) for edit in EDITS},
             {edit: rows[f"{edit}_outcome"].value_counts().to_dict() for edit in EDITS},
             [trivial[1] for edit in EDITS if (trivial := trivial_sentence(rows, edit))],
             _cells(rows),
+            f"The readout moves the expected way in {phrases.listing(passing)}." if passing else "",
         )
 
     def _mask(self, chosen: Filter) -> np.ndarray:

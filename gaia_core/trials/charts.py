@@ -9,9 +9,12 @@ import plotly.graph_objects as go
 from gaia_core.audit.ledger import Claim
 from gaia_core.plots import theme
 from gaia_core.plots.theme import Trace, plain
+from gaia_core.text import phrases
+from gaia_core.trials.picks import Picks
 from gaia_core.trials.targets import OBSERVED, Predictor, predictor_in, targets
 
 MOST_INTERVALS = 300  # past this they would hide the points
+MOST_DRUGS = 40
 SIDE = 470  # pixels of the plot itself, where the page is wide enough
 OUTSIDE = "Outside the subset"
 
@@ -84,6 +87,38 @@ def residuals(
     traces = _points(rows.dropna(subset="error"), "error", diseases, predictor, subset)
     axes = theme.axis("Observed ORR (%)"), theme.axis("Predicted minus observed (points)")
     return _figure(traces, mark, *axes, shapes=[theme.guide(0, 0, 1, 0, xref="paper")])
+
+
+def picks(result: Picks, diseases: Sequence[str], mark: str = "") -> go.Figure:
+    """A line for each drug, with its diseases at their observed ORRs and a ring round the one that was picked."""
+    drugs = result.model.drugs.head(MOST_DRUGS).sort_values("credit", ascending=False, kind="stable")
+    rows = result.rows[result.rows["drug"].isin(drugs.index)]
+    rows = rows.assign(place=drugs.index.get_indexer(rows["drug"]), name=rows["drug"] + " in " + rows["disease"])
+    predictor = Predictor("predicted", phrases.capital(result.model.phrase), result.is_orr)
+    spans = rows.groupby("place")["observed"].agg(["min", "max"])
+    xs = [x for ends in spans.to_numpy() for x in (*ends, None)]
+    ys = [y for place in spans.index for y in (place, place, None)]
+    line = {"color": theme.GUIDE, "width": 1}
+    picked = rows[rows["is_picked"]]
+    ring = {"symbol": "circle-open", "size": 19, "color": theme.BASELINE, "line": {"width": 2}}
+    traces = [
+        theme.points(xs, ys, mode="lines", line=line, hoverinfo="skip", showlegend=False),
+        theme.points(picked["observed"], picked["place"], marker=ring, name="The pick", hoverinfo="skip"),
+        *_points(rows.rename(columns={"observed": OBSERVED}), "place", diseases, predictor, ()),
+    ]
+    beside = {"xref": "paper", "x": 1, "xanchor": "left", "showarrow": False, "font": {"size": 12}}
+    verdicts = ["✓ right" if credit == 1 else "✕ wrong" if credit == 0 else "tied" for credit in drugs["credit"]]
+    cut = f", for {len(drugs)} of {result.model.groups:,} drugs" if len(drugs) < result.model.groups else ""
+    return theme.figure(
+        traces,
+        mark,
+        height=theme.height_around(max(30 * len(drugs), 120), len(traces) + 1),
+        margin={"l": 8, "r": 62, "t": 28, "b": 8},
+        showlegend=True,
+        xaxis=theme.axis(f"Observed ORR (%){cut}", showgrid=True),
+        yaxis=theme.named_axis(list(drugs.index), MOST_DRUGS),
+        annotations=[beside | {"y": place, "text": text} for place, text in enumerate(verdicts)],
+    )
 
 
 def picture(claim: Claim) -> go.Figure:

@@ -10,8 +10,11 @@ from gaia_core.audit.feature import Feature
 from gaia_core.audit.ledger import Claim, Ledger
 from gaia_core.audit.level import Highlight, Hit, Level
 from gaia_core.audit.lineage import Subject
+from gaia_core.audit.stress.finding import FeatureTest, Finding
+from gaia_core.metrics.correlation import PEARSON
 from gaia_core.release.model import Release
 from gaia_core.trials import checks
+from gaia_core.trials.picks import picks
 from gaia_core.trials.rows import orr_rows
 from gaia_core.trials.tables import COHORT, EVIDENCE, PRIOR_ARMS
 from gaia_core.trials.targets import OBSERVED, target_steps, targets
@@ -51,6 +54,23 @@ def _picture(claim: Claim) -> "go.Figure":
     return picture(claim)
 
 
+def _picks(claim: Claim) -> Finding | None:
+    if not (result := picks(claim.data)):
+        return None
+
+    def chart() -> "go.Figure":
+        from gaia_core.trials import charts
+
+        return charts.picks(result, sorted(set(targets(claim.release)["disease"])), claim.release.mark)
+
+    return Finding(result.brief, result.sentences, result.record(), chart)
+
+
+def _is_about_ranking_diseases(claim: Claim) -> bool:
+    """A pick rests on order alone, so it is asked of the featured correlation and not again of each figure."""
+    return claim.statistic is PEARSON and bool(claim.data.rows["drug"].duplicated().any())
+
+
 def _trial_records(ledger: Ledger, canvas: "Canvas") -> Markup:
     from gaia_core.plots.offline import fill
 
@@ -76,5 +96,12 @@ LEVEL = Level(
 
 
 FEATURE = Feature(
-    LEVEL, _picture, tables=(COHORT, EVIDENCE), optional_tables=(PRIOR_ARMS,), report_sources=_trial_records
+    LEVEL,
+    _picture,
+    tables=(COHORT, EVIDENCE),
+    optional_tables=(PRIOR_ARMS,),
+    report_sources=_trial_records,
+    stress_tests=(
+        FeatureTest("picks", "Given a drug, does it pick the right disease?", _is_about_ranking_diseases, _picks),
+    ),
 )

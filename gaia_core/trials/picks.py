@@ -13,8 +13,8 @@ from gaia_core.metrics.intervals import wilson
 from gaia_core.metrics.rows import ClaimRows
 from gaia_core.text import phrases
 from gaia_core.trials.rows import DISEASE_MEAN
+from gaia_core.trials.tables import COHORT
 
-QUESTION = "Given a drug, does it pick the right disease?"
 METHOD = (
     "A predictor picks the disease to which it gives the drug's highest value. Tied picks share the credit, and a tied "
     "prediction orders half a pair. Pairs with equal observed ORRs are left out. Observed ORRs are taken as exact."
@@ -106,6 +106,7 @@ class Picks:
     model: Picker
     baselines: tuple[Baseline, ...]
     rows: pd.DataFrame
+    is_orr: bool  # whether the predictions are ORRs, and not ranks
 
     @property
     def brief(self) -> str:
@@ -180,7 +181,12 @@ def picks(data: ClaimRows) -> Picks | None:
     others = (_picker(rows, column, phrase) for column, phrase in zip(numbered, answers, strict=True))
     baselines = tuple(_against(model, other) for other in others if other.groups)
     marked = rows.assign(is_best=_is_highest(rows, "observed"), is_picked=_is_highest(rows, "predicted"))
-    return Picks(model, baselines, marked.drop(columns=list(numbered)).reset_index(drop=True))
+    return Picks(
+        model,
+        baselines,
+        marked.drop(columns=list(numbered)).reset_index(drop=True),
+        COHORT.named[data.x].kind == "percent",
+    )
 
 
 def _is_highest(rows: pd.DataFrame, column: str) -> pd.Series:

@@ -3,10 +3,14 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
 import pandas as pd
 
+from gaia_core.metrics.rows import ClaimRows
 from gaia_core.release.model import Release
 from gaia_core.text import phrases
+from gaia_core.trials.picks import Picks, picks
+from gaia_core.trials.rows import orr_rows
 from gaia_core.trials.targets import GROUPS, OBSERVED, Predictor, score, score_by, select, targets, with_errors
 
 MOST_OFFERED = 500
@@ -25,6 +29,26 @@ class Selection:
     is_subset: bool
     metrics: dict[str, float]
     by_disease: pd.DataFrame
+    claim_rows: ClaimRows  # those of `scored` that have both values
+
+    @cached_property
+    def picks(self) -> Picks | None:
+        return picks(self.claim_rows)
+
+    @property
+    def answer(self) -> str:
+        """How well the predictor does on these targets, in plain words."""
+        pearson, n = self.metrics["pearson"], phrases.count(self.metrics["n"], "target")
+        parts = (
+            []
+            if pd.isna(pearson)
+            else [f"correlates with the observed response rate (ORR) at r = {phrases.number(pearson, 2)}"]
+        )
+        if pd.notna(error := self.metrics.get("mae")):
+            parts.append(
+                f"misses {'it' if parts else 'the observed response rate (ORR)'} by {error:.1f} points on average"
+            )
+        return f"On {n}, each a drug in a disease, {self.predictor.phrase} {', and '.join(parts)}." if parts else ""
 
     @property
     def remark(self) -> str:
@@ -66,4 +90,8 @@ def selection(release: Release, predictor: Predictor, filters: Filters = (), las
     rows = with_errors(select(every, dict(filters)), predictor)
     scored = select(rows, {"target_id": set(lasso).intersection(every["target_id"])})
     by_disease = score_by(scored, predictor, "disease")
-    return Selection(predictor, rows, scored, len(scored) < len(every), score(scored, predictor), by_disease)
+    claim_rows = orr_rows(release, predictor.column)
+    claim_rows = claim_rows.take(np.flatnonzero(claim_rows.ids.isin(scored["target_id"])))
+    return Selection(
+        predictor, rows, scored, len(scored) < len(every), score(scored, predictor), by_disease, claim_rows
+    )

@@ -10,15 +10,13 @@ from gaia_core.biology.charts.statements import READING_STYLES
 from gaia_core.biology.gene_tests import score_text
 from gaia_core.biology.measured.experiments import Experiment, counterparts
 from gaia_core.biology.results import edit_names
-from gaia_core.biology.shift import Reading, reading_in
-from gaia_core.biology.tables import BIOLOGY
+from gaia_core.biology.shift import READINGS, Reading, reading_in
+from gaia_core.biology.tables import BIOLOGY, GENE_LISTS
 from gaia_core.text import phrases
 from gaia_core.text.markup import badge, link, reference
 from gaia_core.ui import page
 from gaia_core.ui.state.releases import View
 from gaia_core.ui.widgets import show
-
-_LISTED = ("ligands", "receptors", "readout_genes")
 
 
 def verdict(reading: Reading, heading: object = "") -> None:
@@ -46,6 +44,8 @@ def statement_detail(view: View, id: str) -> None:
     row, audit = view.get(statements_of).row(id), view.get(gene_audit).row(id)
     if audit is not None:
         verdict(reading_in(audit))
+    elif row["reading"]:
+        verdict(READINGS[row["reading"]])
     show.say(statement.sentence(row))
     _results(view, row)
     if audit is not None:
@@ -58,9 +58,13 @@ def statement_detail(view: View, id: str) -> None:
     links = sources(view, row)
     show.bullets(
         [
-            *(f"{BIOLOGY.named[column].label}: {statement.items(row[column])}" for column in _LISTED if row[column]),
+            *(f"{BIOLOGY.named[column].label}: {statement.items(row[column])}" for column in GENE_LISTS if row[column]),
             Markup("References: {}").format(links or phrases.MISSING),
-            *(f"{column}: {row[column]}" for column in view.release.unknown_columns(BIOLOGY) if row[column]),
+            *(
+                f"{phrases.label(column)}: {row[column]}"
+                for column in view.release.unknown_columns(BIOLOGY)
+                if row[column]
+            ),
         ]
     )
 

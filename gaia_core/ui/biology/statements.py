@@ -10,7 +10,7 @@ from gaia_core.biology.gene_tests import score_text
 from gaia_core.biology.measured.experiments import counterparts
 from gaia_core.biology.results import EDITS, FAIL, PASS, edit_names
 from gaia_core.biology.shift import LABELS
-from gaia_core.biology.tables import BIOLOGY
+from gaia_core.biology.tables import BIOLOGY, listed_genes
 from gaia_core.text import phrases
 from gaia_core.text.markup import markdown
 from gaia_core.ui import page
@@ -20,7 +20,8 @@ from gaia_core.ui.widgets import params, plots, show, tables
 from gaia_core.ui.widgets.spots import others_at
 
 _MOST_SENDERS = 100
-_UPSTREAM = "Gaia's own column, under its own name. It describes the statement, and is not a result."
+_UPSTREAM = "Gaia's own column {}. It describes the statement, and is not a result."
+_UPSTREAM_LABELS = {"training_status": "Training status", "corr_above_null": "Correlation above null"}
 
 
 def _names(view: View) -> dict[str, str]:
@@ -40,22 +41,28 @@ def filters(view: View) -> Filter:
     """The filters in which the release's rows differ, and any other that a link has set."""
     statements, names = view.get(statements_of), _names(view)
     labels = {"tissue": "Tissue", "readout": "Pathway or program", "sender": _sender(view), "kind": "Kind"}
-    labels |= {edit: f"{name} outcome" for edit, name in names.items()} | {"reading": "Reading", "audited": "Audited"}
-    labels |= {name: markdown(name) for name in UPSTREAM if name in statements.options}
+    labels |= {edit: f"{name} outcome" for edit, name in names.items()} | {"audited": "Audited"}
+    labels |= {"reading": f"{names['ko']} reading" if statements.has_pairs else "Reading"}
+    labels |= {name: label for name, label in _UPSTREAM_LABELS.items() if name in statements.options}
     labels = {name: label for name, label in labels.items() if name in statements.telling or params.get(name)}
     has_effect = "ko" in statements.edits or bool(params.get("effect"))
-    boxes, facets, effect = 1 + len(labels) + has_effect, [], None
+    has_gene = bool(params.get("gene"))  # which a search sets
+    boxes, facets, effect, genes = 1 + len(labels) + has_effect + has_gene, [], None, []
     with st.grid(boxes if boxes <= 6 else (boxes + 1) // 2, min_column_width=140, gap="xsmall"):
         text = params.text("Gene or text", "q", clears=["row"], placeholder="TGF-beta, IL6, an id…")
+        if has_gene:
+            genes = params.multi(
+                "Lists the gene", "gene", view.memo(listed_genes, statements.rows), clears=["row"], wrap=True
+            )
         for name, label in labels.items():
             words = LABELS if name == "reading" else {id: phrases.spaced(id) for id in statements.options[name]}
-            tip = _UPSTREAM if name in UPSTREAM else None
-            facets.append((name, tuple(params.multi(label, name, words, clears=["row"], help=tip))))
+            tip = _UPSTREAM.format(markdown(name)) if name in UPSTREAM else None
+            facets.append((name, tuple(params.multi(label, name, words, clears=["row"], help=tip, wrap=True))))
         if has_effect:
             effect = params.number(
                 f"{names['ko']} score at least (size)", "effect", 0, 1e9, step=0.1, placeholder="Any"
             )
-    return Filter(tuple(facets), text, effect)
+    return Filter(tuple(facets), text, effect, tuple(genes))
 
 
 def headline(view: View, shown: Filtered) -> None:
@@ -68,7 +75,13 @@ def headline(view: View, shown: Filtered) -> None:
         return
     rates = {edit: f"{names[edit]} pass rate" for edit in statements.edits}
     rates |= {"both": "Pass both"} if statements.has_pairs else {}
-    show.figures(count, *((name, shown.rates[key].text, shown.rates[key].basis) for key, name in rates.items()))
+    figures = [count]
+    for key, name in rates.items():
+        figures.append((name, shown.rates[key].text, shown.rates[key].basis))
+        if wrong := shown.wrong_pathways.get(key):
+            figures.append((f"{names[key]}: a wrong pathway passes", wrong.percent, wrong.counts))
+    show.lead(shown.answer)
+    show.figures(*figures)
     outside = [
         f"{names[edit]} leaves out {n:,} with the outcome “{outcome}”."
         for edit, counts in shown.outcomes.items()
@@ -84,6 +97,7 @@ def headline(view: View, shown: Filtered) -> None:
 def _without_results(view: View, count: tuple[str, str, str]) -> None:
     claims = {name: view.ledger[f"biology.{edit}_pass_rate"] for edit, name in EDITS.items()}
     reported = phrases.listing(f"{name} {claim.reported_text}" for name, claim in claims.items() if claim.figure)
+    show.lead("These statements say which way each pathway should move. The release gives no result for any of them.")
     show.figures(count, ("With a result", "0", "so there is no pass rate to compute"))
     show.note(f"Pass rates as reported only, and not computed from these rows: {reported}." if reported else "")
     page.gap("biology", view.release.note(BIOLOGY) or "These statements have no results.", "measured")
@@ -138,7 +152,7 @@ def picture(view: View, shown: Filtered, chosen: str | None) -> None:
     views = {"scores": "Every score"} if view.release.experiments and not statements.has_pairs else {}
     views |= {edit: f"{names[edit]} passes" for edit in statements.edits}
     views |= {"deltas": f"{names['ko']} against {names['oe']}"} if statements.has_pairs else {}
-    views |= {name: f"{name}: {value}" for name, value in UPSTREAM.items() if name in statements.options}
+    views |= {name: label for name, label in _UPSTREAM_LABELS.items() if name in statements.options}
     kind = params.segments("Plot", "view", views, label_visibility="collapsed") if views else "rows"
     if shown.rows.empty:
         show.alert("No statement passes these filters.")
@@ -162,7 +176,8 @@ def _heatmap(view: View, cells: pd.DataFrame, counted: str) -> None:
     plots.chart(view.memo(charts.heatmap, cells, counted, view.mark), "heatmap", "Rows by tissue and readout", narrow)
     meanings = dict.fromkeys(EDITS, "passes over rows with a result; orange is mostly failing")
     meanings |= {
-        name: f"the statements whose {name} is {value}, which is no result" for name, value in UPSTREAM.items()
+        name: f"the statements whose “{_UPSTREAM_LABELS[name]}” is {value}, which is no result"
+        for name, value in UPSTREAM.items()
     }
     show.note(
         f"Each cell counts {meanings.get(counted, 'statements')}.",
@@ -189,7 +204,7 @@ def listing(view: View, rows: pd.DataFrame) -> None:
     if statements.has_counts:
         columns += ["reading", "genes_decreased", "genes_observed"]
     titles = {"sender_program": _sender(view), "genes_decreased": "Genes down", "genes_observed": "Of genes"}
-    titles |= {f"{edit}_delta": f"{name} score" for edit, name in names.items()} | {name: name for name in UPSTREAM}
+    titles |= {f"{edit}_delta": f"{name} score" for edit, name in names.items()} | _UPSTREAM_LABELS
     tables.table(
         rows.assign(reading=rows["reading"].cat.rename_categories(LABELS)),
         "biology_rows",

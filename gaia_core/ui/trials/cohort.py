@@ -8,6 +8,7 @@ from markupsafe import Markup
 from gaia_core.audit.ledger import Claim
 from gaia_core.features import LABELS
 from gaia_core.text import phrases
+from gaia_core.trials.picks import METHOD, Picks
 from gaia_core.trials.selection import Filters, Selection
 from gaia_core.trials.tables import COHORT
 from gaia_core.trials.targets import ERRORS, OBSERVED
@@ -36,7 +37,7 @@ def filters(options: Mapping[str, Sequence[str]]) -> Filters:
     chosen = {}
     for group, values in options.items():
         names = {value: phrases.spaced(value) for value in values}
-        chosen[group] = tuple(params.multi(LABELS.label(group), group, names, clears=["target", "arm"], width=170))
+        chosen[group] = tuple(params.multi(LABELS.label(group), group, names, clears=["target", "arm"], wrap=True))
     return tuple(chosen.items())
 
 
@@ -46,9 +47,14 @@ def headline(shown: Selection, total: int, claim: Claim) -> None:
     scope = f"subset: {n} of {total:,}" if shown.is_subset else n
     metrics = {name: value for name, value in shown.metrics.items() if name != "n"}
     with page.pane("headline"):
+        show.lead(shown.answer)
         show.figures(
             *(
-                (LABELS.label(name), phrases.defined(metrics[name], 2 if name in ERRORS else 3), scope)
+                (
+                    LABELS.label(name),
+                    phrases.defined(metrics[name], 2 if name in ERRORS else 3),
+                    f"points; {scope}" if name in ERRORS else scope,
+                )
                 for name in metrics
             )
         )
@@ -79,9 +85,9 @@ def stress_link(shown: Selection, claim: Claim) -> None:
     ids = claim.data.ids
     outside = ids[~ids.isin(shown.scored["target_id"])].tolist()
     if len(outside) > MOST_LASSOED or shown.scored.empty:
-        page.link("claim", "How much can the unfiltered figure bear?", "balance", claim=claim.id)
+        page.link("claim", "Stress-test the unfiltered figure", "balance", claim=claim.id)
     else:
-        page.link("claim", "How much can this figure bear?", "balance", claim=claim.id, exclude=outside)
+        page.link("claim", "Stress-test this figure", "balance", claim=claim.id, exclude=outside)
 
 
 def worst_misses(shown: Selection) -> None:
@@ -104,6 +110,21 @@ def worst_misses(shown: Selection) -> None:
         f"A miss is {unit}." if cells else "",
         "Each point is one drug in one disease. Choose one to see the trials behind its observed ORR.",
     )
+
+
+def picks_summary(view: View, result: Picks) -> None:
+    """What stands beside the picks until a target is chosen."""
+    show.heading("Does it pick the right disease?", 3)
+    show.say(result.brief)
+    pickers = [result.model, *(baseline.picker for baseline in result.baselines)]
+    cells = [(phrases.capital(picker.phrase), picker.best_text, picker.pairs_text) for picker in pickers]
+    model = result.model
+    at_random = "Chance", f"{model.chance:.2f} of {model.groups:,}", f"{model.pairs / 2:,g} of {model.pairs:,}"
+    show.facts(("Predictor", "Best disease picked", "Pairs in order"), [*cells, at_random])
+    show.say(result.caution)
+    with st.expander("How picks are counted"):
+        show.note(METHOD)
+        tables.download(result.rows, "disease_picks", view.mark)
 
 
 def targets_table(view: View, shown: Selection) -> None:

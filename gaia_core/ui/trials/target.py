@@ -22,7 +22,7 @@ def _records(view: View, rows: pd.DataFrame, *extra: str) -> None:
         (
             reference(row["source_id"] or phrases.MISSING, row["source_url"], simulated=view.release.simulated),
             *(row[column] for column in extra),
-            _orr(row["reported_orr_pct"]),
+            evidence.orr_text(row),
             phrases.number(row["evaluable_n"], 0),
         )
         for row in rows.head(tables.MOST_ROWS).to_dict("records")
@@ -38,7 +38,9 @@ def _chosen_arm(view: View, arms: pd.DataFrame) -> None:
     """The historical trial that the URL names, as a search does."""
     if source := params.one("arm", set(arms["source_id"]), noun="historical trial"):
         show.heading(f"Historical trial {source}", 3)
-        _arms(view, arms[arms["source_id"] == source])
+        chosen = arms[arms["source_id"] == source]
+        _arms(view, chosen)
+        show.say(*chosen["doubt"])
         show.note("It is context for this target's historical prior, and no source of its observed ORR.")
 
 
