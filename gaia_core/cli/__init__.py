@@ -3,6 +3,7 @@
 import io
 import sys
 from collections.abc import Callable
+from typing import Annotated
 
 import typer
 
@@ -25,6 +26,8 @@ from gaia_core.cli import (
     trace,
     verify,
 )
+from gaia_core.cli.common import version
+from gaia_core.cli.parsing import Command
 
 COMMANDS: dict[str, Callable[..., None]] = {
     "serve": serve.command,
@@ -44,6 +47,20 @@ COMMANDS: dict[str, Callable[..., None]] = {
 }
 
 
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        print(f"gaia-explorer {version()}")
+        raise typer.Exit
+
+
+def _main_options(
+    _: Annotated[
+        bool, typer.Option("--version", help="Print the version, and exit.", callback=_print_version, is_eager=True)
+    ] = False,
+) -> None:
+    """The options that come before a command."""
+
+
 def build() -> typer.Typer:
     """The app, with every command."""
     app = typer.Typer(
@@ -56,16 +73,20 @@ def build() -> typer.Typer:
         app.command(name)(command)
     app.add_typer(run.group, name="run")
     app.add_typer(suite.group, name="suite")
-    app.callback()(lambda: None)
+    for group in (app, run.group, suite.group):
+        for declared in group.registered_commands:
+            declared.cls = Command
+    app.callback()(_main_options)
     return app
 
 
 def main(args: list[str] | None = None) -> None:
     """Run a command. Bad input exits with 2 and a message, never a traceback."""
     args = sys.argv[1:] if args is None else args
-    if not args or (args[0].startswith("-") and args[0] != "--help"):
+    if not args or (args[0].startswith("-") and args[0] not in ("--help", "--version")):
         args = ["serve", *args]
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # a pipe's encoding may lack the minus and times signs
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # Windows redirects in a code page that has no minus sign
+            stream.reconfigure(encoding="utf-8", errors="replace")
     with exits.explained():
         build()(args, prog_name="gaia-explorer")

@@ -3,6 +3,7 @@
 import json
 import math
 import re
+import shlex
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated, Any
@@ -14,6 +15,7 @@ from rich.table import Table
 from rich.text import Text
 
 from gaia_core.built_in import BUILT_IN
+from gaia_core.errors import reworded
 
 if TYPE_CHECKING:
     from gaia_core.files.receipt import Receipt
@@ -26,8 +28,51 @@ VerboseOption = Annotated[
     bool, typer.Option("--verbose", help="Say all that was read: each file's sheet, header line, columns and rows.")
 ]
 SheetOption = Annotated[str | None, typer.Option(metavar="NAME", help="The sheet to read, if the file is a workbook.")]
+MissingOption = Annotated[
+    list[str] | None,
+    typer.Option(metavar="[COLUMN=]VALUE", help="A code for no value, such as -999. Repeat for each."),
+]
 JobsOption = Annotated[int, typer.Option(min=1, help="Processes to work in.")]
 SchedulerOption = Annotated[str | None, typer.Option(metavar="ADDRESS", help="An existing Dask cluster to work on.")]
+
+
+FLAGS = {  # where a setting's flag is not its Python keyword with hyphens
+    "answers": "--answer",
+    "censored": "--censored-value",
+    "events": "--event-value",
+    "groups": "--group",
+    "non_responders": "--non-responder",
+    "probabilities": "--probability",
+    "responders": "--responder",
+    "scores": "--score",
+    "thresholds": "--threshold",
+    "titles": "--title",
+}
+
+
+def version() -> str:
+    """The version of Gaia Explorer that is installed."""
+    from importlib import metadata
+
+    return metadata.version("gaia-explorer")
+
+
+def with_flags(text: str) -> str:
+    """A message of the core, with each setting in it as it is typed in a shell.
+
+    >>> with_flags("Give `id_column='My id'` or `answers={'orr:unit': 'percent'}`.")
+    "Give --id-column 'My id' or --answer orr:unit=percent."
+    """
+
+    def typed(keyword: str, value: Any) -> str:
+        flag = FLAGS.get(keyword) or f"--{keyword.replace('_', '-')}"
+        if isinstance(value, dict):
+            value = [f"{key}={item}" for key, item in value.items()]
+        if value is None or value is True:
+            return flag
+        return " ".join(f"{flag} {shlex.quote(str(item))}" for item in (value if isinstance(value, list) else [value]))
+
+    return reworded(text, typed)
 
 
 def _plain(text: object) -> Text:
@@ -37,7 +82,7 @@ def _plain(text: object) -> Text:
 
 def say(text: str = "", *, error: bool = False) -> None:
     """Print a line, to standard error if it is no part of the result."""
-    Console(stderr=error, soft_wrap=True).print(_plain(text))
+    Console(stderr=error, soft_wrap=True).print(_plain(with_flags(text)))
 
 
 def say_read(receipts: Iterable["Receipt"], verbose: bool, notices: Iterable[str] = ()) -> None:
@@ -67,7 +112,8 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]], title:
 
 
 def print_json(value: object) -> None:
-    """Print strict JSON: a number that is not finite becomes null."""
+    """Print strict JSON, in which a number that is not finite is null. An object also gets our `version`."""
+    value = {**value, "version": version()} if isinstance(value, dict) else value
     print(json.dumps(_jsonable(value), indent=2, allow_nan=False))
 
 

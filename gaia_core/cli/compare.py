@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from gaia_core.cli.common import JsonOption, VerboseOption, print_json, print_table, say
-from gaia_core.cli.predictions import IdColumnOption, PredictionColumnOption, beside
+from gaia_core.cli.common import JsonOption, MissingOption, VerboseOption, print_json, print_table, say
+from gaia_core.cli.predictions import IdColumnOption, LowerIsBetterOption, PredictionColumnOption, beside
 from gaia_core.cli.releases import opened
 from gaia_core.text import phrases
 
@@ -20,14 +20,17 @@ def command(
     b: Annotated[str, typer.Argument(help="A release, or a file of ids and predictions.")],
     id_column: IdColumnOption = None,
     prediction_column: PredictionColumnOption = None,
+    lower_is_better: LowerIsBetterOption = None,
+    missing: MissingOption = None,
     json: JsonOption = False,
     verbose: VerboseOption = False,
 ) -> None:
     """Compare two models on their shared rows. Each difference is A minus B, with a paired 95% interval."""
     from gaia_core.audit.compare.comparison import compare
+    from gaia_core.runner.predictions.columns import Settings
 
     first = opened(a, verbose)
-    second = beside(first, b, verbose, id_column, prediction_column)
+    second = beside(first, b, verbose, Settings(id_column, prediction_column, lower_is_better, missing or ()))
     result = compare(first, second)
     if json:
         keys = ("id", "a", "b", "difference", "interval", "n")

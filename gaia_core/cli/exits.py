@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, NoReturn
 
+from gaia_core.cli.common import with_flags
 from gaia_core.errors import InputError
 from gaia_core.release.downloads.web import Incomplete
 
@@ -59,5 +60,5 @@ def _incomplete_releases() -> Iterator[dict[str, None]]:
 
 
 def _stop(message: str, code: str | int) -> NoReturn:
-    print(message, file=sys.stderr)
+    print(with_flags(message), file=sys.stderr)
     raise SystemExit(code) from None

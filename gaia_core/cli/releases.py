@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from gaia_core.cli.common import progress, say_read
+from gaia_core.cli.parsing import answers
 
 if TYPE_CHECKING:
     from gaia_core.release.model import Release
@@ -14,7 +15,7 @@ def opened(name: str, verbose: bool = False) -> "Release":
     from gaia_core.built_in.opening import open_release
 
     with progress("Downloading") as update:
-        release = open_release(name, progress=update)
+        release = open_release(name, progress=update, answers=answers())
     verify(release)  # refuses a release that reports a figure for an unknown claim
     say_read(release.receipts if verbose else (), verbose, release.notices)
     return release

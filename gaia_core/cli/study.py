@@ -6,7 +6,17 @@ from typing import Annotated, Any
 
 import typer
 
-from gaia_core.cli.common import JsonOption, SheetOption, VerboseOption, print_json, print_table, say, say_read
+from gaia_core.cli.common import (
+    JsonOption,
+    MissingOption,
+    SheetOption,
+    VerboseOption,
+    print_json,
+    print_table,
+    say,
+    say_read,
+)
+from gaia_core.cli.parsing import answers, pairs
 from gaia_core.cli.releases import facts, opened
 from gaia_core.errors import InputError
 
@@ -36,7 +46,14 @@ def command(
     probability: Annotated[Several, _column("A score that is a probability of response.", "Scores")] = None,
     threshold: Annotated[
         Several,
-        typer.Option(metavar="COLUMN=X", help="A score at or beyond X calls a responder.", rich_help_panel="Scores"),
+        typer.Option(
+            metavar="COLUMN=X",
+            help="A score at or beyond X calls a responder. Each X for one column makes a score.",
+            rich_help_panel="Scores",
+        ),
+    ] = None,
+    title: Annotated[
+        Several, typer.Option(metavar="COLUMN=TEXT", help="What to call a score on screen.", rich_help_panel="Scores")
     ] = None,
     outcome: Annotated[str, _column("Yes or no, classes that you name, or a measurement.", "Outcome")] = "",
     responder: Annotated[Several, _value("An outcome that is a response.")] = None,
@@ -45,10 +62,22 @@ def command(
     event: Annotated[str, _column("Whether the event was seen: 1 or 0, yes or no, dead or alive.", "Outcome")] = "",
     event_value: Annotated[Several, _value("Another value that means the event.")] = None,
     censored_value: Annotated[Several, _value("Another value that means it was not seen.")] = None,
-    missing: Annotated[
-        Several,
-        typer.Option(metavar="VALUE", help="A code for no value, such as -999. Repeat for each."),
+    follow_up: Annotated[
+        str, _column("The time of patients who have none in --time, as in GDC's tables.", "Outcome")
+    ] = "",
+    adjust: Annotated[
+        Several, _column("A covariate to adjust for. Text is a category. Repeat for each.", "Effects")
     ] = None,
+    arm: Annotated[str, _column("The treatment that each patient was given.", "Effects")] = "",
+    control: Annotated[str, typer.Option(metavar="VALUE", help="The control arm.", rich_help_panel="Effects")] = "",
+    treated: Annotated[
+        str,
+        typer.Option(metavar="VALUE", help="The treated arm, if there are more than two.", rich_help_panel="Effects"),
+    ] = "",
+    keep: Annotated[
+        Several, _column("Store a column that has no role. No others are. Repeat for each.", "Options")
+    ] = None,
+    missing: MissingOption = None,
     sheet: SheetOption = None,
     add_to: Annotated[str, typer.Option(metavar="RELEASE", help="Put this release's tables in the folder too.")] = "",
     simulated: Annotated[bool, typer.Option("--simulated", help="Mark the rows as made up.")] = False,
@@ -76,7 +105,15 @@ def command(
         event=event,
         events=event_value or (),
         censored=censored_value or (),
+        follow_up=follow_up,
+        adjust=adjust or (),
+        arm=arm,
+        control=control,
+        treated=treated,
+        keep=keep or (),
+        titles=pairs("--title", title, "'tmb=Mutational burden'"),
         missing=missing or (),
+        answers=answers(),
         reported=reported,
         sheet=sheet or "",
         simulated=simulated,
@@ -100,18 +137,12 @@ def command(
     say(f"\nNext: gaia-explorer rank {folder}, then verify, report or serve.")
 
 
-def _thresholds(given: list[str], scores: list[str]) -> dict[str, float]:
+def _thresholds(texts: list[str], scores: list[str]) -> dict[str, list[str]]:
     """With only one score, its name may be left out."""
-    found: dict[str, float] = {}
-    for text in given:
+    thresholds: dict[str, list[str]] = {}
+    for text in texts:
         column, _, number = text.rpartition("=")
-        column = column.strip() or (scores[0] if len(scores) == 1 else "")
-        try:
-            value = float(number.replace("−", "-"))
-        except ValueError:
-            column = ""
-        if not column:
-            raise InputError(f"--threshold {text} is not a score and a number with a decimal point, such as TMB=7.5.")
-        if found.setdefault(column, value) != value:
-            raise InputError(f"--threshold gives {column} two values. A score has one; /study lets you move it.")
-    return found
+        if not (column := column.strip() or (scores[0] if len(scores) == 1 else "")):
+            raise InputError(f"--threshold {text} is not a score and a number, such as TMB=7.5.")
+        thresholds.setdefault(column, []).append(number)
+    return thresholds

@@ -55,6 +55,12 @@ def clean(cell: str) -> str:
     return unguard(cell.strip())
 
 
+def value_key(value: str) -> str:
+    """What two spellings of one class share: "cr" is "CR" and "1.0" is "1", while "ER+" is not "ER-"."""
+    text = " ".join(numbers.tidy(value).casefold().split())
+    return re.sub(r"^(-?\d+)[.,]0{1,2}$", r"\1", text)
+
+
 def is_plainly_missing(cell: str) -> bool:
     """Whether a cleaned cell is empty, NA, a dash or the like, which no column takes for a value."""
     return cell.lower() in _MISSING

@@ -1,13 +1,14 @@
 """One column of text to typed values. What a cell means can depend on its neighbours, and that is settled here."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
 
 from gaia_core.files import cells, numbers
+from gaia_core.files.asking import counted
 from gaia_core.files.receipt import lines_text
 from gaia_core.files.schema import NUMERIC, Column, fold
 from gaia_core.text import phrases
@@ -15,7 +16,7 @@ from gaia_core.text import phrases
 MOST_FAULTS = 1000  # a column; past this, more of the same helps nobody
 _FLOAT_ID = re.compile(r"\d+[.,]0")
 _DECIMAL = re.compile(r"\d+[.,]\d+")
-_ROUNDED_ID = re.compile(r"\d[.,]\d+[eE]\+\d\d")
+_SHORT_WORDS = frozenset({"y", "n", "no", "m", "f", "r", "nr", "cr", "pr", "sd", "pd", "ne", "wt"})
 
 Fault = tuple[int, str]  # a line, and what is wrong on it
 
@@ -75,9 +76,7 @@ def read_column(
     if cells.UNSTORED in distinct:
         _count_formulas(data, text)
     if column.kind in ("group", "label", "gene"):
-        _one_spelling(data)
-    if column.kind in NUMERIC:
-        _check_percent_signs(data, text, column)
+        _one_spelling(data, column)
     if column.kind == "id" and not verbatim:
         _check_ids(data)
     if not verbatim:
@@ -103,23 +102,19 @@ def _missing(distinct: list[str], column: Column, needed: bool, verbatim: bool) 
 
 
 def _note_missing(data: ColumnData, text: pd.Series, missing: set[str], column: Column) -> None:
-    """Name the text that is dropped. NA surprises nobody, except among groups, where it can be North America."""
+    """Name the text that is dropped. NA surprises nobody."""
     dropped = {cell for cell in missing if not cells.is_plainly_missing(cell)}
-    if column.kind == "group":
-        dropped = missing - {""}
-    elif column.kind in ("id", "label"):
+    if column.kind in ("id", "label", "group"):
         dropped |= missing & cells.DASHES
     elif column.kind not in NUMERIC:
         return
     if dropped:
-        remedy = " If that is a group, give it another name in the file." if column.kind == "group" else ""
-        data.notices.append(no_value_notice(text[text.isin(dropped)]) + remedy)
+        data.notices.append(no_value_notice(text[text.isin(dropped)]))
 
 
 def no_value_notice(dropped: pd.Series) -> str:
     """Which cells were read as missing, how many of each, and where. The index holds their lines."""
-    counted = phrases.listing(f"{cell[:40]} ({n:,})" for cell, n in dropped.value_counts().items())
-    return f"{counted} read as no value, on {lines_text(dropped.index)}."
+    return f"{counted(dropped)} read as no value, on {lines_text(dropped.index)}."
 
 
 def _note_kept(data: ColumnData, distinct: list[str], missing: set[str]) -> None:
@@ -139,48 +134,34 @@ def _count_formulas(data: ColumnData, text: pd.Series) -> None:
     data.faults = [(int(lines[0]), message), *(fault for fault in data.faults if fault[0] not in lines)]
 
 
-def _spellings(values: Iterable[str], key: Callable[[str], str]) -> list[list[str]]:
-    """Each set of values that share a key, in the order given."""
+def spellings(values: pd.Series) -> list[list[str]]:
+    """The sets of values that differ only in case, width or a closing full stop, each with its commonest first."""
     alike: dict[str, list[str]] = {}
-    for value in values:
-        alike.setdefault(key(value), []).append(value)
-    return [spellings for spellings in alike.values() if len(spellings) > 1]
+    for value in values.value_counts(sort=False).sort_values(ascending=False, kind="stable").index:
+        alike.setdefault(numbers.tidy(value).casefold().rstrip("."), []).append(value)
+    return [names for names in alike.values() if len(names) > 1]
 
 
-def _one_spelling(data: ColumnData) -> None:
-    """Give names that differ only in case, width or a closing full stop their commonest spelling, and say so."""
-    commonest_first = data.values.value_counts(sort=False).sort_values(ascending=False, kind="stable").index
-    alike = _spellings(commonest_first, lambda value: numbers.tidy(value).casefold().rstrip("."))
+def _is_one_word(names: list[str]) -> bool:
+    """Whether case can mean nothing here, as in Lung and LUNG. It can in the genotypes Aa and AA."""
+    names = [numbers.tidy(name).rstrip(".") for name in names]
+    if len(set(names)) == 1 or names[0].lower() in _SHORT_WORDS:
+        return True
+    is_usual = all(name in (name.lower(), name.upper(), name.title(), name.capitalize()) for name in names)
+    letters = re.sub(r"(.)\1", "", names[0].lower())  # less the pairs of alleles
+    return bool(re.search(r"[^\W\d]{5}" if not is_usual else r"[^\W\d]{2}", letters)) and len(names[0]) > 2
+
+
+def _one_spelling(data: ColumnData, column: Column) -> None:
+    """Give each word its commonest spelling, and say so."""
+    alike = [names for names in spellings(data.values) if column.kind == "gene" or _is_one_word(names)]
     if changes := {other: first for first, *others in alike for other in others}:
         data.values = each(data.values, lambda value: changes.get(value, value))
         data.notices.append(f"{phrases.listing(f'{old} read as {new}' for old, new in changes.items())}.")
 
 
-def _check_percent_signs(data: ColumnData, text: pd.Series, column: Column) -> None:
-    """Beside 18.1%, a plain 0.42 is 42% to a spreadsheet and 0.42% to whoever left the sign off."""
-    values = data.values.dropna()
-    has_sign = each(text[values.index], str.endswith, "%").astype(bool)
-    plain = values[~has_sign & (values != 0)]
-    if not has_sign.any():
-        if column.kind == "percent" and len(values) > 2 and 0 < values.max() <= 1:
-            data.notices.append(
-                "no value is above 1. They are read as percentages; if they are fractions, multiply them by 100."
-            )
-        return
-    largest = plain.abs().max()
-    is_in_doubt = (column.kind == "percent" and largest <= 1) or (column.kind == "number" and largest > 1)
-    doubtful = plain if is_in_doubt else plain.head(0)
-    if column.kind != "fraction" and len(plain):
-        data.notices.append(f"only some cells have a percent sign; there is none on {lines_text(plain.index)}.")
-    if column.kind == "number":
-        data.notices.append("percentages are read as fractions, so 50% is 0.5.")
-    for line, value in doubtful.head(MOST_FAULTS).items():
-        message = f"{text[line]} could be {value:g}% or {100 * value:g}%, as other cells here have a percent sign."
-        data.faults.append((line, f"{message} Give every cell one, or none."))
-
-
 def _check_ids(data: ColumnData) -> None:
-    """A column of floats saves the id 12 as 12.0. Ids that differ only in case stay apart."""
+    """A column of floats saves the id 12 as 12.0."""
     ids = data.values.unique().tolist()
     decimals = [id for id in ids if _DECIMAL.fullmatch(id)]
     whole = {id: id[:-2] for id in decimals if _FLOAT_ID.fullmatch(id)}
@@ -188,8 +169,3 @@ def _check_ids(data: ColumnData) -> None:
         data.values = each(data.values, lambda id: whole.get(id, id))
         saved, read = next(iter(whole.items()))
         data.notices.append(f"{phrases.count(len(whole), 'id')} saved as a decimal, such as {saved}, read as {read}.")
-    if rounded := [id for id in ids if _ROUNDED_ID.fullmatch(id)]:
-        data.notices.append(f"{phrases.listing(rounded, 3)} may be an id that a spreadsheet rounded.")
-    if alike := _spellings(ids, str.casefold):
-        pairs = phrases.listing(("/".join(spellings) for spellings in alike), 3)
-        data.notices.append(f"{pairs} differ only in case, and are read as different ids.")

@@ -1,19 +1,22 @@
 """The one way that a file becomes a header and cells of text, however it was saved."""
 
+import difflib
 from collections import Counter
-from collections.abc import Collection
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import islice
 
 import pandas as pd
 
-from gaia_core.errors import InputError, Problem
+from gaia_core.errors import InputError, Option, Problem, Question, setting
 from gaia_core.files import formats
+from gaia_core.files.asking import Answers
 from gaia_core.files.footnotes import footnotes_start
 from gaia_core.files.formats import Row
 from gaia_core.files.layout import Layout, find_layout, split_rows
 from gaia_core.files.receipt import Receipt
 from gaia_core.files.rows import SUFFIXES, Fits, Rows, open_rows
+from gaia_core.files.schema import fold
 from gaia_core.files.source import MAX_BYTES, Source
 from gaia_core.files.spreadsheet import as_text
 from gaia_core.text import phrases
@@ -32,6 +35,9 @@ class Grid:
     header_line: int
     separator: str = ""
     receipt: Receipt = Receipt("")  # noqa: RUF009 (it is frozen)
+    answers: Answers = field(default_factory=Answers)
+    hidden: frozenset[int] = frozenset()  # the lines that a spreadsheet does not show
+    repeated: frozenset[str] = frozenset()  # headers that stand over two different columns, the second as "NAME (2)"
 
     def __post_init__(self) -> None:
         if not self.receipt.file:
@@ -56,6 +62,37 @@ class Grid:
 
     def error(self, message: str, line: int | None = None, column: str = "") -> InputError:
         return InputError(Problem(message, self.file, line, column))
+
+    def settle(self, question: Question) -> tuple[str, "Grid"]:
+        """The answer to a question, which is raised if it has none, and the grid whose receipt has the answer."""
+        answer, receipt = self.answers.settle(question, self.receipt)
+        return answer, replace(self, receipt=receipt)
+
+    def header(self, name: str) -> str:
+        """The header that a user named, in any spelling that fits only one."""
+        try:
+            return one_named(name, self.headers)
+        except ValueError as error:
+            raise self.error(f"no one column has this name. {error}", self.header_line, name) from error
+
+    def choose(self, what: str, candidates: Sequence[str], keyword: str, reason: str = "") -> str:
+        """The column of `what`: the one candidate, or else the one that the setting `keyword` is asked to name."""
+        if len(candidates) == 1:
+            return candidates[0]
+        message = f"{reason}the column of {what} could be {phrases.listing(candidates, 8, 'or')}."
+        options = [Option(header, shortcut=setting(keyword, header)) for header in candidates]
+        return self.answers.to(Question(Problem(message, self.file, self.header_line), keyword, options))
+
+
+def one_named(name: str, names: Sequence[str]) -> str:
+    """Which of `names` a user means. Raises ValueError, with a sentence that helps, unless it is just one."""
+    alike = [name] if name in names else [other for other in names if fold(other) == fold(name)]
+    if len(alike) == 1:
+        return alike[0]
+    if alike:
+        raise ValueError(f"It could be {phrases.listing(alike, joiner='or')}: type one exactly.")
+    near = difflib.get_close_matches(name, names)
+    raise ValueError(f"Did you mean {near[0]}?" if near else f"There are {phrases.listing(names, 12)}.")
 
 
 def read_grid(
@@ -91,10 +128,12 @@ def grid_of(source: Source, rows: Rows) -> Grid:
     even = [cells if len(cells) == width else [*cells, *[""] * (width - len(cells))][:width] for _, cells in body]
     cells = pd.DataFrame(even, index=[line for line, _ in body], columns=range(width), dtype=object)
     names = [name.strip() for name in rows.header] + [""] * (width - len(rows.header))
-    return _named(Grid(source.place, cells, rows.header_line, rows.separator, receipt), names)
+    return _named(
+        Grid(source.place, cells, rows.header_line, rows.separator, receipt, source.answers, rows.hidden), names
+    )
 
 
-def frame_grid(frame: pd.DataFrame, name: str) -> Grid:
+def frame_grid(frame: pd.DataFrame, name: str, answers: Mapping[str, object] | None = None) -> Grid:
     """A DataFrame as the grid of the CSV file that it would be saved as. An index that only counts is left out."""
     only_counts = frame.index.name is None and pd.api.types.is_integer_dtype(frame.index)
     names = [str(column).strip() for column in frame.columns]
@@ -104,16 +143,24 @@ def frame_grid(frame: pd.DataFrame, name: str) -> Grid:
         frame = pd.concat([frame.index.to_frame(index=False), frame.reset_index(drop=True)], axis=1)
     formats.check_shape(Source(name, b""), *frame.shape)
     cells = as_text(frame.set_axis(range(len(names)), axis=1)).set_axis(range(2, len(frame) + 2))
-    return _named(Grid(name, cells, header_line=1), names)
+    return _named(Grid(name, cells, header_line=1, answers=Answers.of(answers)), names)
 
 
 def _named(grid: Grid, names: list[str]) -> Grid:
     """The grid under these headers, less the columns that have neither a name nor a value."""
     keep = [index for index, name in enumerate(names) if name or (grid.cells[index].str.strip() != "").any()]
-    headers = [names[index] or f"Unnamed: {index if place else 0}" for place, index in enumerate(keep)]
-    if twice := [name for name, times in Counter(headers).items() if times > 1]:
-        raise grid.error("this column name is used twice.", grid.header_line, twice[0])
-    return replace(grid, cells=grid.cells[keep].set_axis(headers, axis=1))
+    places: dict[str, int] = {}
+    uses: Counter[str] = Counter()
+    repeated = set()
+    for place, index in enumerate(keep):
+        name = header = names[index] or f"Unnamed: {index if place else 0}"
+        while header in places:
+            uses[name] += 1
+            header = f"{name} ({uses[name] + 1})"
+        places[header] = index
+        if header != name and not grid.cells[index].equals(grid.cells[places[name]]):
+            repeated.add(name)
+    return replace(grid, cells=grid.cells[keep].set_axis(list(places), axis=1), repeated=frozenset(repeated))
 
 
 def _check_widths(source: Source, header: list[str], body: list[Row], separator: str) -> None:

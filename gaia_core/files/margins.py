@@ -1,13 +1,19 @@
-"""Rows that sit among the data but are none: units, totals, and the header again."""
+"""Rows that sit among the data but are none: units, totals, hidden rows and the header again."""
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
+from gaia_core.errors import Option, Problem, Question
+from gaia_core.files.asking import Draft
 from gaia_core.files.columns import each
+from gaia_core.files.grid import Grid
+from gaia_core.files.receipt import lines_text
 from gaia_core.files.schema import Column, fold
+from gaia_core.text import phrases
 
 _TOTAL = re.compile(r"(grand_)?totals?")
 _SUMMARY = re.compile(
@@ -15,6 +21,8 @@ _SUMMARY = re.compile(
     r"(_(all|overall))?(_n_\d+)?"
 )
 _SUBTOTAL = re.compile(r".+ (sub-?)?total", re.IGNORECASE)
+_ALL = re.compile(r"(?i:all[ _](patients|subjects|cases|samples|rows))\b.*|[Aa]ll( ?\(.*)?")  # ALL is a leukaemia
+_AS_TOTAL = "as a total or summary of other rows"
 _FEWEST_SUMMED = 4  # rows
 _CLOSE = 0.005  # as a mean is, when rounded to three digits
 _MAY_BE_SUMMARY = r"(?i)tota|sum|me[ad]|av[eg]|overall|sd|stdev|gesamt|mittel"
@@ -39,7 +47,7 @@ def margins(
     return {
         "as a row of units": text.index[: int(is_units and bool("".join(first)))],
         "as empty in every column that is used": text.index[: int(is_units and not "".join(first))],
-        "as a total or summary of other rows": text.index[is_total],
+        _AS_TOTAL: text.index[is_total],
         "as a repeat of the header": text.index[is_header],
     }
 
@@ -58,21 +66,48 @@ def is_summary(name: str) -> bool:
     return bool(_SUMMARY.fullmatch(fold(name)) or _SUBTOTAL.fullmatch(name))
 
 
-def sums_up(numbers: pd.DataFrame) -> pd.Index:
-    """The first or last line, if each of two or more numbers on it is the sum or the mean of its column's others.
+def unnamed_totals(draft: Draft, numeric: list[str], key: str) -> None:
+    """The doubt that the first or last row sums up the others, under a name such as "All" or in another language."""
+    for line in draft.values.index[[0, -1]] if len(draft.values) > _FEWEST_SUMMED else ():
+        name = draft.values.at[line, key] if key in draft.values else ""
+        if _sums_up(draft.values[numeric], line):
+            cause = f"{name or 'this row'} has the sums or means of the other rows."
+        elif isinstance(name, str) and _ALL.fullmatch(name):
+            cause = f"{name} could be the name of a summary of the other rows."
+        else:
+            continue
+        options = [Option("row", "It is a row like the others."), Option("total", "It is a total: leave it out.")]
+        end = "first" if line < draft.values.index[-1] else "last"
+        if draft.ask(f"{end}-row:{name}".rstrip(":"), cause, options, line=line) == "total":
+            draft.leave_out([line], _AS_TOTAL)
 
-    No name need say so, as pandas' "All" and a total in another language do not.
 
-    >>> sums_up(pd.DataFrame({"n": [10, 20, 30, 45, 105], "rate": [1, 2, 4, 9, 4]})).tolist()
-    [4]
+def _sums_up(numbers: pd.DataFrame, line: int) -> bool:
+    """Whether each number on a line is the sum or the mean of its column's others. One mean alone can be chance.
+
+    >>> _sums_up(pd.DataFrame({"n": [10, 20, 30, 45, 105], "rate": [1, 2, 4, 9, 4]}), 4)
+    True
     """
-    if len(numbers) <= _FEWEST_SUMMED:
-        return numbers.index[:0]
-    found = []
-    for line in numbers.index[[0, -1]]:
-        others = numbers.drop(line)
-        own = numbers.loc[line, others.head(1000).nunique() >= _FEWEST_SUMMED].dropna()
-        is_close = [np.isclose(own, whole[own.index], _CLOSE, 0) for whole in (others.sum(), others.mean())]
-        if len(own) > 1 and np.logical_or(*is_close).all():
-            found.append(line)
-    return pd.Index(found)
+    others = numbers.drop(line)
+    row = numbers.loc[line, others.head(1000).nunique() >= _FEWEST_SUMMED].dropna()
+    others = others[row.index]
+    is_sum, is_mean = (np.isclose(row, whole, _CLOSE, 0) for whole in (others.sum(), others.mean()))
+    is_plain_sum = is_sum & (others.min() >= 0) & (row > 2 * others.max())
+    by_chance = np.prod(np.where(is_sum, 0.01, np.minimum(_CLOSE * row.abs() / others.std(), 1)))
+    return bool((is_sum | is_mean).all() and (is_plain_sum.any() or (len(row) > 1 and by_chance < 0.002)))
+
+
+def without_hidden_rows(grid: Grid) -> Grid:
+    """The doubt that the rows which a filter hides in a workbook are no part of the table."""
+    lines = grid.cells.index[grid.cells.index.isin(grid.hidden)]
+    if not len(lines):
+        return grid
+    cause = f"{phrases.count(len(lines), 'row is', 'rows are')} hidden or filtered out ({lines_text(lines)})."
+    options = [
+        Option("use", f"Use all {len(grid.cells):,} rows."),
+        Option("skip", f"Use only the {len(grid.cells) - len(lines):,} that are shown."),
+    ]
+    answer, grid = grid.settle(Question(Problem(cause, grid.file), "hidden-rows", options))
+    if answer == "use":
+        return replace(grid, hidden=frozenset())
+    return replace(grid, cells=grid.cells.drop(lines), receipt=grid.receipt.leaving_out(lines, "as hidden"))

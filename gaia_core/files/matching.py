@@ -69,7 +69,9 @@ def header_problems(grid: Grid, table: Table, matched: Mapping[str, str], mappin
             faults[theirs] = f"is mapped to {fields}. One column can be only one of them."
     spellings = Counter(map(fold, grid.headers))
     for theirs in matched.values():
-        if spellings[fold(theirs)] > 1 and theirs not in mapping.values():
+        if theirs in grid.repeated:
+            faults[theirs] = "this column name is used twice, over different values. Rename one of the two."
+        elif spellings[fold(theirs)] > 1 and theirs not in mapping.values():
             faults[theirs] = "two columns have this name, apart from case and spacing. Keep one."
     return [
         Problem(message, grid.file, grid.header_line, name, codes.get(name, "")) for name, message in faults.items()

@@ -91,3 +91,8 @@ def decimals(text: str) -> int:
 def is_number(cell: str) -> bool:
     """Whether a cell is a number under either decimal mark, with or without a percent sign."""
     return bool(_PLAIN.fullmatch(tidy(cell).rstrip("% ").replace(",", ".")))
+
+
+def is_limit_or_grouped(cell: str) -> bool:
+    """Whether a cell that cannot be read plainly stands for some value, as <1 and 1,234 do."""
+    return bool(_LIMIT.match(cell) or _EITHER.fullmatch(cell))

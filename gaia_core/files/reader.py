@@ -1,15 +1,19 @@
 """A grid of text to a typed, checked table. Every fault is reported at once, by file, line and column."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+import numpy as np
 import pandas as pd
 
-from gaia_core.errors import InputError, Problem
+from gaia_core.errors import InputError, Option, Problem, Question, setting
 from gaia_core.files import cells, numbers
+from gaia_core.files.asking import Draft
+from gaia_core.files.codes import without_codes
 from gaia_core.files.columns import MOST_FAULTS, ColumnData, each, read_column
+from gaia_core.files.doubts import OF_KIND
 from gaia_core.files.grid import Grid, read_grid
-from gaia_core.files.margins import margins, sums_up
+from gaia_core.files.margins import margins, unnamed_totals, without_hidden_rows
 from gaia_core.files.matching import header_problems, match_columns, match_grid, missing_columns, rivals
 from gaia_core.files.receipt import Receipt, lines_text
 from gaia_core.files.schema import NUMERIC, Column, Table, fold
@@ -38,7 +42,7 @@ class TableData:
 
     @property
     def notices(self) -> tuple[str, ...]:
-        """Doubts that do not stop the table from being used."""
+        """What is unusual in its receipts."""
         return tuple(notice for receipt in self.receipts for notice in receipt.notices)
 
 
@@ -63,42 +67,58 @@ def read_frame(frame: pd.DataFrame, table: Table, file: str) -> TableData:
 
 
 def parse_grid(
-    grid: Grid, table: Table, mapping: Mapping[str, str] | None = None, *, verbatim: bool = False
+    grid: Grid,
+    table: Table,
+    mapping: Mapping[str, str] | None = None,
+    *,
+    verbatim: bool = False,
+    missing: Iterable[str] | None = None,
+    row_doubts: Sequence[Callable[[Draft], None]] = (),
 ) -> TableData:
-    """Type and check a grid as this table. In a `verbatim` grid, one that we wrote, ids and text stay as they are."""
-    mapping = mapping or {}
-    matched = match_grid(grid, table, mapping)
-    problems = header_problems(grid, table, matched, mapping)
-    receipt = replace(grid.receipt, read_as=table.title, columns=matched)
-    for name, others in rivals(grid, table, matched, mapping).items():
-        if table.named[name].required and fold(matched[name]) != name:
-            message = f"could be {phrases.listing([matched[name], *others], joiner='or')}. Name the right one {name}."
-            problems.append(Problem(message, grid.file, grid.header_line, name))
-        elif not verbatim:
-            receipt = receipt.noting(f"{name} is read from {matched[name]}, not from {phrases.listing(others)}.")
+    """Type and check a grid as this table. Raises a `Question` that the grid's answers do not settle.
 
+    A `verbatim` grid is one that we wrote: its ids and text stay as they are, and it is not doubted. `missing` has the
+    user's codes for no value, if the caller has that setting. `row_doubts` follow the doubts of each column.
+    """
+    mapping = mapping or {}
+    matched = _with_rivals_settled(grid, table, match_grid(grid, table, mapping), mapping)
+    problems = header_problems(grid, table, matched, mapping)
     columns = {name: column for name in matched if (column := table.column(name))}
+    if not problems:
+        coded = [matched[name] for name, column in columns.items() if column.kind != "id"]
+        grid = without_codes(without_hidden_rows(grid), coded, missing or ())
+    receipt = replace(grid.receipt, read_as=table.title, columns=matched)
+    if not verbatim:
+        passed_over = rivals(grid, table, matched, mapping).items()
+        receipt = receipt.noting(
+            *(f"{name} is read from {matched[name]}, not from {phrases.listing(rest)}." for name, rest in passed_over)
+        )
+
+    key = "".join(table.key[:1])
     text = pd.DataFrame({name: each(grid.cells[matched[name]], cells.clean) for name in columns}, grid.cells.index)
-    for reason, lines in margins(text, columns, matched, "".join(table.key[:1]), verbatim).items():
+    for reason, lines in margins(text, columns, matched, key, verbatim).items():
         text, receipt = text.drop(lines, errors="ignore"), receipt.leaving_out(lines, reason)
     if text.index.empty and not problems:
         raise grid.error("has a header but no rows.")
 
     read = _read_columns(grid, text, table, matched, verbatim)
     for name, data in read.items():
-        problems += [Problem(message, grid.file, line, matched[name]) for line, message in data.faults]
+        problems += [Problem(cause, grid.file, line, matched[name]) for line, cause in data.faults]
         receipt = receipt.noting(*(f"in {matched[name]}, {notice}" for notice in data.notices))
     frame = pd.DataFrame({name: data.values for name, data in read.items()}, text.index)
-    if not missing_columns(matched, table):
+    if missing is not None:
+        problems = [_with_remedy(problem, grid) for problem in problems]
+    if not problems and not verbatim:
+        draft = Draft(grid.cells, matched, frame, receipt, grid.answers, takes_codes=missing is not None)
+        _settle_doubts(draft, columns, key, row_doubts)
+        frame, receipt = draft.values, draft.receipt
+    if not missing_columns(matched, table) and not (problems and row_doubts):
         problems += _duplicates(frame, table, grid.file, matched)
     if problems:
         raise InputError(sorted(problems, key=lambda problem: problem.line or 0))
 
-    measured = [name for name, column in columns.items() if column.kind in NUMERIC]
-    if not verbatim and len(lines := sums_up(frame[measured])):
-        doubt = "has the sums or means of the other rows. It is used as a row; if it is a total, remove it."
-        receipt = receipt.noting(f"{lines_text(lines)} {doubt}")
-    decimals = {name: _decimals(text[name], read[name], column) for name, column in columns.items() if column.stored}
+    stored = {name: column for name, column in columns.items() if column.stored}
+    decimals = {name: _decimals(text[name], read[name], frame[name], column) for name, column in stored.items()}
     whole, receipt = _with_unknown_columns(frame, grid, table, matched, receipt)
     gaps = (name for name, column in columns.items() if column.required and frame[name].isna().any())
     receipt = receipt.detailing(
@@ -107,6 +127,40 @@ def parse_grid(
     places = pd.DataFrame({"file": grid.file, "line": frame.index})
     receipts = (replace(receipt, rows_used=len(frame)),)
     return TableData(table, whole.reset_index(drop=True), places, matched, decimals, receipts)
+
+
+def _with_rivals_settled(
+    grid: Grid, table: Table, matched: dict[str, str], mapping: Mapping[str, str]
+) -> dict[str, str]:
+    """Where a required column is there under two of its other names, with different values, the user is asked."""
+    for name, others in rivals(grid, table, matched, mapping).items():
+        if table.named[name].required and fold(matched[name]) != name:
+            headers = [matched[name], *others]
+            cause = Problem(f"could be {phrases.listing(headers, joiner='or')}.", grid.file, grid.header_line, name)
+            matched = {**matched, name: grid.answers.to(Question(cause, f"{name}:column", map(Option, headers)))}
+    return matched
+
+
+def _with_remedy(problem: Problem, grid: Grid) -> Problem:
+    """A cell that cannot be read may be a code of the user's own."""
+    if problem.line not in grid.cells.index or problem.column not in grid.cells:
+        return problem
+    cell = cells.clean(grid.cells.at[problem.line, problem.column])
+    if cell == cells.UNSTORED or cells.is_missing(cell) or numbers.is_limit_or_grouped(cell):
+        return problem
+    return replace(problem, message=f"{problem.message} If it means no value, name it with {setting('missing')}.")
+
+
+def _settle_doubts(
+    draft: Draft, columns: Mapping[str, Column], key: str, row_doubts: Sequence[Callable[[Draft], None]]
+) -> None:
+    """A total comes first, since it would pass for a code or another unit."""
+    unnamed_totals(draft, [name for name, column in columns.items() if column.kind in NUMERIC], key)
+    for name, column in columns.items():
+        for doubt in (*OF_KIND.get(column.kind, ()), *column.doubts):
+            doubt(draft, name)
+    for row_doubt in row_doubts:
+        row_doubt(draft)
 
 
 def _read_columns(
@@ -129,9 +183,11 @@ def _read_columns(
     }
 
 
-def _decimals(text: pd.Series, data: ColumnData, column: Column) -> pd.Series:
-    given = each(text[data.values.notna()], cells.given_decimals, column, data.mark)
-    return given.reindex(text.index).astype(float).reset_index(drop=True)
+def _decimals(text: pd.Series, typed: ColumnData, values: pd.Series, column: Column) -> pd.Series:
+    """The decimal places of each value, which are two fewer where a fraction became a percentage."""
+    places = each(text[typed.values.notna()], cells.given_decimals, column, typed.mark).reindex(values.index)
+    shift = np.log10(values / typed.values[values.index]).round().fillna(0)
+    return (places.astype(float) - shift).reset_index(drop=True)
 
 
 def _duplicates(frame: pd.DataFrame, table: Table, file: str, matched: Mapping[str, str]) -> list[Problem]:

@@ -3,12 +3,15 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field, replace
 
+from gaia_core.errors import Problem
 from gaia_core.text import phrases
 
 
 def lines_text(lines: Iterable[int]) -> str:
-    """For example "line 4" or "lines 4, 5 and 9"."""
+    """For example "line 4", "lines 4, 5 and 9" or "lines 2 to 21"."""
     lines = list(lines)
+    if len(lines) > 3 and lines == list(range(lines[0], lines[-1] + 1)):
+        return f"lines {lines[0]} to {lines[-1]}"
     return f"{'line' if len(lines) == 1 else 'lines'} {phrases.listing(lines)}"
 
 
@@ -25,7 +28,7 @@ class LeftOut:
 
 @dataclass(frozen=True)
 class Receipt:
-    """One file or sheet, as it was read. `left_out` and `unusual` are shown unasked, and the rest on request.
+    """The facts of how one file or sheet was read. `left_out` and `unusual` are shown unasked, and the rest on request.
 
     >>> Receipt("a.csv").leaving_out([9], "as a row of totals").notices
     ('a.csv: line 9 left out as a row of totals.',)
@@ -41,6 +44,8 @@ class Receipt:
     left_out: tuple[LeftOut, ...] = ()
     unusual: tuple[str, ...] = ()
     details: tuple[str, ...] = ()  # ordinary facts, such as the separator
+    answers: Mapping[str, str] = field(default_factory=dict)  # by the key of each question that was settled
+    doubts: tuple[Problem, ...] = ()  # what a stored release would have been asked
 
     @property
     def place(self) -> str:
@@ -86,4 +91,4 @@ class Receipt:
         return [self.headline, *(f"  {line}" for line in body)]
 
     def as_json(self) -> dict[str, object]:
-        return asdict(replace(self, columns=dict(self.columns)))
+        return asdict(replace(self, columns=dict(self.columns), answers=dict(self.answers)))

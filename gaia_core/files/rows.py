@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import chain, islice, pairwise, takewhile
 
-from gaia_core.errors import Ambiguous, Problem
+from gaia_core.errors import Option, Problem, Question
 from gaia_core.files import formats, layout, workbook
 from gaia_core.files.formats import Row
 from gaia_core.files.receipt import Receipt, lines_text
@@ -32,6 +32,7 @@ class Rows:
     separator: str  # empty unless the file is delimited text
     body: Iterator[Row]
     receipt: Receipt
+    hidden: frozenset[int] = frozenset()  # the lines that a spreadsheet does not show
 
 
 def open_rows(
@@ -45,7 +46,7 @@ def open_rows(
     """Open delimited text, a workbook, Parquet or JSONL. `known` folded column names tell the header from a title.
 
     Of a workbook, `source.sheet` is read, or else the one visible sheet whose header `fits` or, failing any, has a
-    known name. If there is no such one sheet, the refusal names `sheet_option`, or else the form `FILE#SHEET`.
+    known name. If there is no such one sheet, the user is asked.
     """
     if source.suffix in _NO_TABLES:
         raise source.error("is not a format that tables are read from. Use CSV, TSV, a workbook, Parquet or JSONL.")
@@ -105,14 +106,16 @@ def _with_rows_above(
 
 
 def _workbook_rows(source: Source, known: Collection[str], limit: int, fits: Fits | None, option: str) -> Rows:
-    sheets, option = workbook.sheets(source, limit), option or f"{source.name}#SHEET"
-    sheet = _asked_for(source, sheets) if source.sheet else _only_one(source, sheets, known, fits, option)
+    sheets = workbook.sheets(source, limit)
+    sheet = _asked_for(source, sheets) if source.sheet else _only_one(source, sheets, known, fits)
     index = layout.find_header(sheet.rows, known)
     line, header = sheet.rows[index]
     receipt = Receipt(source.name, sheet.name, line)
     receipt = _with_rows_above(source, receipt, sheet.rows[:index], header, known)
     if not source.sheet and (others := [other for other in sheets if other is not sheet]):
-        receipt = receipt.noting(f"passed over {sheets_text(others)}. {option} chooses another.")
+        receipt = receipt.noting(
+            f"passed over {sheets_text(others)}. {option or source.name + '#SHEET'} chooses another."
+        )
     if merged := [merge for merge in sheet.merges if merge.first > line]:
         spans = phrases.listing(f"{merge.first} to {merge.last}" for merge in merged)
         columns = phrases.listing(dict.fromkeys("".join(header[merge.column :][:1]) for merge in merged))
@@ -135,7 +138,7 @@ def _asked_for(source: Source, sheets: list[Sheet]) -> Sheet:
     raise replace(source, sheet="").error(f"has no sheet {source.sheet} with anything in it. {has}")
 
 
-def _only_one(source: Source, sheets: list[Sheet], known: Collection[str], fits: Fits | None, option: str) -> Sheet:
+def _only_one(source: Source, sheets: list[Sheet], known: Collection[str], fits: Fits | None) -> Sheet:
     if not sheets:
         raise source.error("is empty.")
     visible = [sheet for sheet in sheets if not sheet.hidden] or sheets
@@ -144,6 +147,7 @@ def _only_one(source: Source, sheets: list[Sheet], known: Collection[str], fits:
     candidates = fitting or [sheet for sheet, header in headers if layout.known_names(header, known)] or visible
     if len(candidates) > 1:
         names = [sheet.name for sheet in candidates]
-        message = f"the table could be on sheet {phrases.listing(names, 12, 'or')}. Choose one with {option}."
-        raise Ambiguous(Problem(message, source.name), "sheet", names)
+        cause = Problem(f"the table could be on sheet {phrases.listing(names, 12, 'or')}.", source.name)
+        options = [Option(name, shortcut=f"{source.name}#{name}") for name in names]
+        return candidates[names.index(source.answers.to(Question(cause, f"{source.name}:sheet", options)))]
     return candidates[0]

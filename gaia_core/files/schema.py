@@ -7,6 +7,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
+from gaia_core.files.asking import Doubt
+
 if TYPE_CHECKING:
     import pandas as pd
 
@@ -37,6 +39,16 @@ def fold(name: str) -> str:
     return re.sub(r"[\W_]+", "_", unicodedata.normalize("NFKC", name).casefold().replace("%", " pct")).strip("_")
 
 
+def says(header: str, words: str) -> bool:
+    """Whether a header has one of these words, which are a pattern. Capitals part words too.
+
+    >>> says("RiskScore", "risk|hazard"), says("brisk_TILs", "risk|hazard")
+    (True, False)
+    """
+    parted = re.sub(r"(?<=[a-z])(?=[A-Z\d])|(?<=[A-Z])(?=[A-Z][a-z]{2})", "_", header)
+    return any(re.search(rf"(^|_)({words})(_|$)", fold(spelling)) for spelling in (header, parted))
+
+
 @dataclass(frozen=True)
 class Column:
     """One column. A name such as `*_risk` declares every column with that ending.
@@ -46,6 +58,7 @@ class Column:
     The digits of a `stored` score are kept, since they set how closely it must match the recomputed one.
     `words` are a flag's own spellings of 1 and 0, folded. `normalise` gives a text cell its one spelling, or raises
     ValueError with the cause. With `row_names`, an unnamed first column stands in for this one when it is absent.
+    `doubts` are those of its role, beside those that every column of its kind has.
     """
 
     name: str
@@ -60,6 +73,7 @@ class Column:
     words: Mapping[str, float] = field(default_factory=dict)
     normalise: Callable[[str], str] | None = None
     row_names: bool = False
+    doubts: tuple[Doubt, ...] = ()
 
     @property
     def is_float(self) -> bool:

@@ -5,11 +5,14 @@ import hashlib
 import io
 import re
 import zlib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
-from typing import Any
+from typing import Any, BinaryIO
 
 from gaia_core.errors import InputError, Problem
+from gaia_core.files.asking import Answers
 
 MB = 1_000_000
 MAX_BYTES = 200 * MB
@@ -39,28 +42,64 @@ def split_part(path: Path) -> tuple[Path, str]:
     return path, ""
 
 
+@contextmanager
+def _readable(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(Problem(f"cannot be read: {error.strerror}.", str(path))) from error
+
+
 @dataclass(frozen=True)
 class Source:
     """A file from disk, a zip or an upload. `name` is only ever shown, never opened.
 
-    `sheet` is the sheet of a workbook that was asked for. `parsed` is shared by the sources of one workbook's sheets,
-    so that it is parsed once.
+    `content` is its bytes, or the path that they are read from on first use, within `limit`. `sheet` is the sheet of a
+    workbook that was asked for. `parsed` is shared by the sources of one file's sheets, so that it is read once.
     """
 
     name: str
-    data: bytes = field(repr=False)
+    content: bytes | Path = field(repr=False)
     sheet: str = ""
     parsed: dict[str, Any] = field(default_factory=dict, repr=False, compare=False)
+    answers: Answers = field(default_factory=Answers, kw_only=True)
+    limit: int = field(default=MAX_BYTES, kw_only=True)
 
     @classmethod
-    def from_path(cls, path: Path, limit: int = MAX_BYTES, sheet: str | None = None) -> "Source":
-        """Read a file. Its `sheet` may also be given in the path, as in `book.xlsx#Final`."""
-        try:
+    def from_path(
+        cls, path: Path, limit: int = MAX_BYTES, sheet: str | None = None, answers: Mapping[str, object] | None = None
+    ) -> "Source":
+        """A file on disk. Its `sheet` may also be given in the path, as in `book.xlsx#Final`."""
+        with _readable(path):
             path, part = split_part(path)
-            check_size(path.name, path.stat().st_size, limit)
-            return cls(path.name, path.read_bytes(), sheet or part)
-        except OSError as error:
-            raise InputError(Problem(f"cannot be read: {error.strerror}.", str(path))) from error
+            with path.open("rb") as file:
+                content = path if path.is_file() else file.read(limit + 1)  # a pipe can be read only once
+        return cls(path.name, content, sheet or part, answers=Answers.of(answers), limit=limit)
+
+    @property
+    def path(self) -> Path | None:
+        return self.content if isinstance(self.content, Path) else None
+
+    @property
+    def size(self) -> int:
+        return self.content.stat().st_size if isinstance(self.content, Path) else len(self.content)
+
+    @property
+    def data(self) -> bytes:
+        if not isinstance(self.content, Path):
+            return self.content
+        if "data" not in self.parsed:
+            with _readable(self.content):
+                check_size(self.name, self.size, self.limit)
+                self.parsed["data"] = self.content.read_bytes()
+        return self.parsed["data"]
+
+    def open(self) -> BinaryIO:
+        """The bytes as a stream, whatever their size."""
+        if not isinstance(self.content, Path):
+            return io.BytesIO(self.content)
+        with _readable(self.content):
+            return self.content.open("rb")
 
     @property
     def _unzipped_name(self) -> PurePosixPath:
@@ -82,7 +121,10 @@ class Source:
 
     @property
     def sha256(self) -> str:
-        return hashlib.sha256(self.data).hexdigest()
+        if "sha256" not in self.parsed:
+            with io.BytesIO(self.data) if "data" in self.parsed else self.open() as file:
+                self.parsed["sha256"] = hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[arg-type]
+        return self.parsed["sha256"]
 
     def error(self, message: str, line: int | None = None, column: str = "") -> InputError:
         return InputError(Problem(message, self.place, line, column))

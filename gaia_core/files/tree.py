@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath
 
-from gaia_core.files.source import Source, check_size
+from gaia_core.files.source import Source
 
 MOST_FOLDERS = 200  # that are looked into, the nearest first
 _TOOLS_OWN = ("__MACOSX", "__pycache__", "node_modules")
@@ -18,7 +18,7 @@ _TOOLS_OWN = ("__MACOSX", "__pycache__", "node_modules")
 
 @dataclass(frozen=True)
 class Entry:
-    """A file, by its path from the top. `read` refuses one past the limit of size."""
+    """A file, by its path from the top."""
 
     path: PurePosixPath
     size: int
@@ -62,7 +62,6 @@ def zip_entries(source: Source) -> list[Entry]:
         raise source.error(f"holds {outside[0]}, which would unpack outside its folder.")
 
     def read(path: PurePosixPath) -> Source:
-        check_size(f"{source.name}: {path}", members[path].file_size)
         with _whole(source), archive.open(members[path]) as member:
             return Source(path.name, member.read(members[path].file_size + 1))
 

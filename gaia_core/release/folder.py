@@ -1,12 +1,14 @@
 """Reading a release from a folder, a zip, a workbook, loose files or one table file."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from gaia_core.errors import Ambiguous, InputError, Problem
+from gaia_core.errors import InputError, Option, Problem, Question
 from gaia_core.features import RECOGNITIONS
+from gaia_core.files.asking import Answers
 from gaia_core.files.reader import TableData
+from gaia_core.files.schema import fold
 from gaia_core.files.source import MAX_BYTES, Source, split_part
 from gaia_core.files.tree import is_zip
 from gaia_core.release.declaring import OTHER_COMMANDS
@@ -19,12 +21,12 @@ from gaia_core.release.recognition import TableFile, Unrecognised
 from gaia_core.text import phrases
 
 
-def read_path(path: Path) -> Release:
+def read_path(path: Path, answers: Mapping[str, object] | None = None) -> Release:
     """The release in a folder, a zip or one file. `book.xlsx#Final` is one sheet, and `repo.zip#results` one folder."""
     if path.is_dir():
-        return _release(gather_folder(path), path.resolve().name)
+        return _release(gather_folder(path, Answers.of(answers)), path.resolve().name)
     file, part = split_part(path)
-    source = Source.from_path(file, MAX_ZIP_BYTES if is_zip(file.name) else MAX_BYTES, part)
+    source = Source.from_path(file, MAX_ZIP_BYTES if is_zip(file.name) else MAX_BYTES, part, answers)
     return read_sources([source], file.stem)
 
 
@@ -56,7 +58,8 @@ def _release(
     columns = {table: {**manifest.columns.get(table, {}), **mappings.get(table, {})} for table in mappings}
     studies = (*manifest.studies, *(base.manifest.studies if base else ()))
     known = replace(manifest, columns={**manifest.columns, **columns}, studies=studies)
-    found = [item for source in gathered.files for item in find_tables(source, known, choices)]
+    files = [_as_stored(source, manifest) for source in gathered.files] if gathered.is_stored else gathered.files
+    found = [item for source in files for item in find_tables(source, known, choices)]
     read, passed_over = _read_all(found, gathered.lenient, choices)
     _check_whole(read, manifest, name, [*passed_over, *map(Problem, gathered.notices)])
 
@@ -79,7 +82,15 @@ def _release(
         for recognition in RECOGNITIONS:
             data = recognition.linked(data, tables, release.manifest)
         release = with_table(release, data, [Origin(data.table.name, source.name, source.sha256)])
+    for recognition in RECOGNITIONS:
+        answers = {key: answer for source in files for key, answer in source.answers.by_key.items()}
+        release = recognition.link(release, Answers(answers, gathered.is_stored))
     return release
+
+
+def _as_stored(source: Source, manifest: Manifest) -> Source:
+    """A stored release is read by its own answers alone, and is never asked."""
+    return replace(source, answers=Answers(manifest.answers.get(fold(source.stem), {}), is_stored=True))
 
 
 def _check_whole(read: list[tuple[Source, TableData]], manifest: Manifest, name: str, others: list[Problem]) -> None:
@@ -98,13 +109,11 @@ def _read_all(
     problems: list[Problem] = []
     passed_over: list[Problem] = []
     first: dict[str, TableFile] = {}
-    for item in sorted(found, key=lambda item: not item.is_named):
+    for item in sorted(_one_sheet_each(found), key=lambda item: not item.is_named):
         place = item.source.place
         is_stray = (lenient or item.is_one_of_several or place in choices) and not item.is_named
         twin = first.setdefault(item.table.name, item) if item.table and not item.table.completion else item
         if twin is not item:
-            if not twin.is_named and twin.source.data is item.source.data and item.is_one_of_several:
-                raise _which_sheet([other for other in found if other.table is item.table], item.source)
             same = Problem(f"is the same table as {twin.source.place}.", place)
             (passed_over if is_stray and twin.is_named else problems).append(same)
             continue
@@ -116,6 +125,8 @@ def _read_all(
             else:
                 is_lone_table = len(found) == 1 and error.has("unknown_table")
                 problems += [*error.problems, Problem(OTHER_COMMANDS)] if is_lone_table else error.problems
+        except Question:
+            raise
         except InputError as error:
             hint = item.table.hint if item.table and error.has("missing_column") else ""
             if len(found) == 1 and not hint:
@@ -126,11 +137,18 @@ def _read_all(
     return read, passed_over
 
 
-def _which_sheet(twins: list[TableFile], book: Source) -> Ambiguous:
-    sheets = [twin.source.sheet for twin in twins if twin.source.data is book.data]
-    table = next(twin.table.name for twin in twins if twin.table)
-    message = (
-        f"{table} could be on sheet {phrases.listing(sheets, 12, 'or')}. "
-        f"Open one as {book.name}#{sheets[0]}, or name the right sheet {table}, or hide the others."
-    )
-    return Ambiguous(Problem(message, book.name), "sheet", sheets)
+def _one_sheet_each(found: list[TableFile]) -> Iterator[TableFile]:
+    """Where sheets of one workbook could be the same table, and none is named for it, the user says which is."""
+    for item in found:
+        book, table = item.source, item.table
+        twins = [other for other in found if other.table is table and other.source.parsed is book.parsed]
+        if table and not table.completion and len(twins) > 1 and not any(twin.is_named for twin in twins):
+            sheets = [twin.source.sheet for twin in twins]
+            cause = (
+                f"{table.name} could be on sheet {phrases.listing(sheets, 12, 'or')}. "
+                f"One sheet alone opens as {book.name}#{sheets[0]}."
+            )
+            question = Question(Problem(cause, book.name), f"{table.name}:sheet", map(Option, sheets))
+            if book.answers.to(question) != book.sheet:
+                continue
+        yield item

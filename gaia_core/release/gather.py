@@ -1,19 +1,20 @@
 """Which files of a folder or a zip are the release's. Every other file is accounted for."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 
-from gaia_core.errors import Ambiguous, InputError, Problem
+from gaia_core.errors import InputError, Option, Problem, Question
 from gaia_core.files import rows
+from gaia_core.files.asking import Answers
 from gaia_core.files.receipt import Receipt
-from gaia_core.files.source import MAX_BYTES, MB, Source, check_size
+from gaia_core.files.source import MB, Source, check_size
 from gaia_core.files.tree import Entry, folder_entries, is_zip, zip_entries
 from gaia_core.release.identify import find_tables, table_named
 from gaia_core.release.manifest import FILE, Manifest
 from gaia_core.release.manifest_file import read_manifest
-from gaia_core.release.study import PREFIX
 from gaia_core.text import phrases
 
 MAX_FILES = 500
@@ -35,6 +36,12 @@ class Gathered:
     def files(self) -> list[Source]:
         return [source for source in self.sources if source.name.lower() != FILE]
 
+    @property
+    def is_stored(self) -> bool:
+        """Whether the files are a release that was written, as the `format` in its `release.toml` shows."""
+        manifests = (source for source in self.sources if source.name.lower() == FILE)
+        return any(re.search(r"(?m)^format *=", source.text()) for source in manifests)
+
     def manifest(self) -> Manifest:
         """The one `release.toml`, or an empty manifest."""
         found = {source.data: source for source in self.sources if source.name.lower() == FILE}
@@ -50,21 +57,21 @@ def gather_sources(sources: Iterable[Source]) -> Gathered:
         if is_zip(source.name):
             entries = zip_entries(replace(source, sheet=""))
             top = _asked_for(entries, source) if source.sheet else _wrapping_folder(entries)
-            _gather(gathered, entries, top, source.name, is_packed=True)
+            _gather(gathered, entries, top, source.name, source.answers, is_packed=True)
         else:
             gathered.sources.append(source)
     return gathered
 
 
-def gather_folder(path: Path) -> Gathered:
+def gather_folder(path: Path, answers: Answers) -> Gathered:
     """The release's files in a folder."""
     gathered = Gathered()
-    _gather(gathered, folder_entries(path, _DATA), _TOP, path.resolve().name, is_packed=False)
+    _gather(gathered, folder_entries(path, _DATA), _TOP, path.resolve().name, answers, is_packed=False)
     return gathered
 
 
 def _is_readable(entry: Entry) -> bool:
-    return Source(entry.path.name, b"").suffix in (*rows.SUFFIXES, ".soft") or entry.path.name.lower() == FILE
+    return Source(entry.path.name, b"").suffix in (*rows.SUFFIXES, ".soft", ".h5ad") or entry.path.name.lower() == FILE
 
 
 def _table_name(entry: Entry) -> str:
@@ -96,21 +103,22 @@ def _asked_for(entries: list[Entry], source: Source) -> PurePosixPath:
     raise InputError(Problem(f"has no folder {source.sheet}.", source.name))
 
 
-def _gather(gathered: Gathered, entries: list[Entry], top: PurePosixPath, name: str, *, is_packed: bool) -> None:
+def _gather(
+    gathered: Gathered, entries: list[Entry], top: PurePosixPath, name: str, answers: Answers, *, is_packed: bool
+) -> None:
     """Take the files at the top and under `data/`. If none is a table, take the folders that have one by name."""
     gathered.lenient = True
     readable = [entry for entry in entries if _is_readable(entry) and entry.path.is_relative_to(top)]
     taken = [entry for entry in readable if _is_in(entry, top)]
-    sources, notices = _read(taken, name, is_packed)
+    sources = _read(taken, name, is_packed)
     deeper = [entry for entry in readable if not _is_in(entry, top) and _table_name(entry)]
     if deeper and not _hold_a_table(sources):
-        homes = _homes(deeper, top, name, is_packed)
+        homes = _homes(deeper, top, name, answers)
         taken += [entry for entry in readable if not _is_in(entry, top) and _home(entry) in homes]
-        sources, notices = _read(taken, name, is_packed)
+        sources = _read(taken, name, is_packed)
         folders = dict.fromkeys(f"{entry.path.parent.relative_to(top)}/" for entry in deeper)
-        notices.insert(0, f"{name}: the tables are read from {phrases.listing(folders)}.")
-    gathered.sources += sources
-    gathered.notices += notices
+        gathered.notices.append(f"{name}: the tables are read from {phrases.listing(folders)}.")
+    gathered.sources += [replace(source, answers=answers) for source in sources]
     paths = {entry.path for entry in taken}
     _account_for([entry for entry in entries if entry.path not in paths], top, name, gathered)
 
@@ -121,35 +129,25 @@ def _hold_a_table(sources: list[Source]) -> bool:
     return any(found.table for source in own.files for found in find_tables(source, manifest))
 
 
-def _homes(named: list[Entry], top: PurePosixPath, name: str, is_packed: bool) -> set[PurePosixPath]:
-    """The folders of these files, unless two have the same table."""
+def _homes(named: list[Entry], top: PurePosixPath, name: str, answers: Answers) -> set[PurePosixPath]:
+    """The folders of these files, or the one that the user chooses where two have the same table."""
     by_table = defaultdict(set)
     for entry in named:
         by_table[_table_name(entry)].add(_home(entry))
     for table, homes in by_table.items():
         if len(homes) > 1:
             options = sorted(str(home.relative_to(top)) for home in homes)
-            how = f"Choose one, as in {name}#{options[0]}." if is_packed else "Open one of those folders."
-            raise Ambiguous(Problem(f"has {table} in {phrases.listing(options)}. {how}", name), "sheet", options)
+            cause = Problem(f"has {table} in {phrases.listing(options)}.", name)
+            return {top / answers.to(Question(cause, "folder", map(Option, options)))}
     return {_home(entry) for entry in named}
 
 
-def _read(entries: list[Entry], name: str, is_packed: bool) -> tuple[list[Source], list[str]]:
-    """A file past the limit stops the release only if its name says that it belongs."""
-    wanted, notices = [], []
-    for entry in entries:
-        file = entry.path.name.lower()
-        belongs = _table_name(entry) or file == FILE or file.startswith(PREFIX)
-        if entry.size <= MAX_BYTES or belongs:
-            check_size(f"{name}: {entry.path}", entry.size)
-            wanted.append(entry)
-        else:
-            notices.append(f"Passed over {entry.path.name}: is over the limit of {MAX_BYTES // MB:,} MB.")
-    if is_packed and len(wanted) > MAX_FILES:
+def _read(entries: list[Entry], name: str, is_packed: bool) -> list[Source]:
+    if is_packed and len(entries) > MAX_FILES:
         raise InputError(Problem(f"holds more than the limit of {MAX_FILES} files.", name))
     if is_packed:
-        check_size(name, sum(entry.size for entry in wanted), MAX_ZIP_BYTES)
-    return [entry.read() for entry in wanted], notices
+        check_size(name, sum(entry.size for entry in entries), MAX_ZIP_BYTES)
+    return [entry.read() for entry in entries]
 
 
 def _account_for(entries: list[Entry], top: PurePosixPath, name: str, gathered: Gathered) -> None:

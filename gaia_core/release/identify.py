@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 
-from gaia_core.errors import InputError, Problem
+from gaia_core.errors import InputError, Problem, Question
 from gaia_core.features import LAYOUTS, RECOGNITIONS, TABLES, declared_table
 from gaia_core.files import workbook
 from gaia_core.files.grid import grid_of
@@ -73,6 +73,9 @@ def _refused(source: Source, table: Table | None, error: InputError) -> TableFil
 
 
 def _as(source: Source, table: Table, manifest: Manifest) -> TableFile:
+    for recognition in RECOGNITIONS:
+        if table in recognition.readers:
+            return TableFile(source, table, partial(recognition.readers[table], source, manifest), is_named=True)
     return TableFile(source, table, partial(read_table, source, table, manifest.columns.get(table.name)), is_named=True)
 
 
@@ -93,7 +96,7 @@ def _identify(source: Source, manifest: Manifest, chosen: Table | None, names: t
     table = None
     try:
         for recognition in RECOGNITIONS:
-            if file := recognition.by_content(source):
+            if file := recognition.by_content(source) or recognition.by_header(source, manifest):
                 return file
         rows = open_rows(source, ALL_SPELLINGS | mapped)
         if found := _by_name(source, manifest, rows.receipt.sheet):
@@ -102,6 +105,8 @@ def _identify(source: Source, manifest: Manifest, chosen: Table | None, names: t
         grid = grid_of(source, rows)
         if table in LAYOUTS:
             return LAYOUTS[table](source, grid, manifest)
+    except Question:
+        raise
     except InputError as error:
         return _refused(source, None if isinstance(error, Unrecognised) else table, error)
     return TableFile(source, table, partial(parse_grid, grid, table, manifest.columns.get(table.name)))

@@ -9,7 +9,7 @@ from gaia_core.errors import InputError, Problem
 from gaia_core.files.reader import TableData
 from gaia_core.files.schema import Completion
 from gaia_core.release.manifest import Manifest, Origin
-from gaia_core.release.model import Release, is_marked
+from gaia_core.release.model import LargeTable, Release, is_marked
 
 _ADDED = " with your files"
 
@@ -20,7 +20,9 @@ def with_table(release: Release, added: TableData, origins: Iterable[Origin]) ->
     if is_marked(added.frame, "simulated") and not release.simulated:
         message = "holds simulated rows, which are never mixed with a release that is not marked as simulated."
         raise InputError(Problem(message, added.places["file"].iloc[0]))
-    if release.has(table) and table.completion:
+    if release.has(table) and isinstance(added, LargeTable):
+        added = added.after(release.data[table.name])
+    elif release.has(table) and table.completion:
         added = _completed(release, added, table.completion)
     elif release.has(table):
         manifest = replace(
@@ -29,7 +31,9 @@ def with_table(release: Release, added: TableData, origins: Iterable[Origin]) ->
             inferences=tuple(item for item in manifest.inferences if item.table != table.name),
             notes={name: note for name, note in manifest.notes.items() if name != table.name},
         )
-    manifest = replace(manifest, origins=(*manifest.origins, *origins))
+    answers = {key: answer for receipt in added.receipts for key, answer in receipt.answers.items()}
+    answered = {name: kept for name, kept in {**manifest.answers, table.name: answers}.items() if kept}
+    manifest = replace(manifest, origins=(*manifest.origins, *origins), answers=answered)
     return replace(
         release, manifest=manifest, data={**release.data, table.name: added}, notices=(*release.notices, *notices)
     )
@@ -72,6 +76,7 @@ def with_studies(base: Release, added: Manifest) -> Release:
         | {id: figure for id, figure in added.reported.items() if is_theirs(id)},
         notes={name: note for name, note in old.notes.items() if name not in tables}
         | {name: note for name, note in added.notes.items() if name in tables},
+        regions={name: kept for name, kept in old.regions.items() if name not in names} | dict(added.regions),
         origins=tuple(origin for origin in old.origins if origin.table not in tables),
     )
     return Release(manifest, {name: data for name, data in base.data.items() if name not in tables}, base.notices)

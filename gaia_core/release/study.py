@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import lru_cache
 
+from gaia_core.files.doubts import OF_A_SCORE, direction
 from gaia_core.files.schema import Column, Kind, Table, fold
 from gaia_core.release.declaring import MARKS
 from gaia_core.text import phrases
@@ -15,7 +16,7 @@ PREFIX = "study_"
 @dataclass(frozen=True)
 class Score:
     """A column that claims to predict the outcome. `name` stands for it in claim ids, and is by default its header
-    folded: `Score("PD-L1 TPS").name` is "pd_l1_tps".
+    folded: `Score("PD-L1 TPS").name` is "pd_l1_tps". Several scores may be one column at different thresholds.
     """
 
     column: str
@@ -60,7 +61,12 @@ class Study:
     groups: tuple[str, ...] = ()
     title: str = ""
     pooled_note: str = ""  # said beside every figure that is not of one subgroup
-    missing: tuple[str, ...] = ()  # more values that mean no value, in any column with a role but the id
+    missing: tuple[str, ...] = ()  # more codes for no value, each VALUE or COLUMN=VALUE
+    adjust: tuple[str, ...] = ()  # covariates, which are numbers unless they are among the `categories`
+    categories: tuple[str, ...] = ()
+    arm: str = ""  # the column of treatments. A patient in neither of these two arms is in no comparison of arms
+    control: str = ""
+    treated: str = ""
 
     def __post_init__(self) -> None:
         if not self.name or fold(self.name) != self.name:
@@ -75,9 +81,16 @@ class Study:
             raise ValueError(f"events must list the values of {self.event} that mean an event.")
         if twice := _repeated([score.name for score in self.scores]):
             raise ValueError(f"two scores are named {twice}.")
-        judged = [self.id, self.outcome, self.time, self.event, *(score.column for score in self.scores)]
-        if twice := _repeated(judged) or _repeated([*self.groups, self.id, self.outcome, self.time, self.event]):
-            raise ValueError(f"{twice} is given two roles.")
+        judged = [self.id, self.outcome, self.time, self.event]
+        for others in ([*{score.column for score in self.scores}, self.arm], self.groups, [*self.adjust, self.arm]):
+            if twice := _repeated([*judged, *others]):
+                raise ValueError(f"{twice} is given two roles.")
+        if len({bool(self.arm), bool(self.control), bool(self.treated)}) > 1:
+            raise ValueError("arm, control and treated go together: a column, and two of its values.")
+        if self.arm and self.control == self.treated:
+            raise ValueError(f"{self.control} cannot be both the control and the treated arm.")
+        if not set(self.categories) <= set(self.adjust) - {score.column for score in self.scores}:
+            raise ValueError("categories lists those columns of adjust that hold text, which no score does.")
         if twice := _repeated([*self.responders, *self.non_responders]) or _repeated([*self.events, *self.censored]):
             raise ValueError(f"the value {twice} is given two meanings.")
 
@@ -97,7 +110,7 @@ class Study:
     def columns(self) -> list[str]:
         """The headers of every column that has a role."""
         named = [self.id, self.outcome, *(score.column for score in self.scores), *self.groups, self.time, self.event]
-        return list(dict.fromkeys(filter(None, named)))
+        return list(dict.fromkeys(filter(None, [*named, self.arm, *self.adjust])))
 
     @property
     def table(self) -> Table:
@@ -123,14 +136,18 @@ def _repeated(names: list[str]) -> str:
 def _table(study: Study) -> Table:
     """Outcomes and events stay text as typed, since the study says what each value means."""
     roles: dict[str, tuple[Kind, str]] = dict.fromkeys(study.groups, ("group", "A group of patients."))
+    for covariate in study.adjust:
+        roles[covariate] = ("group" if covariate in study.categories else "number", "A covariate to adjust for.")
+    roles[study.arm] = ("group", "The treatment.")
     roles[study.id] = ("id", "The patient.")
     roles[study.outcome] = ("number" if study.is_continuous else "label", "The outcome.")
     roles[study.time] = ("number", "The time to the event, or to the end of follow-up.")
     roles[study.event] = ("label", "Whether the event was seen.")
     for score in study.scores:
         roles[score.column] = ("fraction", "A probability.") if score.probability else ("number", "A score.")
+    doubts = {score.column: OF_A_SCORE if score.lower_is_better else (*OF_A_SCORE, direction) for score in study.scores}
     columns = [
-        Column(header, header, kind, meaning, required=header == study.id)
+        Column(header, header, kind, meaning, required=header == study.id, doubts=doubts.get(header, ()))
         for header, (kind, meaning) in roles.items()
         if header
     ]

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from gaia_core.files.asking import counted
 from gaia_core.metrics.scores import call_text
 from gaia_core.metrics.weighted import Array
 from gaia_core.release.study import Score
@@ -15,21 +16,31 @@ HEADERS = ("Column", "Role", "How it is read")
 def roles(patients: Patients) -> list[tuple[str, str, str]]:
     """Each column that has a role, under `HEADERS`, with the patients counted."""
     study, frame = patients.study, patients.frame
-    found = [(study.id, "Id", "As typed.") if study.id else ("none", "Id", "Patients are numbered from 1.")]
+    columns = [(study.id, "Id", "As typed.") if study.id else ("none", "Id", "Patients are numbered from 1.")]
     if study.has_response:
-        found.append(
+        columns.append(
             (study.outcome, "Outcome", _sorted(frame[study.outcome], patients.outcome, "Responder", "Non-responder"))
         )
     elif study.outcome:
-        found.append((study.outcome, "Outcome", f"A measurement. {_extent(patients.outcome)}"))
+        columns.append((study.outcome, "Outcome", f"A measurement. {_extent(patients.outcome)}"))
     if study.time:
-        found.append((study.time, "Time", _extent(patients.time)))
-        found.append((study.event, "Event", _sorted(frame[study.event], patients.event, "Event", "Censored")))
-    found += [(score.column, "Score", _score(patients, score)) for score in study.scores]
+        columns.append((study.time, "Time", _extent(patients.time)))
+        columns.append((study.event, "Event", _sorted(frame[study.event], patients.event, "Event", "Censored")))
+    columns += [(score.column, "Score", _score(patients, score)) for score in study.scores]
+    if study.arm:
+        arms = frame[study.arm].map({study.treated: 1.0, study.control: 0.0}).to_numpy(float)
+        columns.append((study.arm, "Arm", _sorted(frame[study.arm], arms, "Treated", "Control")))
+    for covariate in study.adjust:
+        values = frame[covariate]
+        if covariate in study.categories:
+            reading = f"A category: {counted(values[values != ''])}.{_missing(int((values == '').sum()))}"
+        else:
+            reading = f"A number. {_extent(patients.numbers(covariate))}"
+        columns.append((covariate, "Covariate", reading))
     for group, sizes in patients.subgroups.items():
-        counted = phrases.listing(f"{value} ({n:,})" for value, n in sizes.items())
-        found.append((group, "Group", f"{counted or 'No value'}.{_missing(len(patients) - sum(sizes.values()))}"))
-    return found
+        listed = phrases.listing(f"{value} ({n:,})" for value, n in sizes.items())
+        columns.append((group, "Group", f"{listed or 'No value'}.{_missing(len(patients) - sum(sizes.values()))}"))
+    return columns
 
 
 def _sorted(values: pd.Series, codes: Array, yes: str, no: str) -> str:

@@ -1,21 +1,19 @@
 """Reading a study's table, by the roles that its record gives the columns."""
 
-import re
 from collections.abc import Iterable
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from gaia_core.errors import InputError, Problem
-from gaia_core.files import cells, numbers
-from gaia_core.files.columns import each, no_value_notice
+from gaia_core.errors import InputError, Problem, setting
+from gaia_core.files.cells import value_key
 from gaia_core.files.grid import Grid, read_grid
 from gaia_core.files.reader import TableData, parse_grid
 from gaia_core.files.schema import fold
 from gaia_core.files.source import Source
 from gaia_core.metrics.weighted import Array
 from gaia_core.release.study import Study
+from gaia_core.studies.importing.doubts import row_doubts
 
 
 def read_study(source: Source, study: Study) -> TableData:
@@ -31,39 +29,13 @@ def grid_with(source: Source, headers: Iterable[str]) -> Grid:
 
 def parse_study(grid: Grid, study: Study) -> TableData:
     """Type and check a grid as a study's table. Columns keep their own headers."""
-    grid = without_missing(grid, study)
-    data = parse_grid(grid, study.table, {header: header for header in study.columns})
+    mapping = {header: header for header in study.columns}
+    data = parse_grid(grid, study.table, mapping, missing=study.missing, row_doubts=row_doubts(study))
     if study.time and len(negative := data.frame.index[data.frame[study.time] < 0]):
         lines, times = data.places["line"], data.frame[study.time]
-        raise InputError(
-            Problem(f"{times[row]:g} is below zero, and so is no time.", grid.file, int(lines[row]), study.time)
-            for row in negative
-        )
+        cause = f"is below zero, and so is no time. If it means no value, name it with {setting('missing')}."
+        raise InputError(Problem(f"{times[row]:g} {cause}", grid.file, int(lines[row]), study.time) for row in negative)
     return data
-
-
-def without_missing(grid: Grid, study: Study) -> Grid:
-    """The grid with the study's own codes for no value emptied. Its receipt counts them, column by column."""
-    codes = set(map(_code_key, study.missing)) - {""}
-    for header in grid.headers if codes else ():
-        if header in study.columns and header != study.id:
-            text = grid.cells[header]
-            if (is_code := each(text, _code_key).isin(codes)).any():
-                receipt = grid.receipt.noting(f"in {header}, {no_value_notice(each(text[is_code], cells.clean))}")
-                grid = replace(grid, cells=grid.cells.assign(**{header: text.mask(is_code, "")}), receipt=receipt)
-    return grid
-
-
-def _code_key(cell: str) -> str:
-    """-999 is also -999.000 and −999,0."""
-    key = value_key(cells.clean(cell))
-    return repr(float(key.replace(",", "."))) if re.fullmatch(r"[-+]?\d+([.,]\d+)?", key) else key
-
-
-def value_key(value: str) -> str:
-    """What two spellings of one class share: "cr" is "CR" and "1.0" is "1", while "ER+" is not "ER-"."""
-    text = " ".join(numbers.tidy(value).casefold().split())
-    return re.sub(r"^(-?\d+)[.,]0{1,2}$", r"\1", text)
 
 
 def coded(values: pd.Series, ones: Iterable[str], zeros: Iterable[str]) -> Array:

@@ -17,7 +17,8 @@ def is_workbook(source: Source) -> bool:
     """By its first bytes, since an xlsx file and tab-separated text are both often named `.xls`."""
     if source.suffix in SUFFIXES and source.name.lower().endswith(".gz"):
         return True
-    return source.data.startswith((_ZIP, _OLE)) and source.suffix != ".zip"
+    with source.open() as file:
+        return file.read(4) in (_ZIP, _OLE) and source.suffix != ".zip"
 
 
 def sheets(source: Source, limit: int = MAX_BYTES) -> list[Sheet]:

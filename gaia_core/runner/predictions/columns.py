@@ -1,11 +1,11 @@
 """Which column of a user's file has the ids, and which the predictions. Where two fit, the user is asked."""
 
-from collections.abc import Collection, Iterable
-from dataclasses import replace
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
 
 import pandas as pd
 
-from gaia_core.errors import Ambiguous, InputError, Problem
+from gaia_core.errors import Option, Problem, Question, setting
 from gaia_core.files import numbers
 from gaia_core.files.columns import read_column
 from gaia_core.files.grid import Grid
@@ -19,17 +19,29 @@ PREDICTION_NAMES = (PREDICTION, "predictions", "predicted", "predicted_orr", "pr
 _ID = Column(ID, "Id", "id")
 
 
+@dataclass(frozen=True)
+class Settings:
+    """What the user says of a file of predictions: the arguments of `open_predictions`."""
+
+    id_column: str | None = None
+    prediction_column: str | None = None
+    lower_is_better: str | None = None
+    missing: Sequence[str] = ()
+
+    @property
+    def are_default(self) -> bool:
+        return not (self.id_column or self.prediction_column or self.lower_is_better or self.missing)
+
+    def is_lower_better(self, grid: Grid, header: str) -> bool:
+        """Whether `lower_is_better` is given, which must then name this column of predictions."""
+        if self.lower_is_better and grid.header(self.lower_is_better) != header:
+            raise grid.error(f"{setting('lower_is_better')} names another column than the predictions, {header}.")
+        return bool(self.lower_is_better)
+
+
 def headers_like(grid: Grid, *names: str) -> list[str]:
     """The headers that fold to one of these names."""
     return [header for header in grid.headers if fold(header) in names]
-
-
-def asked_for(grid: Grid, name: str) -> str:
-    """The header that the user named, in any spelling that fits only one."""
-    alike = [name] if name in grid.headers else headers_like(grid, fold(name))
-    if len(alike) != 1:
-        raise grid.error(f"has no one column {name}. It has {phrases.listing(grid.headers, 12)}.", grid.header_line)
-    return alike[0]
 
 
 def ids_in(grid: Grid, header: str) -> pd.Series:
@@ -80,12 +92,15 @@ def id_column(grid: Grid, tables: Iterable[Table], known: Collection[str], taken
         columns = {header: ids for header in headers if (ids := ids_in(grid, header)).isin(known).any()}
         columns = {header: ids for header, ids in columns.items() if ids[ids != ""].is_unique} or columns
         if len({tuple(ids) for ids in columns.values()}) > 1:
-            raise two_fit(grid, "ids", list(columns), ID)
+            return grid.choose("ids", list(columns), "id_column")
         if columns and not (grid.row_numbers and len(grid.headers) == 2 and not named):
             return next(iter(columns))
     if grid.row_numbers and len(grid.headers) == 2 and not named:
-        message = "has no ids, only what look like row numbers. If they are ids, head their column id."
-        raise Ambiguous(Problem(message, grid.file, grid.header_line), "id_column", [grid.row_names])
+        cause = Problem(
+            "has no ids, only what look like row numbers. Add a column of ids, unless these are.", grid.file
+        )
+        option = Option(grid.row_names, "The row numbers are the ids.", setting("id_column", grid.row_names))
+        return grid.answers.to(Question(cause, "id_column", [option]))
     return next(iter([*named, *rest, *grid.headers]))
 
 
@@ -95,18 +110,7 @@ def prediction_column(grid: Grid, spare: list[str]) -> str:
     fitting = named or [header for header in spare if has_numbers(grid, header)] or spare
     if not fitting:
         raise grid.error(f"needs a column of predictions. Name it {PREDICTION}.", grid.header_line)
-    if len(fitting) > 1:
-        raise two_fit(grid, "predictions", fitting, PREDICTION)
-    return fitting[0]
-
-
-def two_fit(grid: Grid, what: str, headers: list[str], field: str, reason: str = "") -> InputError:
-    """The refusal that names the readings, and the header and the option that settle it."""
-    message = (
-        f"{reason}the column of {what} could be {phrases.listing(headers, 8, 'or')}. "
-        f"Choose one with --{field}-column, or keep only that one."
-    )
-    return Ambiguous(Problem(message, grid.file, grid.header_line), f"{field}_column", headers)
+    return grid.choose("predictions", fitting, "prediction_column")
 
 
 def near_misses(ids: Iterable[str], known: Collection[str]) -> str:

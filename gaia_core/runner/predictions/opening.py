@@ -1,6 +1,6 @@
 """A file of just ids and predictions, read as a release to set beside one that has the observed values."""
 
-import re
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
@@ -9,9 +9,12 @@ import numpy as np
 import pandas as pd
 
 from gaia_core.biology.tables import BIOLOGY
+from gaia_core.errors import setting
 from gaia_core.features import TABLES
 from gaia_core.files import workbook
+from gaia_core.files.codes import code_texts
 from gaia_core.files.columns import read_column
+from gaia_core.files.doubts import OF_A_SCORE, direction, is_lower_better
 from gaia_core.files.grid import Grid, read_grid
 from gaia_core.files.matching import match_columns
 from gaia_core.files.reader import TableData, parse_grid
@@ -25,6 +28,7 @@ from gaia_core.release.identify import ALL_SPELLINGS, find_tables, fits
 from gaia_core.release.manifest import Manifest, Origin
 from gaia_core.release.model import Release, is_marked
 from gaia_core.runner.predictions import columns, studies
+from gaia_core.runner.predictions.columns import Settings
 from gaia_core.runner.predictions.rows import by_table
 from gaia_core.text import phrases
 from gaia_core.tissue.scores import GATES
@@ -33,8 +37,8 @@ from gaia_core.trials.tables import COHORT
 
 
 @dataclass(frozen=True)
-class _Answers:
-    """The column that a lone prediction fills, those that may be given `instead`, and those that may stand `beside`."""
+class _Outputs:
+    """The column that a lone prediction fills, those that may come `instead`, and those that may stand `beside`."""
 
     lone: str
     kind: Kind
@@ -46,86 +50,91 @@ class _Answers:
         return (self.lone, *self.instead, *self.beside)
 
 
-_OF_PATIENTS = _Answers("universal_gene_readout_score", "number", instead=GATES)  # only a score's order counts
-_ANSWERS = {
-    COHORT: _Answers("predicted_orr_pct", "percent"),
-    BIOLOGY: _Answers("ko_delta", "number", beside=("oe_delta",)),
+_OF_PATIENTS = _Outputs("universal_gene_readout_score", "number", instead=GATES)  # only a score's order counts
+_OUTPUTS = {
+    COHORT: _Outputs("predicted_orr_pct", "percent"),
+    BIOLOGY: _Outputs("ko_delta", "number", beside=("oe_delta",)),
 }
-_OWN_NAMES = {*columns.ID_NAMES, *columns.PREDICTION_NAMES}
-_SOUNDS_ADVERSE = re.compile("risk|hazard|resist|progress|non_?respon")
+_USUAL_HEADERS = {*columns.ID_NAMES, *columns.PREDICTION_NAMES}
 
 
 def open_predictions(
-    path: str | PathLike[str], against: Release, *, id_column: str | None = None, prediction_column: str | None = None
+    path: str | PathLike[str],
+    against: Release,
+    *,
+    id_column: str | None = None,
+    prediction_column: str | None = None,
+    lower_is_better: str | None = None,
+    missing: object = (),
+    answers: Mapping[str, object] | None = None,
 ) -> Release:
     """Read a file of ids and predictions, for `compare(against, ...)`.
 
     The ids say what is predicted: an ORR in percent for a target, a score for a patient, a KO delta for a
-    BiologyBench row. `id_column` and `prediction_column` name the two columns where more than one could be meant.
-    Raises `InputError` then, and if the ids match no row of `against`.
+    BiologyBench row. Raises `InputError` if they match no row of `against`, or if the file can be read in two ways.
+
+    Args:
+        id_column: The column of ids, where more than one could be meant. So is `prediction_column` of predictions.
+        lower_is_better: The column of predictions, if it holds patients' scores that are lower for responders.
+        missing: Codes for no value, such as -999.
+        answers: The answers to questions about the file, as the `InputError` that asks each one gives them.
+
+    For example:
 
         gaia = open_release("published")
         compare(gaia, open_predictions("mine.csv", gaia)).verdicts
     """
-    source = Source.from_path(Path(path))
-    return read_predictions(source, against, id_column=id_column, prediction_column=prediction_column)
+    source = Source.from_path(Path(path).expanduser(), answers=answers)
+    return read_predictions(
+        source, against, Settings(id_column, prediction_column, lower_is_better, code_texts(missing))
+    )
 
 
-def read_predictions(
-    source: Source, against: Release, *, id_column: str | None = None, prediction_column: str | None = None
-) -> Release:
+def read_predictions(source: Source, against: Release, settings: Settings | None = None) -> Release:
     """As `open_predictions`. A zip, a workbook of tables or a whole table is read as the release that it is."""
+    settings = settings or Settings()
+    id_column, prediction_column = settings.id_column, settings.prediction_column
     if _holds_tables(source):
-        if id_column or prediction_column:
-            raise source.error("is a whole release, so it has no one column of ids or of predictions to choose.")
+        if not settings.are_default:
+            raise source.error("is a whole release, so the settings for a file of predictions do not apply.")
         return read_sources([source], source.stem)
     tables = [table for table in (COHORT, *cohort_tables(against).values(), BIOLOGY) if against.has(table)]
     known = {table: set(against.rows(table)[table.key[0]]) for table in tables}
     of_studies = studies.patient_ids(against)
     every_id = set().union(*known.values(), *of_studies.values())
     grid = columns.with_first_row(_grid(source, id_column, prediction_column), every_id)
-    chosen = columns.asked_for(grid, prediction_column) if prediction_column else ""
+    chosen = grid.header(prediction_column) if prediction_column else ""
     chosen = chosen or "".join(columns.headers_like(grid, columns.PREDICTION)[:1])
-    whole = None if chosen or id_column else _whole_table(grid)
-    if whole and (whole not in known or not _has_answers(grid, whole) or not _choose(grid, whole, {}, against, "")):
+    whole = None if chosen or not settings.are_default else _whole_table(grid)
+    if whole and (whole not in known or not _has_outputs(grid, whole) or not _choose(grid, whole, {}, against, "")):
         return _as_release(source, grid, whole)
 
-    ids = columns.asked_for(grid, id_column) if id_column else columns.id_column(grid, tables, every_id, chosen)
+    ids = grid.header(id_column) if id_column else columns.id_column(grid, tables, every_id, chosen)
     if study := studies.study_predicted(grid, ids, of_studies):
-        return studies.with_scores(source, grid, ids, chosen, study, against)
+        return studies.with_scores(source, grid, ids, chosen, study, against, settings)
     data = {}
     for table, rows in by_table(grid, ids, known, against, source.stem).items():
-        data[table.name] = _described(_read(rows, table, ids, chosen, against), against)
+        data[table.name] = _described(_read(rows, table, ids, chosen, against, settings), against)
     simulated = against.simulated or any(is_marked(part.frame, "simulated") for part in data.values())
     origins = tuple(Origin(name, source.name, source.sha256) for name in data)
     notices = tuple(dict.fromkeys(notice for part in data.values() for notice in part.notices))
     if not any(len(part.frame) for part in data.values()):
         raise grid.error(f"none of its {phrases.count(len(grid.cells), 'row')} has a prediction. Fill them in.")
     data = {name: part for name, part in data.items() if len(part.frame)}
-    return Release(Manifest(source.stem, simulated=simulated, origins=origins), data, notices)
-
-
-def headers_of(source: Source) -> list[str]:
-    """The columns that `id_column` and `prediction_column` can name. A zip or a workbook of tables has none."""
-    return [] if _holds_tables(source) else _grid(source).headers
-
-
-def has_folds(release: Release) -> bool:
-    """Whether a table says of each of its rows in which fold it was held out, as a `fold` column does."""
-    frames = (data.frame for data in release.data.values())
-    return any(FOLD.name in frame and bool((frame[FOLD.name] != "").all()) for frame in frames)
+    answers = {name: part.receipt.answers for name, part in data.items() if part.receipt.answers}
+    return Release(Manifest(source.stem, simulated=simulated, origins=origins, answers=answers), data, notices)
 
 
 def _holds_tables(source: Source) -> bool:
     if workbook.is_workbook(source):
-        return len({found.table for found in find_tables(source, Manifest()) if found.table}) > 1
+        return len({file.table for file in find_tables(source, Manifest()) if file.table}) > 1
     return is_zip(source.name)
 
 
 def _grid(source: Source, *asked: str | None) -> Grid:
-    own = _OWN_NAMES | {fold(name) for name in asked if name}
-    telling = own | {table.key[0] for table in TABLES.values()}
-    return read_grid(source, ALL_SPELLINGS | own, fits=lambda header: not telling.isdisjoint(map(fold, header)))
+    expected = _USUAL_HEADERS | {fold(name) for name in asked if name}
+    telling = expected | {table.key[0] for table in TABLES.values()}
+    return read_grid(source, ALL_SPELLINGS | expected, fits=lambda header: not telling.isdisjoint(map(fold, header)))
 
 
 def _whole_table(grid: Grid) -> Table | None:
@@ -143,10 +152,10 @@ def _as_release(source: Source, grid: Grid, table: Table) -> Release:
     """A whole table, in which the rows that lack a prediction are pointed out."""
     mappings = {table.name: _fold_mapping(grid)} if FOLD.name in table.named else {}
     release = read_sources([source], source.stem, mappings=mappings)
-    if table not in _ANSWERS or not release.has(table, _ANSWERS[table].lone):
+    if table not in _OUTPUTS or not release.has(table, _OUTPUTS[table].lone):
         return release
     data = release.data[table.name]
-    if (blank := data.frame[_ANSWERS[table].lone].isna()).any():
+    if (blank := data.frame[_OUTPUTS[table].lone].isna()).any():
         receipt = data.receipt.noting(f"no prediction on {lines_text(data.places['line'][blank])}.")
         tables = {**release.data, table.name: replace(data, receipts=(receipt,))}
         return replace(release, data=tables, notices=(*release.notices, receipt.notices[-1]))
@@ -154,20 +163,20 @@ def _as_release(source: Source, grid: Grid, table: Table) -> Release:
 
 
 def _choose(grid: Grid, table: Table, mapping: dict[str, str], against: Release, chosen: str) -> str:
-    """The header of the lone predictions, or nothing where the table's own columns hold the answers."""
+    """The header of the lone predictions, or nothing where the table's own columns hold them."""
     matched = match_columns(grid.headers, table, mapping)
-    given = {name: matched[name] for name in _answers(table).names if name in matched}
+    outputs = {name: matched[name] for name in _outputs(table).names if name in matched}
     spare = _spare(grid, matched)
-    if chosen or not given:
+    if chosen or not outputs:
         return chosen or columns.prediction_column(grid, spare)
     theirs = against.data[table.name].frame
     added = [header for header in spare if header not in theirs and columns.has_numbers(grid, header)]
-    first = next(iter(given.values()))
-    if added and _repeats(grid, matched[table.key[0]], given, theirs.set_index(table.key[0]), table):
+    first = next(iter(outputs.values()))
+    if added and _repeats(grid, matched[table.key[0]], outputs, theirs.set_index(table.key[0]), table):
         reason = f"{first} repeats {against.name}'s own values, so "
-        raise columns.two_fit(grid, "predictions", [*added, first], columns.PREDICTION, reason)
-    if rivals := [header for header in added if fold(header).startswith("pred") and fold(header) in _OWN_NAMES]:
-        raise columns.two_fit(grid, "predictions", [*rivals, first], columns.PREDICTION)
+        return grid.choose("predictions", [*added, first], "prediction_column", reason)
+    if rivals := [header for header in added if fold(header).startswith("pred") and fold(header) in _USUAL_HEADERS]:
+        return grid.choose("predictions", [*rivals, first], "prediction_column")
     return ""
 
 
@@ -177,41 +186,51 @@ def _spare(grid: Grid, matched: dict[str, str]) -> list[str]:
     return [header for header in grid.headers if header not in used]
 
 
-def _has_answers(grid: Grid, table: Table) -> bool:
-    return not set(_answers(table).names).isdisjoint(match_columns(grid.headers, table))
+def _has_outputs(grid: Grid, table: Table) -> bool:
+    return not set(_outputs(table).names).isdisjoint(match_columns(grid.headers, table))
 
 
-def _answers(table: Table) -> _Answers:
-    return _OF_PATIENTS if cohort_id(table.name) else _ANSWERS[table]
+def _outputs(table: Table) -> _Outputs:
+    return _OF_PATIENTS if cohort_id(table.name) else _OUTPUTS[table]
 
 
-def _repeats(grid: Grid, id_header: str, given: dict[str, str], theirs: pd.DataFrame, table: Table) -> bool:
-    """Whether the file's answers are the other release's, to the digits that a spreadsheet keeps."""
+def _repeats(grid: Grid, id_header: str, outputs: dict[str, str], theirs: pd.DataFrame, table: Table) -> bool:
+    """Whether the file's predictions are the other release's, to the digits that a spreadsheet keeps."""
     ids = columns.ids_in(grid, id_header)
     shared = ids[ids.isin(theirs.index)]
-    if shared.empty or not set(given) <= set(theirs):
+    if shared.empty or not set(outputs) <= set(theirs):
         return False
-    ours = [read_column(grid.cells[given[name]], table.named[name], grid.separator).values for name in given]
-    return np.allclose(pd.concat(ours, axis=1).loc[shared.index], theirs.loc[shared, list(given)], 1e-4, equal_nan=True)
+    ours = [read_column(grid.cells[outputs[name]], table.named[name], grid.separator).values for name in outputs]
+    return np.allclose(
+        pd.concat(ours, axis=1).loc[shared.index], theirs.loc[shared, list(outputs)], 1e-4, equal_nan=True
+    )
 
 
-def _read(grid: Grid, table: Table, id_header: str, chosen: str, against: Release) -> TableData:
+def _read(grid: Grid, table: Table, id_header: str, chosen: str, against: Release, settings: Settings) -> TableData:
     """Only the id is required. A row without a prediction is left out, and the receipt says so."""
-    answers, mapping = _answers(table), {table.key[0]: id_header, **_fold_mapping(grid)}
+    outputs, mapping = _outputs(table), {table.key[0]: id_header, **_fold_mapping(grid)}
     declared = {column.name: replace(column, required=column.name in table.key) for column in table.columns}
-    declared[answers.lone] = replace(declared[answers.lone], kind=answers.kind)
+    is_score = outputs is _OF_PATIENTS
+    doubts = (*OF_A_SCORE, *(() if settings.lower_is_better else (direction,))) if is_score else ()
+    declared[outputs.lone] = replace(declared[outputs.lone], kind=outputs.kind, doubts=doubts)
     loose = replace(table, columns=tuple(declared.values()))
     matched = match_columns(grid.headers, loose, mapping)
     lone = _choose(grid, table, mapping, against, chosen)
-    if lone and lone not in [matched.get(name) for name in answers.names]:
-        grid = _without_rivals(grid, loose, matched, lone, answers)
-        mapping = {ours: theirs for ours, theirs in mapping.items() if theirs in grid.headers} | {answers.lone: lone}
-    data = parse_grid(grid, loose, mapping)
-    blank = data.frame.filter(answers.names).isna().all(axis=1)
-    receipt = data.receipt.leaving_out(data.places["line"][blank], "for having no prediction")
+    if lone and lone not in [matched.get(name) for name in outputs.names]:
+        grid = _without_rivals(grid, loose, matched, lone, outputs)
+        mapping = {ours: theirs for ours, theirs in mapping.items() if theirs in grid.headers} | {outputs.lone: lone}
+    data = parse_grid(grid, loose, mapping, missing=settings.missing)
+    frame, receipt = data.frame[list(data.headers)], data.receipt
+    if settings.is_lower_better(grid, lone) or is_lower_better(receipt.answers, outputs.lone):
+        if not is_score or outputs.lone not in frame:
+            raise grid.error(f"{setting('lower_is_better')} is only for one column of patients' scores.")
+        frame = frame.assign(**{outputs.lone: -frame[outputs.lone]})
+        receipt = receipt.noting(f"lower is better in {lone}, so its values are negated.")
+    blank = data.frame.filter(outputs.names).isna().all(axis=1)
+    receipt = receipt.leaving_out(data.places["line"][blank], "for having no prediction")
     return TableData(
         table,
-        data.frame[~blank].reset_index(drop=True),
+        frame[~blank].reset_index(drop=True),
         data.places[~blank].reset_index(drop=True),
         data.headers,
         {name: digits[~blank].reset_index(drop=True) for name, digits in data.decimals.items()},
@@ -219,17 +238,15 @@ def _read(grid: Grid, table: Table, id_header: str, chosen: str, against: Releas
     )
 
 
-def _without_rivals(grid: Grid, table: Table, matched: dict[str, str], lone: str, answers: _Answers) -> Grid:
+def _without_rivals(grid: Grid, table: Table, matched: dict[str, str], lone: str, outputs: _Outputs) -> Grid:
     """A column that is added to another model's table stands for all of that model's columns."""
-    rivals = [matched[name] for name in (answers.lone, *answers.instead) if name in matched]
+    rivals = [matched[name] for name in (outputs.lone, *outputs.instead) if name in matched]
     unread = [header for header in columns.headers_like(grid, *columns.PREDICTION_NAMES) if header != lone]
     receipt = grid.receipt
     if rivals or unread:
         receipt = receipt.noting(f"predictions are read from {lone}, not from {phrases.listing([*rivals, *unread])}.")
     elif len(_spare(grid, matched)) > 1 and fold(lone) not in columns.PREDICTION_NAMES:
         receipt = receipt.noting(f"predictions are read from {lone}.")
-    if _SOUNDS_ADVERSE.search(fold(lone)):
-        receipt = receipt.noting(f"{lone} is read as it stands, so a higher value means more response, not more risk.")
     stale = [header for name, header in matched.items() if rivals and table.named[name].role == "prediction"]
     stale = [header for header in stale if header != lone and fold(header) != columns.FOLD_HEADER]
     return replace(grid, cells=grid.cells.drop(columns=stale), receipt=receipt)

@@ -22,28 +22,28 @@ def by_table(
     An id that no table knows goes with its cohort, or else with the first table, to be listed as unshared.
     """
     ids, cohorts = columns.ids_in(grid, header), _cohorts(grid, against)
-    own = {table: ids.isin(known[table]) & _allows(cohorts, table) for table in known}
-    own = {table: rows for table, rows in own.items() if rows.any()}
+    rows_of = {table: ids.isin(known[table]) & _allows(cohorts, table) for table in known}
+    rows_of = {table: rows for table, rows in rows_of.items() if rows.any()}
     near = columns.near_misses(ids, set().union(*known.values()))
-    if not own:
+    if not rows_of:
         has = phrases.listing(filter(None, ids), 3) or "no ids"
         if (cohorts != "").any():
             has += f" of {phrases.listing(filter(None, cohorts.unique()))}"
         message = f"no id is a target, patient or row of {against.name}. It has {has}. {phrases.capital(near)}"
         raise grid.error(message.strip(), column=header)
 
-    foreign = (cohorts != "") & ~cohorts.isin(cohort_tables(against)) & (sum(own.values()) == 0)
+    foreign = (cohorts != "") & ~cohorts.isin(cohort_tables(against)) & (sum(rows_of.values()) == 0)
     receipt = grid.receipt.leaving_out(ids.index[foreign], f"as of a cohort that {against.name} lacks")
     if near:
         receipt = receipt.noting(near)
-    if len(shared := ids[sum(own.values()) > 1]):
-        table = _only_table(grid, own, shared, stem)
-        own = {table: own[table]}
+    if len(shared := ids[sum(rows_of.values()) > 1]):
+        table = _only_table(grid, rows_of, shared, stem)
+        rows_of = {table: rows_of[table]}
         receipt = receipt.noting(f"read as {table.title}, though another table has {phrases.listing(shared, 3)} too.")
-    for table in own:
-        own[table] |= (cohorts != "") & (cohorts == cohort_id(table.name))
-    own[next(iter(own))] |= (sum(own.values()) == 0) & ~foreign
-    return {table: replace(grid, cells=grid.cells[rows], receipt=receipt) for table, rows in own.items()}
+    for table in rows_of:
+        rows_of[table] |= (cohorts != "") & (cohorts == cohort_id(table.name))
+    rows_of[next(iter(rows_of))] |= (sum(rows_of.values()) == 0) & ~foreign
+    return {table: replace(grid, cells=grid.cells[rows], receipt=receipt) for table, rows in rows_of.items()}
 
 
 def _cohorts(grid: Grid, against: Release) -> pd.Series:
@@ -60,13 +60,13 @@ def _allows(cohorts: pd.Series, table: Table) -> pd.Series:
     return cohorts.isin(["", id]) if (id := cohort_id(table.name)) else pd.Series(True, cohorts.index)
 
 
-def _only_table(grid: Grid, own: dict[Table, pd.Series], shared: pd.Series, stem: str) -> Table:
+def _only_table(grid: Grid, rows_of: dict[Table, pd.Series], shared: pd.Series, stem: str) -> Table:
     """Of tables that share ids, the one that the file is named for, or else the only one that has them all."""
-    is_known = sum(own.values()) > 0
-    named = [table for table in own if f"_{cohort_id(table.name) or table.name}_" in f"_{fold(stem)}_"]
-    fitting = named or [table for table in own if own[table].equals(is_known)]
+    is_known = sum(rows_of.values()) > 0
+    named = [table for table in rows_of if f"_{cohort_id(table.name) or table.name}_" in f"_{fold(stem)}_"]
+    fitting = named or [table for table in rows_of if rows_of[table].equals(is_known)]
     if len(fitting) != 1:
-        titles = phrases.listing((table.title for table in own if own[table][shared.index].any()), joiner="or")
+        titles = phrases.listing((table.title for table in rows_of if rows_of[table][shared.index].any()), joiner="or")
         message = f"{phrases.listing(shared.unique(), 3)} could be among the {titles}. Add a column called cohort."
         raise grid.error(message, int(shared.index[0]))
     return fitting[0]

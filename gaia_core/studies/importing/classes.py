@@ -1,12 +1,14 @@
 """Which values of an outcome mean a response, and which values of an event column mean the event."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import pandas as pd
 
+from gaia_core.errors import setting
+from gaia_core.files.cells import DASHES, value_key
 from gaia_core.files.schema import fold
-from gaia_core.studies.table import value_key
 from gaia_core.text import phrases
 
 YES, NO = ("1", "yes", "y", "true", "t"), ("0", "no", "n", "false", "f")
@@ -19,32 +21,38 @@ class Question:
 
     yes: str
     no: str
-    flags: tuple[str, str]
+    keywords: tuple[str, str]  # the settings that name the values of each
     yes_words: tuple[str, ...]
     no_words: tuple[str, ...]
+
+    @property
+    def flags(self) -> tuple[str, str]:
+        return ("--responder", "--non-responder") if self.yes == "responder" else ("--event-value", "--censored-value")
 
     def plain_meaning(self, value: str) -> bool | None:
         """True or False for a value that speaks for itself."""
         key = value_key(value)
-        word = key if key.startswith("-") or key.endswith(("-", "+")) else fold(key)
+        if code := re.match("([01]):", key):  # cBioPortal's 1:Recurred/Progressed
+            return code[1] == "1"
+        word = key if key.startswith(tuple(DASHES)) or key.endswith(("-", "+")) else fold(key)
         return True if word in self.yes_words else False if word in self.no_words else None
 
 
 RESPONSE = Question(
     "responder",
     "non-responder",
-    ("--responder", "--non-responder"),
+    ("responders", "non_responders"),
     (*YES, "r", "responder", "response", "responded"),
     (*NO, "nr", "non_responder", "nonresponder", "no_response", "non_response", "nonresponse"),
 )
 EVENT = Question(
     "event",
     "censored",
-    ("--event-value", "--censored-value"),
-    (*YES, "event", "dead", "died", "death", "deceased", "progressed", "1_deceased", "1_progression"),
-    (*NO, "censored", "alive", "living", "0_living", "0_censored"),
+    ("events", "censored"),
+    (*YES, "event", "dead", "died", "death", "deceased", "progressed", "progression", "relapsed", "recurred"),
+    (*NO, "censored", "alive", "living", "no_event"),
 )
-MARKER = Question("positive", "negative", ("", ""), (*YES, "positive", "pos"), (*NO, "negative", "neg"))
+MARKER = Question("positive", "negative", ("", ""), (*YES, "positive", "pos", "+"), (*NO, "negative", "neg", *DASHES))
 
 
 @dataclass(frozen=True)
@@ -79,7 +87,7 @@ def classes(question: Question, counts: dict[str, int], yes: Sequence[str], no: 
     if not yes and not no:
         return _by_their_words(question, counts, listed)
     if both := [value for value in yes if value_key(value) in map(value_key, no)]:
-        raise Unsettled(f"{both[0]} is given to both {' and '.join(question.flags)}.")
+        raise Unsettled(f"{both[0]} is given to both {' and '.join(map(setting, question.keywords))}.")
     found = [tuple(value for value in counts if value_key(value) in map(value_key, named)) for named in (yes, no)]
     rest = tuple(value for value in counts if value not in found[0] + found[1])
     absent = [value for value in (*yes, *no) if value_key(value) not in map(value_key, counts)]
@@ -89,7 +97,7 @@ def classes(question: Question, counts: dict[str, int], yes: Sequence[str], no: 
             found[side] = rest
             notices.append(f"{rest[0]}, the only other value, is read as {word}.")
         elif not named and rest:
-            raise Unsettled(f"holds {listed}. Say with {question.flags[side]} which of them mean {word}.")
+            raise Unsettled(f"holds {listed}. Say with {setting(question.keywords[side])} which of them mean {word}.")
         elif named and not found[side]:
             raise Unsettled(f"no patient has {phrases.listing(named, joiner='or')}. The column holds {listed}.")
     return Classes(found[0], found[1], tuple(notices))
@@ -99,7 +107,8 @@ def _by_their_words(question: Question, counts: dict[str, int], listed: str) -> 
     meanings = {value: question.plain_meaning(value) for value in counts if fold(value) not in _UNDECIDED}
     unclear = [value for value, meaning in meanings.items() if meaning is None]
     if unclear or not meanings:
-        how = f"Name the values of each class with {' and '.join(question.flags)}; any others are left out."
+        settings = " and ".join(map(setting, question.keywords))
+        how = f"Name the values of each class with {settings}; any others are left out."
         is_slip = len(unclear) < len(meanings)
         raise Unsettled(f"holds {listed}, which is not plainly yes or no. {how}", unclear[-1] if is_slip else "")
     yes = tuple(value for value, meaning in meanings.items() if meaning)

@@ -10,6 +10,8 @@ import numpy as np
 import pandas as pd
 
 from gaia_core.errors import InputError, Problem
+from gaia_core.files.asking import Answers
+from gaia_core.files.codes import code_texts
 from gaia_core.files.destination import check_folder
 from gaia_core.files.grid import Grid, frame_grid
 from gaia_core.files.source import Source
@@ -19,7 +21,7 @@ from gaia_core.release.merge import with_studies, with_table
 from gaia_core.release.model import Release, is_marked
 from gaia_core.release.study import Study
 from gaia_core.release.writer import write_release
-from gaia_core.studies.importing.choices import Choices, read_as_chosen
+from gaia_core.studies.importing.choices import Choices, Threshold, read_as_chosen
 from gaia_core.studies.importing.figures import reported_figures
 from gaia_core.studies.patients import patients_of
 from gaia_core.studies.table import grid_with
@@ -40,10 +42,17 @@ class Given:
         return cls(grid_with(source, headers), source.sha256)
 
     @classmethod
-    def of(cls, table: TableLike, headers: Sequence[str], name: str, sheet: str = "") -> "Given":
+    def of(
+        cls,
+        table: TableLike,
+        headers: Sequence[str],
+        name: str,
+        sheet: str = "",
+        answers: Mapping[str, object] | None = None,
+    ) -> "Given":
         if isinstance(table, pd.DataFrame):
             return cls(frame_grid(table, name))
-        return cls.of_source(Source.from_path(Path(table).expanduser(), sheet=sheet), headers)
+        return cls.of_source(Source.from_path(Path(table).expanduser(), sheet=sheet, answers=answers), headers)
 
 
 def study_release(
@@ -82,14 +91,22 @@ def study(
     id: str = "",
     name: str = "",
     lower_is_better: str | Sequence[str] = (),
-    thresholds: Mapping[str, float] | None = None,
+    thresholds: Mapping[str, Threshold | Sequence[Threshold]] | None = None,
+    titles: Mapping[str, str] | None = None,
     probabilities: str | Sequence[str] = (),
     groups: str | Sequence[str] = (),
     time: str = "",
     event: str = "",
     events: object = (),
     censored: object = (),
+    follow_up: str = "",
+    adjust: str | Sequence[str] = (),
+    arm: str = "",
+    control: object = "",
+    treated: object = "",
+    keep: str | Sequence[str] = (),
     missing: object = (),
+    answers: Mapping[str, object] | None = None,
     reported: TableLike | None = None,
     sheet: str = "",
     simulated: bool = False,
@@ -101,13 +118,21 @@ def study(
     Args:
         scores: The columns that claim to predict the outcome. Higher means response, or longer survival, except for
             those in `lower_is_better`. Those in `probabilities` get a Brier score, and those in `thresholds` calls.
+        thresholds: By score, the value at or beyond which it calls a responder, such as 10 or "1%". With several, the
+            column is a score for each.
+        titles: By score, what to call it on screen.
         outcome: A column of yes or no, of a measurement, or of classes that `responders` and `non_responders` name.
         id: The column of patients' ids. Without one, patients are numbered.
         name: What the study's claim ids start with: by default the file's name, or "study".
         groups: Columns to split the patients by.
         time: A time to an event. `event` is the column that says whether it was seen: yes or no, or else the values
             in `events` and `censored`.
-        missing: More values that mean no value, such as -999, in any of these columns but the id.
+        follow_up: A second column of times, for the class of patients who have none in `time`.
+        adjust: Covariates to adjust each score for. Text is a category.
+        arm: The column of treatments. `control` is one of its values, and `treated` another if there are more.
+        keep: Columns to store although they have no role. No others are.
+        missing: Codes for no value, such as -999 in any of these columns but the id, or `{"model": 99}` in one.
+        answers: The answers to questions about the table, as the `InputError` that asks each one gives them.
         reported: A table of `claim`, `value` and optionally `n`. Give values as text, to keep their precision.
         sheet: The sheet of a workbook.
         simulated: Marks the rows as made up.
@@ -135,10 +160,18 @@ def study(
         event=str(event),
         events=_texts(events),
         censored=_texts(censored),
-        missing=_texts(missing),
+        missing=code_texts(missing),
+        follow_up=str(follow_up),
+        adjust=_texts(adjust),
+        arm=str(arm),
+        control=str(control),
+        treated=str(treated),
+        keep=_texts(keep),
+        titles=dict(titles or {}),
+        answers=Answers.of(answers).by_key,
     )
-    given = Given.of(table, choices.columns, "the table", sheet)
-    figures = None if reported is None else Given.of(reported, ["claim", "value"], "the reported figures")
+    given = Given.of(table, choices.columns, "the table", sheet, answers)
+    figures = None if reported is None else Given.of(reported, ["claim", "value"], "the reported figures", "", answers)
     release = study_release(given, choices, figures, add_to, simulated)
     if folder:
         release = replace(release, manifest=replace(release.manifest, name=folder.resolve().name))

@@ -2,12 +2,12 @@
 
 import re
 
+from gaia_core.files.cells import value_key
 from gaia_core.files.columns import read_column
 from gaia_core.files.grid import Grid
 from gaia_core.files.schema import Column, fold
 from gaia_core.studies.importing.choices import Choices, is_measurement
 from gaia_core.studies.importing.classes import EVENT, NO, RESPONSE, YES, Question, tally
-from gaia_core.studies.table import value_key
 
 MOST_SUBGROUPS = 30
 MOST_PROPOSED = 30  # scores, or groups

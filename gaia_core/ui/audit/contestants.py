@@ -53,8 +53,8 @@ def choose(view: View) -> tuple[View, Release | None, View | None]:
 
 
 def _upload(a: View) -> None:
-    def take(source: Source, id_column: str | None = None, prediction_column: str | None = None) -> None:
-        release = read_predictions(source, a.release, id_column=id_column, prediction_column=prediction_column)
+    def take(source: Source) -> None:
+        release = read_predictions(source, a.release)
         require_alike(a.release, release)
         params.put(a=a.key, b=releases.add_upload(with_baselines(release, a.release), a.key), target=None)
 
@@ -88,20 +88,20 @@ def invitation(a: View) -> None:
         page.link("study", "Compare the scores within this study", page.PAGES["study"].icon)
 
 
-def about(shown: View, a: View, b: Release, own: View | None) -> None:
+def about(shown: View, a: View, b: Release, upload: View | None) -> None:
     """The marks that the top of the page has not given, and how B was read."""
     for side, release in (("A", a.release), ("B", b)):
         page.say_marks([mark for mark in release.marks if mark not in shown.release.marks], f"{side}: ")
-    reading.receipts(b.receipts if own else (), b.notices)
+    reading.receipts(b.receipts if upload else (), b.notices)
     if b is a.release:
         show.alert("A and B are the same release.")
 
 
-def onward(own: View) -> None:
+def onward(upload: View) -> None:
     """Links to the pages that have something to show of the reader's own model."""
     pages = {name: item for name, item in page.PAGES.items() if item.section == "Evidence"}
-    names = ["home", "claim", *(name for name, item in pages.items() if item.has_rows(own.release))]
+    names = ["home", "claim", *(name for name, item in pages.items() if item.has_rows(upload.release))]
     with st.container(horizontal=True, vertical_alignment="center", gap="small", key="own_model"):
-        st.html(Markup("<b>See {} on its own:</b>").format(own.release.name), width="content")
+        st.html(Markup("<b>See {} on its upload:</b>").format(upload.release.name), width="content")
         for name in names:
-            page.link(name, icon=page.PAGES[name].icon, release=own.key)
+            page.link(name, icon=page.PAGES[name].icon, release=upload.key)

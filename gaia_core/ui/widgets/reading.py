@@ -1,13 +1,15 @@
 """Taking a visitor's file, and showing what came of it: its receipt, or all that is wrong with it."""
 
-from collections.abc import Callable, Iterable, Sequence
-from inspect import signature
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import TypeVar
 
 import pandas as pd
 import streamlit as st
 
-from gaia_core.errors import Ambiguous, InputError
+from gaia_core.errors import InputError, Question, reworded
 from gaia_core.features import LABELS
+from gaia_core.files.asking import Answers
 from gaia_core.files.receipt import Receipt
 from gaia_core.files.source import MAX_BYTES, MB, Source
 from gaia_core.text import phrases
@@ -16,67 +18,92 @@ from gaia_core.ui.widgets import show, tables
 
 MOST_LISTED = 10  # problems or notices on screen
 MOST_RECEIPTS = 40
+T = TypeVar("T")
+
+
+def with_labels(text: object, labels: Mapping[str, str] | None = None) -> str:
+    """A message of the core, with each setting in it named as its control is. `labels` has those, by keyword."""
+    return reworded(str(text), lambda keyword, _: f"“{(labels or {}).get(keyword) or phrases.label(keyword)}”")
 
 
 def _first(lines: Sequence[object]) -> str:
     more = [f"… and {len(lines) - MOST_LISTED:,} more."] if len(lines) > MOST_LISTED else []
-    return "\n".join([*map(str, lines[:MOST_LISTED]), *more])
+    return "\n".join([*map(with_labels, lines[:MOST_LISTED]), *more])
 
 
-def refusal(error: InputError, name: str = "errors") -> None:
+def refusal(error: InputError, name: str = "errors", labels: Mapping[str, str] | None = None) -> None:
     """The first problems, and a download of them all under this `name`."""
-    show.alert(_first(error.problems), "error")
-    if len(error.problems) > 1 or error.problems[0].line:
-        cells = [(item.file, item.line, item.column, item.message) for item in error.problems]
+    problems = [replace(problem, message=with_labels(problem.message, labels)) for problem in error.problems]
+    show.alert(_first(problems), "error")
+    if len(problems) > 1 or problems[0].line:
+        cells = [(item.file, item.line, item.column, item.message) for item in problems]
         rows = pd.DataFrame(cells, columns=["file", "line", "column", "problem"]).astype({"line": "Int64"})
         tables.download(rows, name, label=f"Download {phrases.count(len(rows), 'error')}")
 
 
-def ask(error: Ambiguous, key: str, settle: Callable[[str], None]) -> None:
-    """Name the readings that fit, and offer them in place of the last sentence, which is for a command's user."""
-    key = f"{key}_{error.setting}"
-    show.alert(f"{str(error).rpartition('. ')[0] or str(error).rstrip('.')}.", "error")
-    st.selectbox(
-        phrases.label(error.setting),
-        error.options,
-        None,
-        key=key,
-        placeholder="Choose which is meant",
-        on_change=lambda: settle(st.session_state[key]),
-    )
+def ask(question: Question, key: str, settle: Callable[[str], None] | None = None) -> str | None:
+    """A question as a control. Gives the answer once one is chosen, and calls `settle` with it as it is."""
+    key = f"{key}_{question.key}"
+    meanings = {option.answer: option.meaning or option.answer for option in question.options}
+    with st.container(border=True):
+        show.say(with_labels(question.cause))
+        return st.radio(
+            "Which is meant?",
+            meanings,
+            None,
+            lambda answer: markdown(meanings[answer]),
+            key,
+            on_change=(lambda: settle(st.session_state[key])) if settle else None,
+            persist_state="session",
+        )
 
 
-def one_file(label: str, key: str, take: Callable[..., None]) -> None:
-    """An upload box whose file goes to `take(source)`, and is emptied once that succeeds.
+def asking(key: str, read: Callable[[dict[str, str]], T]) -> T | None:
+    """What `read(answers)` gives, below a control for each question that it raises. None while one is open.
 
-    An `InputError` is shown. Where two readings fit, the visitor picks one: `take` gets a sheet in the source, and
-    any other choice as a keyword argument.
+    It is called again for each question, so it should remember what is slow. Any other `InputError` is raised.
+    """
+    answers: dict[str, str] = {}
+    while True:
+        try:
+            return read(dict(answers))
+        except Question as question:
+            if question.key in answers:  # the same key, about another file
+                raise InputError(question.cause) from question
+            if (answer := ask(question, key)) is None:
+                return None
+            answers[question.key] = answer
+
+
+def one_file(label: str, key: str, take: Callable[[Source], None]) -> None:
+    """An upload box whose file goes to `take`, and is emptied once that succeeds.
+
+    An `InputError` is shown. A question is asked, and `take` then gets the source with its answers.
     """
     turn, state = st.session_state.get(f"{key}_turn", 0), st.session_state
     box = f"{key}_{turn}" if turn else key
 
-    def attempt(**settled: str) -> None:
-        state[f"{key}_error"], state[f"{key}_settled"] = None, settled
+    def attempt(answers: dict[str, str]) -> None:
+        state[f"{key}_error"], state[f"{key}_answers"] = None, answers
         try:
             if file := state[box]:
-                choices = {name: choice for name, choice in settled.items() if name != "sheet"}
-                take(Source(file.name, file.getvalue(), settled.get("sheet", "")), **choices)
+                take(Source(file.name, file.getvalue(), answers=Answers(answers)))
                 state[f"{key}_turn"] = turn + 1
         except InputError as error:
             state[f"{key}_error"] = error.with_traceback(None)
 
-    file = st.file_uploader(label, key=box, on_change=attempt, max_upload_size=MAX_BYTES // MB)
+    file = st.file_uploader(label, key=box, on_change=attempt, args=({},), max_upload_size=MAX_BYTES // MB)
     if not (file and (error := state.get(f"{key}_error"))):
         return
-    if isinstance(error, Ambiguous) and error.options and error.setting in ("sheet", *signature(take).parameters):
-        ask(error, box, lambda choice: attempt(**state[f"{key}_settled"] | {error.setting: choice}))
+    if isinstance(error, Question):
+        ask(error, f"{box}_{file.file_id}", lambda answer: attempt(state[f"{key}_answers"] | {error.key: answer}))
     else:
         refusal(error, f"{key}_errors")
 
 
-def notices(texts: Iterable[str]) -> None:
+def notices(texts: Iterable[str], labels: Mapping[str, str] | None = None) -> None:
     """What was unusual in a file, which is shown unasked."""
-    texts = list(dict.fromkeys(texts))
+    texts = [with_labels(text, labels) for text in dict.fromkeys(texts)]
     show.alert(_first(texts), "warning")
     if len(texts) > MOST_LISTED:
         with st.expander(f"All {len(texts):,} notices"):
