@@ -107,11 +107,11 @@ def main() -> int:
         call("with_scanpy", small, theirs)  # fills numba's cache, so that scanpy is not timed compiling
         pairs = [(measure(*prior, large), call("with_scanpy", large, theirs)) for _ in range(options.repeats)]
         difference = largest_difference(ours, theirs)
-    peak = max(own.peak_mb for own, _ in pairs)
+    peak = max(ours.peak_mb for ours, _ in pairs)
     print(f"{options.cells:,} simulated cells, {GENES:,} genes, {DETECTED} detected a cell, one process")
-    for own, other in pairs:
+    for ours, other in pairs:
         print(
-            f"prior {own.seconds:.1f} s, {own.peak_mb:,.0f} MB; scanpy {other.seconds:.1f} s, {other.peak_mb:,.0f} MB"
+            f"prior {ours.seconds:.1f} s, {ours.peak_mb:,.0f} MB; scanpy {other.seconds:.1f} s, {other.peak_mb:,.0f} MB"
         )
     results = [
         ("Peak memory, MB", peak, MOST_MB),

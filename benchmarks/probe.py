@@ -21,7 +21,8 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from benchmarks import probe_reference as reference
-from gaia_core.embeddings.fit import features, folds, metrics, protocol, resamples
+from gaia_core.embeddings.fit import features, folds, metrics, protocol
+from gaia_core.embeddings.fit.intervals import patient_counts
 from gaia_core.embeddings.fit.protocol import Fold
 from gaia_core.embeddings.fit.task_types import CLASSIFICATION, REGRESSION
 
@@ -89,7 +90,7 @@ def measure_pairs(fold: Fold) -> Outcome:
     def probe() -> float:
         design = CLASSIFICATION.design(y, subjects, (np.array([fold.held_out, ~fold.held_out]),))
         predictions = map(protocol.predict, CLASSIFICATION.folds(vectors, design))
-        return design.scores(metrics.auroc, predictions, resamples.patient_counts("", subjects)).mean
+        return design.scores(metrics.auroc, predictions, patient_counts("", subjects)).mean
 
     ours, value = timed(probe)
     theirs, _ = timed(partial(reference.leave_pair_out, vectors, y, subjects, tight=False))

@@ -6,8 +6,9 @@ from functools import partial
 
 import numpy as np
 
-from gaia_core.embeddings.fit import features, folds, protocol, resamples
-from gaia_core.embeddings.fit.designs import Design, Scores
+from gaia_core.embeddings.fit import features, folds, protocol
+from gaia_core.embeddings.fit.designs import Design, TaskScores
+from gaia_core.embeddings.fit.intervals import patient_counts
 from gaia_core.embeddings.fit.task_types import CLASSIFICATION, REGRESSION, TaskType, find_task_type
 
 FOLDS, REPEATS = 5, 3  # as `suite add` makes them
@@ -63,7 +64,7 @@ class Cohort:
     knowable: np.ndarray
     counts: np.ndarray
 
-    def model(self, signal: float, dimensions: int, random: np.random.Generator) -> Scores:
+    def model(self, signal: float, dimensions: int, random: np.random.Generator) -> TaskScores:
         """The score of vectors that are noise of their own, with `signal` times what can be known added to it."""
         vectors = random.normal(size=(len(self.knowable), dimensions))
         vectors[:, : self.knowable.shape[1]] += signal * self.knowable
@@ -84,5 +85,5 @@ def new_cohort(scenario: Scenario, patients: int, random: np.random.Generator) -
         frozen: tuple[np.ndarray, ...] = (held_out(round(1 / TEST_SHARE))[:1],)
     else:
         frozen = tuple(held_out(min(FOLDS, most)) for _ in range(REPEATS))
-    counts = resamples.patient_counts(str(random.integers(2**62)), subjects)
+    counts = patient_counts(str(random.integers(2**62)), subjects)
     return Cohort(scenario.kind, scenario.kind.design(y, subjects, frozen), knowable, counts)

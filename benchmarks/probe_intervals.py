@@ -52,8 +52,18 @@ def measure(scenario: Scenario, patients: int, cohorts: int, dimensions: int = 1
     for _ in range(cohorts):
         cohort = new_cohort(scenario, patients, random)
         scored = [[cohort.model(signal, dimensions, random) for _ in range(MODELS)] for signal in SIGNALS.values()]
-        widened.append([[Estimate.of(one.mean, one.resampled, cohort.design) for one in own] for own in scored])
-        plain.append([[Estimate(one.mean, one.resampled - one.mean) for one in own] for own in scored])
+        widened.append(
+            [
+                [Estimate.of(one.mean, one.resampled, cohort.design) for one in estimates_of_kind]
+                for estimates_of_kind in scored
+            ]
+        )
+        plain.append(
+            [
+                [Estimate(one.mean, one.resampled - one.mean) for one in estimates_of_kind]
+                for estimates_of_kind in scored
+            ]
+        )
     return Rates.of(widened), Rates.of(plain)
 
 

@@ -128,10 +128,10 @@ def _on_cluster(
 
 def _check_installed(client: Any, address: str) -> None:
     """Dask's scheduler unpickles the work, so it needs the package as much as the workers do."""
-    found = {f"scheduler at {address}": client.run_on_scheduler(find_spec, __package__)}
+    specs = {f"scheduler at {address}": client.run_on_scheduler(find_spec, __package__)}
     workers = client.run(find_spec, __package__, on_error="ignore")
-    found |= {f"worker at {worker}": spec for worker, spec in workers.items()}
-    if lacking := [name for name, spec in found.items() if spec is None]:
+    specs |= {f"worker at {worker}": spec for worker, spec in workers.items()}
+    if lacking := [name for name, spec in specs.items() if spec is None]:
         raise InputError(f"The Dask {lacking[0]} does not have gaia-explorer installed. {_SAME_CODE}")
 
 

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from gaia_core.embeddings.benchmark import Benchmark
     from gaia_core.embeddings.boards.stale import Rerun
     from gaia_core.embeddings.boards.view import BoardView
-    from gaia_core.embeddings.submissions.store import Score
+    from gaia_core.embeddings.submissions.store import StoredScore
 
 
 def command(
@@ -40,8 +40,9 @@ def command(
 ) -> None:
     """Print a leaderboard of the embedding benchmark, or write it as a report."""
     from gaia_core.embeddings import benchmark
-    from gaia_core.embeddings.boards import ranking, records
+    from gaia_core.embeddings.boards import ranking
     from gaia_core.embeddings.boards.catalog import find_board, list_boards
+    from gaia_core.embeddings.boards.tables import board_record
     from gaia_core.embeddings.boards.view import find_order, view_board
     from gaia_core.embeddings.submissions import store
 
@@ -70,11 +71,11 @@ def command(
     stale = say_stale(opened, scores, suite, tasks, results)
     if as_json:
         about = {"boards": list(boards), "simulated": opened.suite.simulated, "blind": opened.suite.blind}
-        print_json(records.board_record(view) | about | {"stale": list(map(asdict, stale))})
+        print_json(board_record(view) | about | {"stale": list(map(asdict, stale))})
 
 
 def say_stale(
-    opened: "Benchmark", scores: "list[Score]", suite: str, tasks: Path | None, results: Path | None
+    opened: "Benchmark", scores: "list[StoredScore]", suite: str, tasks: Path | None, results: Path | None
 ) -> "list[Rerun]":
     """Tell the host what to run again, in the words in which they named the suite and its files."""
     from gaia_core.embeddings.boards.stale import reruns
@@ -82,10 +83,10 @@ def say_stale(
 
     options = [f"--{flag}={path}" for flag, path in (("tasks", tasks), ("results", results)) if path]
     refilled = {*BASELINES, *opened.built_in.entries} if opened.built_in else set()  # these are scored again unasked
-    found = reruns(opened.suite, (score for score in scores if score.submitter not in refilled), suite, options)
-    for rerun in found:
+    commands = reruns(opened.suite, (score for score in scores if score.submitter not in refilled), suite, options)
+    for rerun in commands:
         say(str(rerun), error=True)
-    return found
+    return commands
 
 
 def _give_key(opened: "Benchmark", model: str, as_json: bool) -> None:

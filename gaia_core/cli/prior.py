@@ -42,8 +42,8 @@ def command(
     from gaia_core.files.job_outputs import check_output
     from gaia_core.files.spreadsheet import to_csv
     from gaia_core.priors.build import build_priors
-    from gaia_core.priors.result import check_priors_path
-    from gaia_core.priors.where import parse
+    from gaia_core.priors.census import conditions_from_flags
+    from gaia_core.priors.table import check_priors_path
 
     check_priors_path(output, files)
     if groups:
@@ -61,7 +61,7 @@ def command(
             target_sum=target_sum,
             scale=scale,
             only=only or (),
-            where=parse(where or ()),
+            where=conditions_from_flags(where or ()),
             min_cells=min_cells,
             jobs=jobs,
             scheduler=scheduler,
@@ -71,9 +71,9 @@ def command(
     if groups:
         write_bytes(groups, to_csv(priors.groups.assign(**({"simulated": "yes"} if priors.simulated else {}))))
     say_read(priors.receipts, verbose, priors.notices)
-    made, genes = priors.deltas.shape
+    prior_count, genes = priors.deltas.shape
     say(
-        f"Wrote {phrases.count(made, 'prior')} of {phrases.count(genes, 'gene')} to {output}, "
+        f"Wrote {phrases.count(prior_count, 'prior')} of {phrases.count(genes, 'gene')} to {output}, "
         f"on the scale {priors.scale}."
     )
     if priors.simulated:

@@ -113,8 +113,8 @@ def _print_check(card: "Scorecard") -> None:
 
 
 def _print_scores(card: "Scorecard") -> None:
+    from gaia_core.embeddings.built_in import EXAMPLE
     from gaia_core.embeddings.fit.task_types import metric_name
-    from gaia_core.embeddings.suite.built_in import EXAMPLE
 
     joined = {task.task_id: task for task in card.with_genes.scored} if card.with_genes else {}
     headers = ["Task", "Status", "Metric", "Score", "95% interval"]

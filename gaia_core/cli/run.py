@@ -11,7 +11,7 @@ from gaia_core.errors import MOST_SHOWN
 from gaia_core.text import phrases
 
 if TYPE_CHECKING:
-    from gaia_core.runner.tasks import LevelName
+    from gaia_core.runner.levels import LevelName
 
 group = typer.Typer(
     help="Score your own model. Exits with 1 if any case failed; the same command again goes on where it stopped.",
@@ -94,11 +94,11 @@ def _run(level: "LevelName", output: Path, verbose: bool, **options: Any) -> Non
     from gaia_core.runner.cases import ERROR
     from gaia_core.runner.run import run_model
 
-    given = {name: value for name, value in options.items() if value is not None}
+    arguments = {name: value for name, value in options.items() if value is not None}
     try:
         with progress("Cases") as update:
             on_read = partial(say_read, verbose=verbose)
-            run = run_model(level, output=output, progress=update, log=say, on_read=on_read, **given)
+            run = run_model(level, output=output, progress=update, log=say, on_read=on_read, **arguments)
     except KeyboardInterrupt:
         say("Stopped. The same command goes on from the finished cases.", error=True)
         raise typer.Exit(130) from None

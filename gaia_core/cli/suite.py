@@ -51,11 +51,11 @@ def add(
     verbose: VerboseOption = False,
 ) -> None:
     """Turn an expression matrix and a label table into a task."""
-    from gaia_core.embeddings.suite.authoring import add_task
-    from gaia_core.embeddings.suite.built_in import find_built_in
-    from gaia_core.embeddings.suite.recipe import Recipe
+    from gaia_core.embeddings.authoring.add import add_task
+    from gaia_core.embeddings.authoring.options import TaskOptions
+    from gaia_core.embeddings.built_in import find_built_in
 
-    recipe = Recipe(
+    options = TaskOptions(
         *(title, family, area, modality, task_type, disease, tissue, source, normalization),
         *(label_column, sample_column, subject_column, split_column),
         test_values=tuple(test or ()),
@@ -69,7 +69,7 @@ def add(
         genes=genes,
         drop=tuple(drop or ()),
     )
-    added = add_task(suite, expression, labels, recipe)
+    added = add_task(suite, expression, labels, options)
     say_read(added.receipts, verbose)
     size = f"{phrases.count(len(added.labels.samples), 'sample')} of {phrases.count(added.labels.patients, 'patient')}"
     say(f"Added {added.task_id} on dataset {added.dataset_id}: {size}. {added.design.words}.")
@@ -127,11 +127,11 @@ def baselines(
         cards, problems = score_baselines(opened, jobs=jobs, scheduler=scheduler, progress=update)
     rows = [
         (
-            own[0].task_id,
-            metric_name(own[0].metric),
-            *(one.status if one.score is None else phrases.number(one.score) for one in own),
+            task_results[0].task_id,
+            metric_name(task_results[0].metric),
+            *(one.status if one.score is None else phrases.number(one.score) for one in task_results),
         )
-        for own in zip(*(card.tasks for card in cards.values()), strict=True)
+        for task_results in zip(*(card.tasks for card in cards.values()), strict=True)
     ]
     print_table(("Task", "Metric", *cards), rows)
     if note := caveat(opened):
@@ -149,7 +149,7 @@ def export(
     verbose: VerboseOption = False,
 ) -> None:
     """Write the part that submitters may have: expression and opaque ids, with no labels, tasks or provenance."""
-    from gaia_core.embeddings.suite.built_in import suite_folder
+    from gaia_core.embeddings.built_in import suite_folder
     from gaia_core.embeddings.suite.export import export_public
     from gaia_core.embeddings.suite.folder import read_suite
 

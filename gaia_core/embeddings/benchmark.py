@@ -6,15 +6,15 @@ from os import PathLike
 from pathlib import Path
 
 from gaia_core.embeddings.boards.ranking import is_current
+from gaia_core.embeddings.built_in import BuiltInSuite, find_built_in, suite_folder
 from gaia_core.embeddings.submissions import baselines, names, scoring, store
 from gaia_core.embeddings.submissions.scorecard import Scorecard
-from gaia_core.embeddings.submissions.scoring import Progress
 from gaia_core.embeddings.submissions.vectors import Submission, read_submission
-from gaia_core.embeddings.suite.built_in import BuiltInSuite, find_built_in, suite_folder
 from gaia_core.embeddings.suite.folder import Suite, read_suite
 from gaia_core.errors import Problem
 from gaia_core.files import matrix
 from gaia_core.files.source import Source
+from gaia_core.progress import Progress
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from gaia_core.embeddings.benchmark import Benchmark
 from gaia_core.embeddings.submissions import names, scoring, store
 from gaia_core.embeddings.submissions.scorecard import Scorecard
-from gaia_core.embeddings.submissions.scoring import Progress
 from gaia_core.embeddings.submissions.vectors import Submission, read_submission
 from gaia_core.embeddings.suite.folder import Suite
 from gaia_core.errors import Problem
 from gaia_core.files.receipt import Receipt
 from gaia_core.files.source import Source
+from gaia_core.progress import Progress
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class DatasetCheck:
 
 
 @dataclass(frozen=True)
-class Checked:
+class CheckedUpload:
     """A check is free, so it speaks of datasets and never of single tasks: that would tell which cohort one is."""
 
     file: str
@@ -35,7 +35,7 @@ class Checked:
 
 
 @dataclass(frozen=True)
-class Scored:
+class ScoredUpload:
     """`key` is the name's new secret, if this was its first upload. It is stored nowhere."""
 
     model: str
@@ -47,7 +47,7 @@ class Scored:
         return _usable(self.card)
 
 
-def check(suite: Suite, source: Source, modality: str | None = None) -> Checked:
+def check(suite: Suite, source: Source, modality: str | None = None) -> CheckedUpload:
     """Find what is wrong with a file. Nothing is fitted, stored or counted."""
     return _checked(suite, read_submission(source), modality)
 
@@ -61,7 +61,7 @@ def upload(
     modality: str | None = None,
     most: int | None = None,
     progress: Progress | None = None,
-) -> Scored | Checked:
+) -> ScoredUpload | CheckedUpload:
     """Score a file and store its scores. One that can enter no task is only checked. `most` is the host's cap.
 
     The name and the cap are checked before the work and again as it is stored. Whoever loses a race gets no scores.
@@ -72,10 +72,10 @@ def upload(
     card = scoring.score(benchmark.suite, submission, modality=modality, progress=progress)
     if not card.scored:
         return _checked(benchmark.suite, submission, modality)
-    return Scored(name, card, store.record(benchmark.results, benchmark.suite, name, card, "upload", most, key))
+    return ScoredUpload(name, card, store.record(benchmark.results, benchmark.suite, name, card, "upload", most, key))
 
 
-def _checked(suite: Suite, submission: Submission, modality: str | None) -> Checked:
+def _checked(suite: Suite, submission: Submission, modality: str | None) -> CheckedUpload:
     card = scoring.check(suite, submission, modality)
     spoiled = {suite.tasks[result.task_id].dataset_id for result in card.tasks if result.status == "invalid"}
     datasets = []
@@ -86,7 +86,7 @@ def _checked(suite: Suite, submission: Submission, modality: str | None) -> Chec
         else:
             status = "Not in the file" if vectors is None else "Ready"
         datasets.append(DatasetCheck(name, status, None if vectors is None else vectors.shape))
-    return Checked(submission.name, tuple(datasets), card.problems, card.receipt, len(card.ready), _usable(card))
+    return CheckedUpload(submission.name, tuple(datasets), card.problems, card.receipt, len(card.ready), _usable(card))
 
 
 def _usable(card: Scorecard) -> int:

@@ -14,8 +14,7 @@ from gaia_core.errors import InputError
 from gaia_core.files.reader import read_frame, read_table
 from gaia_core.files.source import Source
 from gaia_core.priors import doses, genes
-from gaia_core.priors.result import DrugPriors, find_drug
-from gaia_core.priors.table import PRIOR, complete
+from gaia_core.priors.table import PRIOR, DrugPriors, complete, find_drug
 from gaia_core.release.model import is_marked
 from gaia_core.text import phrases
 
@@ -74,11 +73,11 @@ def _one_prior(
         rows = complete(data)
         rows = rows.iloc[find_drug(rows["drug"], drug)]
     offered = list(rows["dose"].unique())
-    found = offered if dose is None else doses.matching(offered, dose)
-    if len(found) == 1:
-        return rows[rows["dose"] == found[0]]
-    if dose is not None and found:
-        raise InputError(f"{drug} has several priors at {dose}. Choose {phrases.listing(found, 12, 'or')}.")
+    matches = offered if dose is None else doses.matching(offered, dose)
+    if len(matches) == 1:
+        return rows[rows["dose"] == matches[0]]
+    if dose is not None and matches:
+        raise InputError(f"{drug} has several priors at {dose}. Choose {phrases.listing(matches, 12, 'or')}.")
     choices = phrases.listing(map(doses.in_words, offered), 12, "or")
     advice = f"Choose a dose of {choices}." if any(offered) else "Its prior has no doses."
     raise InputError(f"{drug} has {'several doses' if dose is None else f'no dose of {dose}'}. {advice}")

@@ -10,13 +10,11 @@ import pandas as pd
 
 from gaia_core.errors import InputError, Problem
 from gaia_core.parallel import run_all
-from gaia_core.priors.census import Selection, Survey, census, survey
+from gaia_core.priors.census import CellSelection, FileSurvey, census, conditions_from_mapping, survey
 from gaia_core.priors.genes import positions
 from gaia_core.priors.plan import Plan, left_out, make_plan
-from gaia_core.priors.result import DrugPriors
-from gaia_core.priors.sums import Span, sum_span
-from gaia_core.priors.table import log_scale
-from gaia_core.priors.where import conditions
+from gaia_core.priors.sums import CellRange, sum_range
+from gaia_core.priors.table import DrugPriors, log_scale
 from gaia_core.text import phrases
 
 MAX_SUMS = 1_000_000_000  # (priors + vehicle groups) × genes, at 8 bytes each
@@ -55,7 +53,7 @@ def build_priors(
     roles = {"drug": drug_column, "cell_line": cell_line_column, "plate": plate_column}
     if dose_column:
         roles["dose"] = dose_column
-    selection = Selection(roles, vehicle, conditions(where))
+    selection = CellSelection(roles, vehicle, conditions_from_mapping(where))
     scale = " ".join((scale or "").split())
     if not 0 < target_sum < math.inf:
         raise InputError(f"The target sum must be a number above zero, not {target_sum:g}.")
@@ -66,15 +64,15 @@ def build_priors(
     genes, places = _gene_places(surveys, plan)
 
     work = [
-        (file, Span(found.path, layer, selection.columns, start, stop, routes, None if scale else target_sum))
-        for file, found in enumerate(surveys)
+        (file, CellRange(surveyed.path, layer, selection.columns, start, stop, routes, None if scale else target_sum))
+        for file, surveyed in enumerate(surveys)
         if (routes := plan.routes_in(file))
-        for start, stop in found.spans
+        for start, stop in surveyed.spans
     ]
     sums, empty = np.zeros((plan.sums, len(genes))), 0
     report, done, total = progress or (lambda *_: None), 0, sum(span.stop - span.start for _, span in work)
     report(done, total)
-    parts = run_all(sum_span, [span for _, span in work], jobs=jobs, scheduler=scheduler)
+    parts = run_all(sum_range, [span for _, span in work], jobs=jobs, scheduler=scheduler)
     for (file, span), part in zip(work, parts, strict=True):
         for row, values in zip(part.rows, part.values, strict=True):
             sums[row, places[file]] += values
@@ -83,7 +81,7 @@ def build_priors(
 
     deltas = pd.DataFrame(_differences(sums, plan, places), plan.priors, genes, copy=False)
     notices = (*filtered, *left_out(plan.groups), *_doubts(counts, empty), *_gene_doubts(genes, places))
-    receipts = tuple(found.receipt for found in surveys)
+    receipts = tuple(surveyed.receipt for surveyed in surveys)
     return DrugPriors(deltas, plan.groups, scale or log_scale(target_sum), simulated, notices, receipts)
 
 
@@ -97,22 +95,22 @@ def _paths(files: Sequence[str | os.PathLike[str]]) -> list[Path]:
     return paths
 
 
-def _simulated(surveys: Sequence[Survey]) -> bool:
-    marked = [found for found in surveys if found.simulated]
+def _simulated(surveys: Sequence[FileSurvey]) -> bool:
+    marked = [surveyed for surveyed in surveys if surveyed.simulated]
     if 0 < len(marked) < len(surveys):
         raise InputError(Problem("is simulated, and is never mixed with real cells.", marked[0].path.name))
     return bool(marked)
 
 
-def _gene_places(surveys: Sequence[Survey], plan: Plan) -> tuple[pd.Index, list[np.ndarray]]:
+def _gene_places(surveys: Sequence[FileSurvey], plan: Plan) -> tuple[pd.Index, list[np.ndarray]]:
     """Every file's genes in one list, and where in it each file's columns belong. A gene keeps its first spelling."""
     genes, places = pd.Index([], dtype=object), []
-    for found in surveys:
-        own = pd.Index(found.genes)
-        place = positions(genes, own)
+    for surveyed in surveys:
+        file_genes = pd.Index(surveyed.genes)
+        place = positions(genes, file_genes)
         is_new = place < 0
         place[is_new] = np.arange(is_new.sum()) + len(genes)
-        genes = genes.append(own[is_new])
+        genes = genes.append(file_genes[is_new])
         places.append(place)
     if plan.sums * len(genes) > MAX_SUMS:
         raise InputError(

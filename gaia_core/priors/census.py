@@ -1,19 +1,19 @@
-"""The first pass, over labels only: which cells there are, and in which files."""
+"""The first pass, over labels only: which cells there are, in which files, and which of them `--where` keeps."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from gaia_core.errors import InputError
+from gaia_core.errors import InputError, Problem
 from gaia_core.files.cells import is_missing
 from gaia_core.files.receipt import Receipt
-from gaia_core.priors import doses, where
-from gaia_core.priors.h5ad import Labels, open_cells
-from gaia_core.priors.shares import LABELS
+from gaia_core.priors import doses
+from gaia_core.priors.formula import LABELS
+from gaia_core.priors.h5ad import CellLabels, open_cells
 from gaia_core.text import phrases
 
 SPAN_CELLS = 100_000
@@ -22,15 +22,16 @@ _TAHOE_HINTS = {  # by a column of Tahoe-100M: what it means that a build makes 
     "pass_filter": "Cells are kept whatever their pass_filter. --where pass_filter=full keeps the best.",
     "drugname_drugconc": "Doses are pooled. --dose-column drugname_drugconc keeps them apart.",
 }
+Conditions = dict[str, list[str]]  # a cell is kept if, in every column, it has one of the values
 
 
 @dataclass(frozen=True)
-class Selection:
+class CellSelection:
     """The columns of `obs` that a build reads, and the cells that it keeps."""
 
     roles: dict[str, str]  # by drug, cell_line, plate and perhaps dose
     vehicle: str
-    conditions: where.Conditions
+    conditions: Conditions
 
     @property
     def columns(self) -> tuple[str, ...]:
@@ -39,24 +40,24 @@ class Selection:
 
 
 @dataclass(frozen=True)
-class Survey:
+class FileSurvey:
     """What one file holds. Its `spans` do not depend on the number of workers, so neither does the result."""
 
     path: Path
     genes: list[str]
     spans: list[tuple[int, int]]
-    counts: Counter[Labels]
+    counts: Counter[CellLabels]
     simulated: bool
     receipt: Receipt
 
 
-def survey(path: Path, layer: str | None, selection: Selection, gene_column: str | None) -> Survey:
+def survey(path: Path, layer: str | None, selection: CellSelection, gene_column: str | None) -> FileSurvey:
     """Count a file's cells by their labels."""
     with open_cells(path, layer) as file:
         cells = file.shape[0]
         if 0 in file.shape:
             raise file.error("has no cells or no genes.")
-        genes, counts, spans = file.genes(gene_column), Counter[Labels](), []
+        genes, counts, spans = file.genes(gene_column), Counter[CellLabels](), []
         for start in range(0, cells, SPAN_CELLS):
             spans.append((start, min(start + SPAN_CELLS, cells)))
             index, groups = file.groups(selection.columns, *spans[-1])
@@ -71,15 +72,15 @@ def survey(path: Path, layer: str | None, selection: Selection, gene_column: str
             other_columns=tuple(name for name in file.obs_columns if name not in selection.columns),
             details=(f"genes are named by {gene_column or 'the index'} of var, such as {genes[0]}.",),
         )
-        return Survey(path, genes, [(0, cells)] if file.by_gene else spans, counts, file.simulated, receipt)
+        return FileSurvey(path, genes, [(0, cells)] if file.by_gene else spans, counts, file.simulated, receipt)
 
 
-def census(surveys: list[Survey], selection: Selection) -> tuple[pd.DataFrame, list[str]]:
+def census(surveys: list[FileSurvey], selection: CellSelection) -> tuple[pd.DataFrame, list[str]]:
     """One row for each file and label combination that is kept, under the names of `LABELS`, and what was left out.
 
     Drugs and lines that differ only in case are one. Vehicle cells are pooled over doses, as they have none.
     """
-    counted = [(file, *item) for file, found in enumerate(surveys) for item in found.counts.items()]
+    counted = [(file, *item) for file, surveyed in enumerate(surveys) for item in surveyed.counts.items()]
     rows = pd.DataFrame(counted, columns=["file", "labels", "cells"])
     obs = pd.DataFrame(rows["labels"].tolist(), columns=selection.columns)
     rows["is_vehicle"] = obs[selection.roles["drug"]].str.casefold() == selection.vehicle.strip().casefold()
@@ -98,11 +99,11 @@ def census(surveys: list[Survey], selection: Selection) -> tuple[pd.DataFrame, l
     return kept.sort_values(LABELS, ignore_index=True), [*notices, *_hints(surveys)]
 
 
-def _filtered(rows: pd.DataFrame, obs: pd.DataFrame, selection: Selection) -> tuple[pd.DataFrame, list[str]]:
+def _filtered(rows: pd.DataFrame, obs: pd.DataFrame, selection: CellSelection) -> tuple[pd.DataFrame, list[str]]:
     """A condition on the drug or the dose chooses among treated cells only, since every choice needs the vehicle."""
     kept, notices = pd.Series(True, rows.index), []
     for column, values in selection.conditions.items():
-        passes = where.passes(obs[column], column, values)
+        passes = _has_value(obs[column], column, values)
         is_treatment = column in (selection.roles["drug"], selection.roles.get("dose"))
         if is_treatment or obs[column].map(doses.names_its_drug).any():
             passes |= rows["is_vehicle"]
@@ -116,8 +117,42 @@ def _filtered(rows: pd.DataFrame, obs: pd.DataFrame, selection: Selection) -> tu
     return rows[kept], notices
 
 
-def _hints(surveys: list[Survey]) -> Iterator[str]:
-    unused = {name for found in surveys for name in found.receipt.other_columns}
-    if any("dose" in found.receipt.columns for found in surveys):
+def _hints(surveys: list[FileSurvey]) -> Iterator[str]:
+    unused = {name for surveyed in surveys for name in surveyed.receipt.other_columns}
+    if any("dose" in surveyed.receipt.columns for surveyed in surveys):
         unused.discard("drugname_drugconc")
     return (hint for column, hint in _TAHOE_HINTS.items() if column in unused)
+
+
+def conditions_from_mapping(where: Mapping[str, object] | None) -> Conditions:
+    """From a program's `{"pass_filter": "full", "phase": ["G1", "S"]}`."""
+    if where is not None and not isinstance(where, Mapping):
+        raise InputError('where takes a dict of columns and values, such as {"pass_filter": "full"}.')
+    return {column: [str(value).strip() for value in _listed(values)] for column, values in (where or {}).items()}
+
+
+def conditions_from_flags(flags: Iterable[str]) -> Conditions:
+    """From the command line's `COLUMN=VALUE`, of which several may name one column."""
+    by_column: Conditions = {}
+    for flag in flags:
+        column, sign, value = flag.partition("=")
+        if not sign or not column.strip() or column.endswith(("!", "<", ">")) or value.startswith("="):
+            raise InputError(f"--where takes COLUMN=VALUE, such as pass_filter=full, and not {flag}.")
+        by_column.setdefault(column.strip(), []).append(value)
+    return by_column
+
+
+def _has_value(labels: pd.Series, column: str, values: Collection[str]) -> pd.Series:
+    """Whether each label is one of the values. A value that no cell has is a slip of the pen, and an error."""
+    present, chosen = list(labels.unique()), []
+    for value in values:
+        if not (matches := [value] if value in present else doses.matching(present, value)):
+            shown = dict.fromkeys(doses.in_words(label) for label in sorted(present) if label)
+            message = f"no cell has the value “{value}”. Its values are: {phrases.listing(shown, 12) or 'none'}."
+            raise InputError(Problem(message, column=column))
+        chosen += matches
+    return labels.isin(chosen)
+
+
+def _listed(values: object) -> Iterable[object]:
+    return values if isinstance(values, Iterable) and not isinstance(values, str) else [values]

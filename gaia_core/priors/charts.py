@@ -7,7 +7,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from gaia_core.plots import theme
-from gaia_core.priors.worked import Worked
+from gaia_core.priors.formula import WorkedExample
 from gaia_core.text import phrases
 
 
@@ -47,12 +47,12 @@ def _bars(
     )
 
 
-def steps(worked: Worked) -> go.Figure:
+def steps(worked: WorkedExample) -> go.Figure:
     """Each plate's difference, each line's mean of them, and the prior."""
     bars = []
     for line, mean in worked.lines.items():
-        own = worked.groups[worked.groups["cell_line"] == line]
-        for plate, difference in zip(own["plate"], own["difference"], strict=True):
+        plates = worked.groups[worked.groups["cell_line"] == line]
+        for plate, difference in zip(plates["plate"], plates["difference"], strict=True):
             bars.append((f"Line {line}, plate {plate}", difference, theme.BASELINE))
         bars.append((f"Mean of line {line}", mean, theme.MEASURED))
     names, values, colours = zip(*bars, ("Prior", worked.prior, theme.MODEL), strict=True)

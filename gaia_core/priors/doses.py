@@ -23,10 +23,10 @@ def amount(dose: str) -> Amount | None:
     >>> amount("[('Erdafitinib ', 0.05, 'uM')]"), amount("5,0"), amount("high")
     (Amount(number=0.05, unit='uM'), Amount(number=5.0, unit=''), None)
     """
-    if not (found := _PLAIN.fullmatch(dose) or _TAHOE.fullmatch(dose)):
+    if not (match := _PLAIN.fullmatch(dose) or _TAHOE.fullmatch(dose)):
         return None
-    number = float(f"{float(found['number'].replace(',', '.')):.12g}")
-    return Amount(number, re.sub("[\N{MICRO SIGN}\N{GREEK SMALL LETTER MU}]", "u", found["unit"] or ""))
+    number = float(f"{float(match['number'].replace(',', '.')):.12g}")
+    return Amount(number, re.sub("[\N{MICRO SIGN}\N{GREEK SMALL LETTER MU}]", "u", match["unit"] or ""))
 
 
 def names_its_drug(label: str) -> bool:
@@ -37,12 +37,12 @@ def names_its_drug(label: str) -> bool:
 def dose_text(dose: object) -> str:
     """A dose as text, with one spelling for 5, 5.0 and "5,0". Anything that is not a bare number stays as it is."""
     text = str(dose).strip()
-    return f"{found.number:.12g}" if (found := amount(text)) and re.fullmatch(_NUMBER, text) else text
+    return f"{parsed.number:.12g}" if (parsed := amount(text)) and re.fullmatch(_NUMBER, text) else text
 
 
 def in_words(dose: str) -> str:
     """A dose for a reader: Tahoe-100M's `[('Erdafitinib ', 0.05, 'uM')]` is `0.05 uM`."""
-    return f"{found.number:.12g} {found.unit}" if names_its_drug(dose) and (found := amount(dose)) else dose
+    return f"{parsed.number:.12g} {parsed.unit}" if names_its_drug(dose) and (parsed := amount(dose)) else dose
 
 
 def matching(doses: Iterable[str], wanted: object) -> list[str]:
@@ -56,8 +56,8 @@ def matching(doses: Iterable[str], wanted: object) -> list[str]:
         return exact
     if names_its_drug(text) or not (asked := amount(text)):
         return []
-    same = {dose: own for dose in doses if (own := amount(dose)) and own.number == asked.number}
-    same = {dose: own for dose, own in same.items() if asked.unit in ("", own.unit)}
+    same = {dose: parsed for dose in doses if (parsed := amount(dose)) and parsed.number == asked.number}
+    same = {dose: parsed for dose, parsed in same.items() if asked.unit in ("", parsed.unit)}
     if len(set(same.values())) > 1:
         choices = phrases.listing(dict.fromkeys(map(in_words, same)), joiner="or")
         raise InputError(f"The dose {text} could be {choices}. Give its unit too.")

@@ -26,7 +26,7 @@ from gaia_core.text import phrases
 MAX_GENES = 500_000
 BLOCK_VALUES = 500_000  # small enough for the arithmetic on a block to stay in the processor's cache
 
-Labels = tuple[str, ...]  # a cell's value in each of the chosen obs columns; "" where it has none
+CellLabels = tuple[str, ...]  # a cell's value in each of the chosen obs columns; "" where it has none
 
 
 @dataclass(frozen=True)
@@ -76,7 +76,7 @@ class CellFile:
             raise self.error(f"every gene needs a name of its own, unlike {phrases.listing(faulty)}. {advice}")
         return genes
 
-    def groups(self, columns: Sequence[str], start: int, stop: int) -> tuple[np.ndarray, list[Labels]]:
+    def groups(self, columns: Sequence[str], start: int, stop: int) -> tuple[np.ndarray, list[CellLabels]]:
         """The label combinations in a range of cells, and the index of each cell's combination."""
         obs = self.root["obs"]
         codes, names = zip(*(self._column(obs, column, start, stop) for column in columns), strict=True)

@@ -7,11 +7,10 @@ import numpy as np
 import pandas as pd
 
 from gaia_core.errors import InputError
-from gaia_core.priors import shares
 from gaia_core.priors.doses import in_words
-from gaia_core.priors.h5ad import Labels
-from gaia_core.priors.result import find_drug
-from gaia_core.priors.shares import CONTROL, LABELS, TREATMENT, USED
+from gaia_core.priors.formula import CONTROL, LABELS, NO_VEHICLE, TOO_FEW, TREATMENT, USED, match_groups
+from gaia_core.priors.h5ad import CellLabels
+from gaia_core.priors.table import find_drug
 from gaia_core.text import phrases
 
 
@@ -25,7 +24,7 @@ class Plan:
     priors: pd.MultiIndex
     sums: int
 
-    def routes_in(self, file: int) -> dict[Labels, tuple[int, float]]:
+    def routes_in(self, file: int) -> dict[CellLabels, tuple[int, float]]:
         routes = self.routes[self.routes["file"] == file]
         return dict(zip(routes["labels"], zip(routes["row"], routes["weight"], strict=True), strict=True))
 
@@ -49,7 +48,7 @@ def make_plan(counts: pd.DataFrame, vehicle: str, only: Sequence[str], min_cells
         raise InputError("There are no treated cells with all their labels.")
     if only:
         treated = treated.iloc[np.unique(np.concatenate([find_drug(treated["drug"], drug) for drug in only]))]
-    groups = shares.match(treated.groupby(LABELS, as_index=False)["cells"].sum(), vehicles, min_cells)
+    groups = match_groups(treated.groupby(LABELS, as_index=False)["cells"].sum(), vehicles, min_cells)
     used = groups[groups["status"] == USED]
     if used.empty:
         raise InputError("\n".join(["No prior can be built.", *left_out(groups)]))
@@ -69,10 +68,10 @@ def left_out(groups: pd.DataFrame) -> Iterator[str]:
     names = groups["drug"] + groups["dose"].map(lambda dose: f" at {in_words(dose)}" if dose else "")
     places = names + " (" + groups["cell_line"] + ", " + groups["plate"] + ")"
     for status, reason in (
-        (shares.NO_VEHICLE, "with no vehicle cells on the same line and plate"),
-        (shares.TOO_FEW, "with too few treated or vehicle cells"),
+        (NO_VEHICLE, "with no vehicle cells on the same line and plate"),
+        (TOO_FEW, "with too few treated or vehicle cells"),
     ):
-        if len(found := places[groups["status"] == status]):
-            yield f"Left out {phrases.count(len(found), 'group')} {reason}: {phrases.listing(found, 20)}."
+        if len(unused := places[groups["status"] == status]):
+            yield f"Left out {phrases.count(len(unused), 'group')} {reason}: {phrases.listing(unused, 20)}."
     if lost := sorted(set(names) - set(names[groups["status"] == USED])):
         yield f"There is no prior for {phrases.listing(lost, 20)}."

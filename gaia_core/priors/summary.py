@@ -43,9 +43,9 @@ class Prior:
         """The plain mean shift of each module's genes. A gene that the prior lacks is left out, not taken as zero."""
         deltas, means = self.rows["delta"].to_numpy(), []
         for module, genes in modules.items():
-            found = deltas[self._find(genes)]
+            shifts = deltas[self._find(genes)]
             absent = ";".join(gene for gene in genes if gene not in self.rows.index)
-            means.append((module, found.mean() if len(found) else math.nan, len(found), len(genes), absent))
+            means.append((module, shifts.mean() if len(shifts) else math.nan, len(shifts), len(genes), absent))
         return pd.DataFrame(means, columns=["module", "mean_delta", "genes_found", "genes_listed", "genes_absent"])
 
     def _find(self, genes: list[str]) -> np.ndarray:
@@ -65,8 +65,8 @@ def arrange(rows: pd.DataFrame, name: str) -> PriorFile:
     ranked = rows.sort_values("delta", key=abs, ascending=False, kind="stable")
     ranked = ranked.set_axis(pd.Index(ranked["gene"].str.upper(), name=None))
     priors: dict[str, dict[str, Prior]] = {}
-    for (drug, dose), own in sorted(ranked.groupby(["drug", "dose"]), key=lambda item: _order(*item[0])):
-        priors.setdefault(drug, {})[_label(dose, priors.get(drug, {}))] = Prior(own)
+    for (drug, dose), prior_rows in sorted(ranked.groupby(["drug", "dose"]), key=lambda item: _order(*item[0])):
+        priors.setdefault(drug, {})[_label(dose, priors.get(drug, {}))] = Prior(prior_rows)
     return PriorFile(name, is_marked(rows, "simulated"), priors)
 
 

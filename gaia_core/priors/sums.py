@@ -7,12 +7,12 @@ from pathlib import Path
 import numpy as np
 from scipy import sparse
 
-from gaia_core.priors.h5ad import CellFile, Labels, open_cells
+from gaia_core.priors.h5ad import CellFile, CellLabels, open_cells
 from gaia_core.text import phrases
 
 
 @dataclass(frozen=True)
-class Span:
+class CellRange:
     """Cells `start` to `stop` of a file. `routes` gives the sum that a group's cells go to, and their weight."""
 
     path: Path
@@ -20,12 +20,12 @@ class Span:
     columns: tuple[str, ...]
     start: int
     stop: int
-    routes: Mapping[Labels, tuple[int, float]]
+    routes: Mapping[CellLabels, tuple[int, float]]
     target_sum: float | None  # None leaves the values as they are
 
 
 @dataclass(frozen=True)
-class Sums:
+class PartialSums:
     """One row of `values` for each of `rows`, over the file's own genes."""
 
     rows: np.ndarray
@@ -33,7 +33,7 @@ class Sums:
     empty_cells: int
 
 
-def sum_span(span: Span) -> Sums:
+def sum_range(span: CellRange) -> PartialSums:
     """Σ weight × log(1 + count × target sum / the cell's total count), for each sum that the span feeds."""
     with open_cells(span.path, span.layer) as file:
         index, groups = file.groups(span.columns, span.start, span.stop)
@@ -45,10 +45,12 @@ def sum_span(span: Span) -> Sums:
         totals = add(file, span, values.reshape(-1), slots[index] * file.shape[1], weights)
     empty = int(((totals == 0) & (weights > 0)).sum()) if span.target_sum else 0
     unused = int(rows[0] < 0)
-    return Sums(rows[unused:], values[unused:], empty)
+    return PartialSums(rows[unused:], values[unused:], empty)
 
 
-def _add_by_cell(file: CellFile, span: Span, sums: np.ndarray, offsets: np.ndarray, weights: np.ndarray) -> np.ndarray:
+def _add_by_cell(
+    file: CellFile, span: CellRange, sums: np.ndarray, offsets: np.ndarray, weights: np.ndarray
+) -> np.ndarray:
     totals = np.zeros(len(weights))
     for first, block in file.blocks(span.start, span.stop):
         cells = slice(first - span.start, first - span.start + block.shape[0])
@@ -62,7 +64,9 @@ def _add_by_cell(file: CellFile, span: Span, sums: np.ndarray, offsets: np.ndarr
     return totals
 
 
-def _add_by_gene(file: CellFile, span: Span, sums: np.ndarray, offsets: np.ndarray, weights: np.ndarray) -> np.ndarray:
+def _add_by_gene(
+    file: CellFile, span: CellRange, sums: np.ndarray, offsets: np.ndarray, weights: np.ndarray
+) -> np.ndarray:
     """A cell's total is known only after the last gene, so counts are read twice."""
     totals = np.zeros(len(weights))
     if span.target_sum:
@@ -82,7 +86,7 @@ def _factors(totals: np.ndarray, target_sum: float) -> np.ndarray:
     return target_sum / np.where(totals > 0, totals, 1)
 
 
-def _checked(file: CellFile, block: sparse.csr_matrix, span: Span) -> np.ndarray:
+def _checked(file: CellFile, block: sparse.csr_matrix, span: CellRange) -> np.ndarray:
     """The block's values in double precision. Taking logs of logs would give a prior that only looks right."""
     data = block.data
     if not np.isfinite(data).all():

@@ -1,13 +1,29 @@
-"""The prior file: its columns, and reading it back."""
+"""The prior file: its columns, reading it, and writing it a drug at a time, since it can be far larger than memory."""
 
+import gzip
+import os
+import zlib
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
 import pandas as pd
 
 from gaia_core.errors import InputError, Problem
-from gaia_core.files.reader import TableData, read_table
+from gaia_core.files.atomic import atomic_path
+from gaia_core.files.destination import PARQUET, Kind, table_with
+from gaia_core.files.job_outputs import check_output
+from gaia_core.files.reader import TableData
+from gaia_core.files.receipt import Receipt
 from gaia_core.files.schema import Column, Table
-from gaia_core.files.source import Source
+from gaia_core.files.spreadsheet import to_csv
 from gaia_core.priors.doses import dose_text
+from gaia_core.priors.formula import TREATMENT, USED
 from gaia_core.release.declaring import MARKS
+from gaia_core.text import phrases
 
 PRIOR = Table(
     "drug_priors",
@@ -25,16 +41,13 @@ PRIOR = Table(
     ),
     "One additive shift in expression for each drug and gene.",
 )
+SUFFIXES = (".csv", ".csv.gz", ".parquet")
+_TEXT = table_with("drug", "gene", "delta")
 
 
 def log_scale(target_sum: float) -> str:
     """The name under which log(1 + counts per `target_sum`) is recorded: `log1p_cp10k` for 10,000."""
     return f"log1p_cp{target_sum / 1000:.12g}k"
-
-
-def read_priors(source: Source) -> pd.DataFrame:
-    """A prior file's rows."""
-    return complete(read_table(source, PRIOR))
 
 
 def complete(data: TableData) -> pd.DataFrame:
@@ -55,3 +68,103 @@ def complete(data: TableData) -> pd.DataFrame:
     if rows["delta"].isna().all():
         raise InputError(Problem("has no values.", data.places["file"].iloc[0], column=data.headers["delta"]))
     return rows[rows["delta"].notna()]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class DrugPriors:
+    """What `build_priors` returns.
+
+    `deltas` has a row for each (drug, dose) and a column for each gene, with NaN where the gene was not measured.
+    The dose is "" unless doses were kept apart. `groups` lists every treated drug, dose, line and plate with its
+    cells, matched vehicle cells, status and share of the prior. `notices` says what was left out, and
+    `receipts` what was read from each file.
+    """
+
+    deltas: pd.DataFrame
+    groups: pd.DataFrame
+    scale: str
+    simulated: bool = False
+    notices: tuple[str, ...] = ()
+    receipts: tuple[Receipt, ...] = ()
+
+    def __repr__(self) -> str:
+        mark = "simulated " if self.simulated else ""
+        return f"<DrugPriors: {len(self.deltas):,} {mark}priors, {self.deltas.shape[1]:,} genes, {self.scale}>"
+
+    def table(self, drug: str | None = None) -> pd.DataFrame:
+        """The rows of the prior file, for one drug or for all."""
+        drugs = self.deltas.index.get_level_values("drug")
+        return pd.concat([self._rows(at) for at in find_drug(drugs, drug)], ignore_index=True)
+
+    def write(self, path: str | os.PathLike[str]) -> None:
+        """Write the prior file, as .csv, .csv.gz or .parquet."""
+        path = Path(path)
+        check_priors_path(path)
+        with atomic_path(path) as draft:
+            if path.suffix.lower() == ".parquet":
+                self._write_parquet(draft)
+            else:
+                self._write_csv(draft, zipped=path.suffix.lower() == ".gz")
+
+    @cached_property
+    def _facts(self) -> pd.DataFrame:
+        """The columns that are the same on all of a prior's rows."""
+        used = self.groups[self.groups["status"] == USED].groupby(TREATMENT)
+        facts = (
+            used.agg(cell_lines=("cell_line", "nunique"), cells=("cells", "sum")).loc[self.deltas.index].reset_index()
+        )
+        facts.insert(2, "scale", self.scale)
+        facts = facts if (facts["dose"] != "").any() else facts.drop(columns="dose")
+        return facts.assign(simulated="yes") if self.simulated else facts
+
+    def _rows(self, at: int) -> pd.DataFrame:
+        deltas, facts = self.deltas.iloc[at].dropna(), self._facts.iloc[at].to_dict()
+        return pd.DataFrame({"drug": facts.pop("drug"), "gene": deltas.index, "delta": deltas.to_numpy(), **facts})
+
+    def _write_parquet(self, path: Path) -> None:
+        """A row group a prior, so that a reader's filter on the drug skips the rest."""
+        import pyarrow as pa
+        import pyarrow.parquet as pq
+
+        with pq.ParquetWriter(path, pa.Table.from_pandas(self._rows(0)).schema) as writer:
+            for at in range(len(self.deltas)):
+                writer.write_table(pa.Table.from_pandas(self._rows(at)))
+
+    def _write_csv(self, path: Path, zipped: bool) -> None:
+        """Each name is made safe for spreadsheets once, not once a row."""
+        genes = _lines(self.deltas.columns.to_frame())
+        drugs, rests = _lines(self._facts[["drug"]]), _lines(self._facts.drop(columns="drug"))
+        with gzip.open(path, "wb", compresslevel=1) if zipped else path.open("wb") as file:
+            file.write(to_csv(self._rows(0).head(0)))
+            for drug, rest, deltas in zip(drugs, rests, self.deltas.to_numpy(), strict=True):
+                pairs = zip(genes, deltas.tolist(), strict=True)
+                file.write("".join(f"{drug},{gene},{x!r},{rest}\n" for gene, x in pairs if x == x).encode())
+
+
+def check_priors_path(path: Path, taken: Iterable[Path] = ()) -> None:
+    """Refuse to write priors under another ending, or over anything but an earlier prior file."""
+
+    def is_priors(head: bytes) -> bool:
+        if PARQUET.recognises(head):
+            import pyarrow.parquet as pq
+
+            with suppress(ValueError, OSError):
+                head = ",".join(pq.read_schema(path).names).encode()
+        with suppress(zlib.error):
+            head = zlib.decompressobj(wbits=31).decompress(head, len(head) + 1000)  # 31: with a gzip header
+        return bool(_TEXT.recognises(head))
+
+    check_output(path, SUFFIXES, Kind("a prior file", is_priors), taken)
+
+
+def _lines(frame: pd.DataFrame) -> list[str]:
+    return to_csv(frame, header=False).decode().split("\n")[:-1]
+
+
+def find_drug(drugs: pd.Index | pd.Series, drug: str | None) -> np.ndarray:
+    """The positions of a drug, in any case, or of all drugs."""
+    names = pd.unique(drugs)
+    wanted = [name for name in names if drug is None or str(name).casefold() == drug.strip().casefold()]
+    if not wanted:
+        raise InputError(f"There is no drug called {drug}. There are: {phrases.listing(names, 12)}.")
+    return np.flatnonzero(drugs.isin(wanted))

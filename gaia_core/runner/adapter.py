@@ -62,8 +62,10 @@ def find_adapter(adapter: str | Callable[[], object]) -> Adapter:
 def describe(error: BaseException) -> str:
     """An exception in one line, with the place where it was raised."""
     frames = [frame for frame in traceback.extract_tb(error.__traceback__)[1:] if "importlib" not in frame.filename]
-    own = [frame for frame in frames if "site-packages" not in frame.filename and frame.filename != __file__] or frames
-    place = f" ({Path(own[-1].filename).name}, line {own[-1].lineno})" if own else ""
+    users_frames = [
+        frame for frame in frames if "site-packages" not in frame.filename and frame.filename != __file__
+    ] or frames
+    place = f" ({Path(users_frames[-1].filename).name}, line {users_frames[-1].lineno})" if users_frames else ""
     return f"{type(error).__name__}: {' '.join(str(error).split())[:500]}".removesuffix(": ") + place
 
 

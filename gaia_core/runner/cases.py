@@ -17,7 +17,7 @@ from gaia_core.release import manifest
 from gaia_core.release.identify import table_named
 from gaia_core.release.manifest_file import read_manifest
 from gaia_core.release.model import is_marked
-from gaia_core.runner.tasks import Task
+from gaia_core.runner.levels import RunLevel
 from gaia_core.text import phrases
 
 ERROR = "run_error"
@@ -28,7 +28,7 @@ class Cases:
     """Rows under our column names; `headers` gives the file's name for them, and `lines` the line of each."""
 
     file: str
-    task: Task
+    task: RunLevel
     table: Table
     frame: pd.DataFrame
     headers: dict[str, str]
@@ -49,17 +49,17 @@ class Cases:
 
     def columns_named(self, name: str) -> list[str]:
         """The columns that a user means, by our name or the file's. A slip of the pen is an error."""
-        found = [ours for ours in self.frame if fold(name) in (fold(ours), fold(self.headers.get(ours, ours)))]
-        if not found:
+        matches = [ours for ours in self.frame if fold(name) in (fold(ours), fold(self.headers.get(ours, ours)))]
+        if not matches:
             raise self.error(f"there is no such column. The cases have {phrases.listing(self.frame, 20)}.", name)
-        return found
+        return matches
 
     def error(self, message: str, column: str, position: int | None = None) -> InputError:
         line = None if position is None else self.lines[position]
         return InputError(Problem(message, self.file, line, column))
 
 
-def read_cases(path: Path, task: Task, cohort: str | None, output: Path) -> Cases:
+def read_cases(path: Path, task: RunLevel, cohort: str | None, output: Path) -> Cases:
     """Read and check the cases. A release.toml beside them counts, as it may say which column is the outcome."""
     source, beside = Source.from_path(path), path.with_name(manifest.FILE)
     about = read_manifest(Source.from_path(beside)) if beside.is_file() else manifest.Manifest()

@@ -9,7 +9,7 @@ from gaia_core.files.spreadsheet import as_text
 from gaia_core.release.declaring import FOLD
 from gaia_core.runner.cases import Cases
 from gaia_core.runner.withhold import ASKED
-from gaia_core.runner.worker import Question, Round
+from gaia_core.runner.worker import Batch, PendingCase
 from gaia_core.text import phrases
 
 
@@ -43,24 +43,26 @@ def read_folds(cases: Cases, name: str, withheld: Mapping[str, str]) -> Folds:
         raise cases.error(message, name, at)
     if labels.nunique() < 2:
         raise cases.error("has one value, so holding it out would leave nothing to fit to.", name)
-    if labels[list(_lessons(cases))].nunique() < 2:
+    if labels[list(_training_targets(cases))].nunique() < 2:
         message = "needs a value in at least two folds, so that each model has something to be fitted to."
         raise cases.error(message, cases.task.outcomes[0])
     return Folds(column, labels.tolist())
 
 
-def rounds(cases: Cases, folds: Folds, records: Sequence[dict[str, str]], asked: Sequence[Question]) -> Iterator[Round]:
-    """For each fold with a question left: the other folds' cases and outcomes, and its own cases without theirs.
+def batches(
+    cases: Cases, folds: Folds, records: Sequence[dict[str, str]], asked: Sequence[PendingCase]
+) -> Iterator[Batch]:
+    """For each fold with a case left: the other folds' cases and outcomes, and its own cases without theirs.
 
-    A round is all that a worker is sent, so a held-out outcome is never in the same message as its case.
+    A batch is all that a worker is sent, so a held-out outcome is never in the same message as its case.
     """
-    lessons = _lessons(cases)
-    by_fold: dict[str, list[Question]] = {}
-    for question in asked:
-        by_fold.setdefault(folds.labels[question.position], []).append(question)
-    for label, questions in by_fold.items():
-        others = [position for position in lessons if folds.labels[position] != label]
-        yield Round(questions, [records[at] for at in others], [lessons[at] for at in others])
+    targets = _training_targets(cases)
+    by_fold: dict[str, list[PendingCase]] = {}
+    for item in asked:
+        by_fold.setdefault(folds.labels[item.position], []).append(item)
+    for label, pending in by_fold.items():
+        others = [position for position in targets if folds.labels[position] != label]
+        yield Batch(pending, [records[at] for at in others], [targets[at] for at in others])
 
 
 def describe(cases: Cases, folds: Folds, passed: Sequence[str]) -> str:
@@ -68,15 +70,15 @@ def describe(cases: Cases, folds: Folds, passed: Sequence[str]) -> str:
     count = phrases.count(len(set(folds.labels)), "fold")
     taught = phrases.listing(name for name in cases.task.outcomes if name in cases.frame)
     text = f"Holding out {count} of {folds.column} in turn. A fresh model is fitted to {taught} of the other folds."
-    if unknown := len(cases.frame) - len(_lessons(cases)):
+    if unknown := len(cases.frame) - len(_training_targets(cases)):
         text += f" No model is fitted to the {phrases.count(unknown, 'case')} with no outcome."
     if baselines := [name for name in passed if name in cases.task.baselines]:
         text += f" The folds cannot vouch that {phrases.listing(baselines)} owes nothing to held-out outcomes."
     return text
 
 
-def _lessons(cases: Cases) -> dict[int, object]:
+def _training_targets(cases: Cases) -> dict[int, object]:
     """The outcome of each case that has one, by position."""
     task = cases.task
     rows = cases.frame.reindex(columns=task.outcomes).to_dict("records")
-    return {position: task.lesson(row) for position, row in enumerate(rows) if pd.notna(row[task.outcomes[0]])}
+    return {position: task.training_target(row) for position, row in enumerate(rows) if pd.notna(row[task.outcomes[0]])}

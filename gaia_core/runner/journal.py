@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from gaia_core.errors import InputError, Problem
-from gaia_core.runner.answers import Answer
+from gaia_core.runner.outputs import ModelOutput
 from gaia_core.text import phrases
 
 _TABLES = {"run", "answers"}
@@ -26,10 +26,10 @@ class Journal:
     """Only good answers are kept, so a case that failed is tried again."""
 
     database: sqlite3.Connection
-    answers: dict[int, Answer]
+    answers: dict[int, ModelOutput]
     finished: bool = False  # set once the output holds everything; the file is then removed
 
-    def add(self, position: int, answer: Answer) -> None:
+    def add(self, position: int, answer: ModelOutput) -> None:
         with self.database:
             self.database.execute("INSERT INTO answers VALUES (?, ?)", (position, json.dumps(answer)))
         self.answers[position] = answer

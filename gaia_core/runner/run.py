@@ -24,14 +24,14 @@ from gaia_core.release.model import is_marked
 from gaia_core.runner import replay
 from gaia_core.runner.adapter import Adapter, find_adapter
 from gaia_core.runner.cases import ERROR, Cases, read_cases
-from gaia_core.runner.folds import Folds, describe, read_folds, rounds
+from gaia_core.runner.folds import Folds, batches, describe, read_folds
 from gaia_core.runner.journal import Journal, open_journal
-from gaia_core.runner.output import check_table, marked, write_genes
+from gaia_core.runner.levels import LevelName, level_named
 from gaia_core.runner.protocol import BenchmarkModel
 from gaia_core.runner.scoring import cleared
-from gaia_core.runner.tasks import LevelName, task_named
 from gaia_core.runner.withhold import SUSPECT, withheld_columns
-from gaia_core.runner.worker import Asker, Question, Reply, Round
+from gaia_core.runner.worker import Batch, CaseResult, ModelWorker, PendingCase
+from gaia_core.runner.writing import check_table, marked, write_genes
 from gaia_core.text import phrases
 
 
@@ -81,7 +81,7 @@ def run_model(
 
         run_model("cohort", "ridge:Model", "cohort_orr.csv", "ridge.csv", folds="drug", allow=["prior_orr_pct"])
     """
-    task, path, output, say = task_named(level), Path(cases), Path(output), log or (lambda _: None)
+    task, path, output, say = level_named(level), Path(cases), Path(output), log or (lambda _: None)
     weights_path = _weights_path(weights, path) if task.has_genes else None
     check_table(output, [path, weights_path])
     read = read_cases(path, task, cohort, output)
@@ -91,31 +91,31 @@ def run_model(
         on_read(receipts)
     withheld = withheld_columns(read, withhold, allow, out_of_fold=folds is not None)
     held_out = None if folds is None else read_folds(read, folds, withheld)
-    found = find_adapter(adapter)
-    withheld = {} if found.is_replay else withheld
+    model_adapter = find_adapter(adapter)
+    withheld = {} if model_adapter.is_replay else withheld
     passed = [name for name in read.frame if name not in withheld]
-    for line in _opening(found, passed, withheld, weights_path):
+    for line in _opening(model_adapter, passed, withheld, weights_path):
         say(line)
     if held_out:
         say(describe(read, held_out, passed))
 
     records = read.records(passed)
-    with open_journal(output, _identity(read, found, passed, held_out), restart) as journal:
+    with open_journal(output, _identity(read, model_adapter, passed, held_out), restart) as journal:
         if journal.answers:
             say(f"Resuming, with {len(journal.answers):,} of {phrases.count(len(records), 'case')} finished.")
-        questions = [Question(at, case) for at, case in enumerate(records) if at not in journal.answers]
-        work = rounds(read, held_out, records, questions) if held_out else (Round([one]) for one in questions)
-        asker = Asker(found, task.name, read.table.name)
-        replies = run_all(asker, work, jobs=jobs, scheduler=scheduler, ordered=False, finish=asker.release)
-        with closing(replies):
-            errors = _collect(replies, journal, len(records), progress or (lambda *_: None))
-        if found.is_replay and not errors and not any(journal.answers.values()):
+        pending = [PendingCase(at, case) for at, case in enumerate(records) if at not in journal.answers]
+        work = batches(read, held_out, records, pending) if held_out else (Batch([one]) for one in pending)
+        worker = ModelWorker(model_adapter, task.name, read.table.name)
+        results = run_all(worker, work, jobs=jobs, scheduler=scheduler, ordered=False, finish=worker.release)
+        with closing(results):
+            errors = _collect(results, journal, len(records), progress or (lambda *_: None))
+        if model_adapter.is_replay and not errors and not any(journal.answers.values()):
             journal.finished = True
             raise InputError(Problem("has no stored outputs to replay.", read.file))
         rows = cleared(read.frame, read.table, task.baselines)
         scored = task.score(rows, journal.answers, weighting.frame if weighting else None)
         errors = dict(sorted({**errors, **scored.errors}.items()))
-        marks = {"simulated": read.simulated, "replay": found.is_replay}
+        marks = {"simulated": read.simulated, "replay": model_adapter.is_replay}
         table = _annotated(marked(scored.rows, marks), held_out, errors)
         notices = [notice for receipt in receipts for notice in receipt.notices]
         notices += [*scored.notices, *_doubts(read, scored.rows, journal, output)]
@@ -127,13 +127,21 @@ def run_model(
     ids, column = read.ids, held_out.column if held_out else None
     failures = {ids[position]: error for position, error in errors.items()}
     return ModelRun(
-        table, failures, tuple(passed), withheld, tuple(notices), read.simulated, found.is_replay, column, receipts
+        table,
+        failures,
+        tuple(passed),
+        withheld,
+        tuple(notices),
+        read.simulated,
+        model_adapter.is_replay,
+        column,
+        receipts,
     )
 
 
-def _weights_path(given: str | os.PathLike[str] | None, cases: Path) -> Path | None:
+def _weights_path(weights: str | os.PathLike[str] | None, cases: Path) -> Path | None:
     beside = cases.parent / WEIGHTS.file
-    return Path(given) if given else beside if beside.is_file() else None
+    return Path(weights) if weights else beside if beside.is_file() else None
 
 
 def _read_weights(path: Path, cases: Cases) -> TableData:
@@ -166,17 +174,17 @@ def _identity(cases: Cases, adapter: Adapter, passed: list[str], folds: Folds | 
 
 
 def _collect(
-    replies: Iterator[list[Reply]], journal: Journal, total: int, progress: Callable[[int, int], None]
+    results: Iterator[list[CaseResult]], journal: Journal, total: int, progress: Callable[[int, int], None]
 ) -> dict[int, str]:
     """Keep each answer the moment it arrives, and return the errors by position."""
     errors: dict[int, str] = {}
     progress(len(journal.answers), total)
     try:
-        for reply in chain.from_iterable(replies):
-            if reply.error:
-                errors[reply.position] = reply.error
+        for result in chain.from_iterable(results):
+            if result.error:
+                errors[result.position] = result.error
             else:
-                journal.add(reply.position, reply.answer)
+                journal.add(result.position, result.answer)
             progress(len(journal.answers) + len(errors), total)
     except WorkersLost as error:
         kept = f"{len(journal.answers):,} of {phrases.count(total, 'case')} finished"

@@ -12,7 +12,7 @@ from gaia_core.files.reader import TableData
 from gaia_core.files.schema import Table
 from gaia_core.release.manifest import Manifest
 from gaia_core.release.model import Release
-from gaia_core.runner.answers import Answer
+from gaia_core.runner.outputs import ModelOutput
 from gaia_core.text import phrases
 from gaia_core.tissue import scores
 
@@ -21,7 +21,7 @@ _RESULTS = [f"{edit}_{name}" for name in ("delta", "signed_score", "pass") for e
 
 
 @dataclass(frozen=True, eq=False)
-class Scored:
+class ScoredRows:
     """The output's rows. `errors` has, by position, the answers that turned out to give no score."""
 
     rows: pd.DataFrame
@@ -30,7 +30,9 @@ class Scored:
     notices: tuple[str, ...] = ()
 
 
-Scorer = Callable[[pd.DataFrame, Mapping[int, Answer], pd.DataFrame | None], Scored]  # of rows, answers and weights
+Scorer = Callable[
+    [pd.DataFrame, Mapping[int, ModelOutput], pd.DataFrame | None], ScoredRows
+]  # of rows, answers and weights
 
 
 def cleared(frame: pd.DataFrame, table: Table, kept: Collection[str]) -> pd.DataFrame:
@@ -41,27 +43,27 @@ def cleared(frame: pd.DataFrame, table: Table, kept: Collection[str]) -> pd.Data
     return rows.assign(**dict.fromkeys(absent, np.nan))
 
 
-def orrs(rows: pd.DataFrame, answers: Mapping[int, Answer], weights: pd.DataFrame | None) -> Scored:
+def orrs(rows: pd.DataFrame, answers: Mapping[int, ModelOutput], weights: pd.DataFrame | None) -> ScoredRows:
     """The targets with their predicted ORRs."""
-    return Scored(rows.join(_numbers(rows, answers).reindex(columns=["predicted_orr_pct"])))
+    return ScoredRows(rows.join(_numbers(rows, answers).reindex(columns=["predicted_orr_pct"])))
 
 
-def patients(rows: pd.DataFrame, answers: Mapping[int, Answer], weights: pd.DataFrame | None) -> Scored:
+def patients(rows: pd.DataFrame, answers: Mapping[int, ModelOutput], weights: pd.DataFrame | None) -> ScoredRows:
     """The patients with their gates, and the score that is built from those."""
-    given = _numbers(rows, answers)
-    gates, notices = given.reindex(columns=scores.GATES), []
-    if scores.SUPPORTS[0] in given:
-        gates = given[list(scores.SUPPORTS)].join(gates.fillna(scores.crc_gates(given)))
+    outputs = _numbers(rows, answers)
+    gates, notices = outputs.reindex(columns=scores.GATES), []
+    if scores.SUPPORTS[0] in outputs:
+        gates = outputs[list(scores.SUPPORTS)].join(gates.fillna(scores.crc_gates(outputs)))
         notices.append(
             "Of the gates built from module changes, terminal efficacy rests on our inference of its formula."
         )
     gates = gates.assign(bio_conversion_support=scores.conversion, universal_gene_readout_score=scores.pretreatment)
-    return Scored(rows.drop(columns=gates.columns, errors="ignore").join(gates), notices=tuple(notices))
+    return ScoredRows(rows.drop(columns=gates.columns, errors="ignore").join(gates), notices=tuple(notices))
 
 
-def biology(rows: pd.DataFrame, answers: Mapping[int, Answer], weights: pd.DataFrame | None) -> Scored:
+def biology(rows: pd.DataFrame, answers: Mapping[int, ModelOutput], weights: pd.DataFrame | None) -> ScoredRows:
     """The statements with their deltas and passes. Changes of single genes become a readout through the weights."""
-    given = _numbers(rows, answers)
+    outputs = _numbers(rows, answers)
     by_gene = {
         (position, edit): changes
         for position in sorted(answers)
@@ -73,7 +75,7 @@ def biology(rows: pd.DataFrame, answers: Mapping[int, Answer], weights: pd.DataF
         [(ids[position], edit, *change) for (position, edit), changes in by_gene.items() for change in changes.items()],
         columns=GENE_COLUMNS,
     )
-    computed = results(_release({BIOLOGY: rows.join(given), GENE_DELTAS: genes, WEIGHTS: weights}))[_RESULTS]
+    computed = results(_release({BIOLOGY: rows.join(outputs), GENE_DELTAS: genes, WEIGHTS: weights}))[_RESULTS]
     advice = "Give the readouts' weights with --weights." if weights is None else "Check the symbols and the weights."
     errors = {
         position: f"none of the genes ({phrases.listing(changes, 3)}) has a weight in the readout "
@@ -81,10 +83,10 @@ def biology(rows: pd.DataFrame, answers: Mapping[int, Answer], weights: pd.DataF
         for (position, edit), changes in by_gene.items()
         if np.isnan(computed[f"{edit}_delta"][position])
     }
-    return Scored(rows.join(computed.drop(index=list(errors))), genes, errors)
+    return ScoredRows(rows.join(computed.drop(index=list(errors))), genes, errors)
 
 
-def _numbers(rows: pd.DataFrame, answers: Mapping[int, Answer]) -> pd.DataFrame:
+def _numbers(rows: pd.DataFrame, answers: Mapping[int, ModelOutput]) -> pd.DataFrame:
     """The answers' single numbers, with a row for every case."""
     numbers = [
         {name: value for name, value in answers.get(position, {}).items() if isinstance(value, float)}

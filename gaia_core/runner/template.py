@@ -7,7 +7,7 @@ from gaia_core.files.schema import Table
 from gaia_core.release.declaring import FOLD
 from gaia_core.release.model import Release
 from gaia_core.runner.folds import fold_labels
-from gaia_core.runner.tasks import TASKS, Task
+from gaia_core.runner.levels import LEVELS, RunLevel
 from gaia_core.text import phrases
 from gaia_core.tissue.tables import cohort_id
 
@@ -46,8 +46,8 @@ def predictions_template(release: Release, table: Table, folds: str | None = Non
     return template.assign(simulated="yes") if release.simulated else template
 
 
-def _tasks(release: Release) -> dict[Table, Task]:
-    return {table: task for task in TASKS.values() for table in task.tables(release)}
+def _tasks(release: Release) -> dict[Table, RunLevel]:
+    return {table: task for task in LEVELS.values() for table in task.tables(release)}
 
 
 def _groups(release: Release, table: Table) -> list[str]:

@@ -71,9 +71,9 @@ def _recodes(cases: Cases, name: str) -> bool:
     """Whether a column gives the outcome away: as numbers in its order, or as other words for its two classes."""
     if (outcome := cases.frame.get(cases.task.outcomes[0])) is None:
         return False
-    pairs = pd.DataFrame({"own": _comparable(cases.frame[name]), "outcome": _comparable(outcome)})
+    pairs = pd.DataFrame({"column": _comparable(cases.frame[name]), "outcome": _comparable(outcome)})
     pairs = pairs[(pairs != "").all(axis=1)]
-    if not (_is_varied(pairs["own"]) and _is_varied(pairs["outcome"])):
+    if not (_is_varied(pairs["column"]) and _is_varied(pairs["outcome"])):
         return False
     if len(pairs.drop_duplicates()) == 2:
         return True
@@ -83,13 +83,13 @@ def _recodes(cases: Cases, name: str) -> bool:
     return max(abs(numbers.corr(method).iloc[0, 1]) for method in ("pearson", "spearman")) > _SAME_ORDER
 
 
-def _declared(own: Table) -> dict[str, str]:
+def _declared(cases_table: Table) -> dict[str, str]:
     """By spelling. Another table's free text, such as `title`, is too ordinary a name to mean the same here."""
     return {
         spelling.replace("_", ""): _ROLES[column.role]
-        for table in (*TABLES.values(), own)
+        for table in (*TABLES.values(), cases_table)
         for column in table.named.values()
-        if column.role in _ROLES and (table is own or column.kind != "text")
+        if column.role in _ROLES and (table is cases_table or column.kind != "text")
         for spelling in (column.name, *column.aliases)
     }
 

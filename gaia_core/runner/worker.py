@@ -13,10 +13,10 @@ from dataclasses import dataclass, field
 from gaia_core.errors import InputError
 from gaia_core.features import declared_table
 from gaia_core.runner.adapter import Adapter, describe
-from gaia_core.runner.answers import Answer, Nonsense
+from gaia_core.runner.levels import LEVELS
+from gaia_core.runner.outputs import InvalidOutput, ModelOutput
 from gaia_core.runner.protocol import BenchmarkModel
 from gaia_core.runner.replay import NothingStored
-from gaia_core.runner.tasks import TASKS
 from gaia_core.text import phrases
 
 _held: dict[int, tuple[str, object]] = {}  # by thread, so that a model need not be thread-safe: its run, and itself
@@ -26,7 +26,7 @@ _building = threading.Lock()
 
 
 @dataclass(frozen=True)
-class Question:
+class PendingCase:
     """A case by its position, with only the columns that the adapter may see."""
 
     position: int
@@ -34,39 +34,39 @@ class Question:
 
 
 @dataclass(frozen=True)
-class Round:
-    """One piece of work: questions, and for a fold the cases and outcomes that a fresh model is first fitted to."""
+class Batch:
+    """One piece of work: cases to predict and, for a fold, the cases and outcomes to fit a fresh model to."""
 
-    questions: Sequence[Question]
+    pending: Sequence[PendingCase]
     cases: Sequence[dict[str, str]] = ()
     outcomes: Sequence[object] = ()
 
 
 @dataclass(frozen=True)
-class Reply:
+class CaseResult:
     position: int
-    answer: Answer
+    answer: ModelOutput
     error: str = ""
 
 
 @dataclass(frozen=True)
-class Asker:
-    """Puts rounds to a model, which is made once for each worker and run, or once for each fold."""
+class ModelWorker:
+    """Puts batches to a model, which is made once for each worker and run, or once for each fold."""
 
     adapter: Adapter
     level: str
     table: str
     run: str = field(default_factory=lambda: uuid.uuid4().hex)
 
-    def __call__(self, work: Round) -> list[Reply]:
+    def __call__(self, work: Batch) -> list[CaseResult]:
         if not work.cases:
-            return self._ask(self._kept_model(), work.questions)
+            return self._ask(self._kept_model(), work.pending)
         model = self._fresh_model()
         try:  # on copies, or what one fit wrote into its cases would reach the next fold's model
-            getattr(model, TASKS[self.level].fit)([dict(case) for case in work.cases], copy.deepcopy(work.outcomes))
+            getattr(model, LEVELS[self.level].fit)([dict(case) for case in work.cases], copy.deepcopy(work.outcomes))
         except (Exception, SystemExit) as error:
-            return [Reply(question.position, {}, f"the fit failed. {describe(error)}") for question in work.questions]
-        return self._ask(model, work.questions)
+            return [CaseResult(item.position, {}, f"the fit failed. {describe(error)}") for item in work.pending]
+        return self._ask(model, work.pending)
 
     def release(self) -> None:
         """Let go of this process's models of the run, which may be holding a GPU."""
@@ -75,20 +75,20 @@ class Asker:
             _held.pop(thread, None)
         gc.collect()
 
-    def _ask(self, model: object, questions: Sequence[Question]) -> list[Reply]:
-        task, replies = TASKS[self.level], []
+    def _ask(self, model: object, pending: Sequence[PendingCase]) -> list[CaseResult]:
+        task, results = LEVELS[self.level], []
         table = declared_table(self.table) or task.table
-        for question in questions:
+        for item in pending:
             try:
-                returned = getattr(model, task.predict)(dict(question.case))
-                replies.append(Reply(question.position, task.check(table, returned)))
+                returned = getattr(model, task.predict)(dict(item.case))
+                results.append(CaseResult(item.position, task.check(table, returned)))
             except NothingStored:
-                replies.append(Reply(question.position, {}))
-            except Nonsense as error:
-                replies.append(Reply(question.position, {}, str(error)))
+                results.append(CaseResult(item.position, {}))
+            except InvalidOutput as error:
+                results.append(CaseResult(item.position, {}, str(error)))
             except (Exception, SystemExit) as error:
-                replies.append(Reply(question.position, {}, describe(error)))
-        return replies
+                results.append(CaseResult(item.position, {}, describe(error)))
+        return results
 
     def _kept_model(self) -> object:
         thread = threading.get_ident()
@@ -102,7 +102,7 @@ class Asker:
         return model
 
     def _fresh_model(self) -> object:
-        model, fit = self._build(), TASKS[self.level].fit
+        model, fit = self._build(), LEVELS[self.level].fit
         if not _implements(model, fit):
             raise InputError(f"The model from {self.adapter.name} has no {fit} method, which --folds needs.")
         if (self.run, id(model)) in _fitted:
@@ -117,8 +117,8 @@ class Asker:
     def _build(self) -> object:
         with _building:
             model = self.adapter.build()
-        wanted = TASKS[self.level].predict
-        offered = [task.predict for task in TASKS.values() if _implements(model, task.predict)]
+        wanted = LEVELS[self.level].predict
+        offered = [task.predict for task in LEVELS.values() if _implements(model, task.predict)]
         if wanted not in offered:
             others = f"It has {phrases.listing(offered)}." if offered else f"It is a {type(model).__name__}."
             raise InputError(f"The model from {self.adapter.name} has no {wanted} method. {others}")

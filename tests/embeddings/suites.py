@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import yaml
 
-from gaia_core.embeddings.suite.h5ad import Expression, write_h5ad
+from gaia_core.embeddings.suite.expression import Expression, write_h5ad
 
 N = 48
 SAMPLES = [f"s{number:03}" for number in range(N)]

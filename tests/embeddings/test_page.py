@@ -11,8 +11,8 @@ import pytest
 from gaia_core import settings
 from gaia_core.embeddings.submissions import store
 from gaia_core.embeddings.submissions.names import GENES
+from gaia_core.embeddings.suite.expression import Expression, write_h5ad
 from gaia_core.embeddings.suite.folder import read_suite
-from gaia_core.embeddings.suite.h5ad import Expression, write_h5ad
 from gaia_core.errors import InputError
 from gaia_core.ui.embeddings import suites
 from tests.apptest import open_page, text

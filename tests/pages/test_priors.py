@@ -5,10 +5,10 @@ from playwright.sync_api import expect
 from benchmarks.browser import settle
 from gaia_core.files.source import Source
 from gaia_core.priors import charts, summary
-from gaia_core.priors.table import read_priors
 from gaia_core.release.folder import read_sources
 from tests import browsing
 from tests.apptest import open_page, text
+from tests.priors.cells import read_priors
 
 ODD = "<b>SIM</b> *B*"
 FILE = f"""Drug;Gene;Delta;Dose;Scale;simulated

@@ -5,6 +5,9 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from gaia_core.files.reader import read_table
+from gaia_core.priors.table import PRIOR, complete
+
 VEHICLE = "DMSO_TF"
 GENES = [f"SIMG{n}" for n in range(6)]
 
@@ -63,3 +66,7 @@ def assert_priors(priors, expected):
     found = priors.deltas.droplevel("dose")
     assert (sorted(found.index), sorted(found.columns)) == (sorted(expected.index), sorted(expected.columns))
     np.testing.assert_allclose(found.loc[expected.index, expected.columns], expected, atol=1e-10)
+
+
+def read_priors(source):
+    return complete(read_table(source, PRIOR))

@@ -7,8 +7,7 @@ from gaia_core.errors import InputError
 from gaia_core.files.source import Source
 from gaia_core.priors.add import add_prior
 from gaia_core.priors.build import build_priors
-from gaia_core.priors.table import read_priors
-from tests.priors.cells import VEHICLE, made, normalised, saved, screen
+from tests.priors.cells import VEHICLE, made, normalised, read_priors, saved, screen
 
 SCALE = "log1p_cp10k"
 PRIOR = pd.DataFrame({"drug": "SIM-A", "gene": ["SIMG2", "SIMG0", "SIMX"], "delta": [-1, 0.5, 9], "scale": SCALE})

@@ -10,8 +10,7 @@ from gaia_core.errors import InputError
 from gaia_core.files.source import Source
 from gaia_core.priors import build, census, h5ad
 from gaia_core.priors.build import build_priors
-from gaia_core.priors.table import read_priors
-from tests.priors.cells import GENES, VEHICLE, assert_priors, made, normalised, reference, saved, screen
+from tests.priors.cells import GENES, VEHICLE, assert_priors, made, normalised, read_priors, reference, saved, screen
 
 
 @pytest.fixture(scope="module", autouse=True)

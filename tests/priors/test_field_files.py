@@ -13,8 +13,7 @@ from gaia_core import InputError, add_prior, build_priors
 from gaia_core.files.source import Source
 from gaia_core.priors import doses
 from gaia_core.priors.summary import arrange
-from gaia_core.priors.table import read_priors
-from tests.priors.cells import GENES, VEHICLE, assert_priors, made, normalised, reference, saved, screen
+from tests.priors.cells import GENES, VEHICLE, assert_priors, made, normalised, read_priors, reference, saved, screen
 
 SCALE = "log1p_cp10k"
 IDS = [f"ENSG{n:011}" for n in range(6)]

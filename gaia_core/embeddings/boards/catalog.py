@@ -107,8 +107,8 @@ def find_board(boards: dict[str, Board], name: str | None) -> Board:
         raise InputError("The suite has no task that can be scored. `gaia-explorer suite check` says why.")
     if name is None or name in boards:
         return boards[name or next(iter(boards))]
-    found = [board for board in boards.values() if fold(name) in (fold(board.id), fold(board.scope or board.id))]
-    if len(found) == 1:
-        return found[0]
-    cause = f"Several boards are called {name}." if found else f"There is no board {name}."
-    raise InputError(f"{cause} Choose {phrases.listing((board.id for board in found or boards.values()), 30, 'or')}.")
+    matches = [board for board in boards.values() if fold(name) in (fold(board.id), fold(board.scope or board.id))]
+    if len(matches) == 1:
+        return matches[0]
+    cause = f"Several boards are called {name}." if matches else f"There is no board {name}."
+    raise InputError(f"{cause} Choose {phrases.listing((board.id for board in matches or boards.values()), 30, 'or')}.")

@@ -11,7 +11,7 @@ import plotly.graph_objects as go
 
 from gaia_core.embeddings.boards import sentences
 from gaia_core.embeddings.boards.catalog import OVERALL, metric
-from gaia_core.embeddings.boards.ranking import Row
+from gaia_core.embeddings.boards.ranking import BoardRow
 from gaia_core.embeddings.boards.view import BoardView
 from gaia_core.embeddings.fit.task_types import Metric
 from gaia_core.embeddings.submissions.names import GENES, PCA, RANDOM
@@ -20,7 +20,7 @@ from gaia_core.plots import theme
 from gaia_core.plots.theme import Trace, plain
 from gaia_core.text import phrases
 
-R = TypeVar("R", bound=Row)
+R = TypeVar("R", bound=BoardRow)
 
 MOST_MODELS = 12  # in a figure, besides the baselines, the reference and the chosen one; its table has all
 PHONE_LINE = 48  # characters of a label that fit across a phone
@@ -44,7 +44,7 @@ class Marker:
 
 
 @dataclass(frozen=True)
-class Look:
+class ChartOptions:
     """`chosen` is the model to circle, `mark` a word such as "simulated", and `line` where a label wraps."""
 
     chosen: str = ""
@@ -54,14 +54,14 @@ class Look:
 
 @dataclass(frozen=True)
 class _Point:
-    row: Row
+    row: BoardRow
     x: float
     place: int  # counted from the top
     id: str  # what a click gives
     hover: str
 
 
-def differences(view: BoardView, column: str, look: Look) -> go.Figure:
+def differences(view: BoardView, column: str, look: ChartOptions) -> go.Figure:
     """Each row less the reference in one column, with the 95% interval; on a board of one row, its score."""
     heading = view.board.heading(column)
     points, labels, bars = [], [], []
@@ -84,7 +84,7 @@ def differences(view: BoardView, column: str, look: Look) -> go.Figure:
     return _figure([intervals, *traces], labels, title, 0, look)
 
 
-def by_task(view: BoardView, tasks: tuple[Task, ...], look: Look) -> go.Figure:
+def by_task(view: BoardView, tasks: tuple[Task, ...], look: ChartOptions) -> go.Figure:
     """One row a task, with a point for each model. The tasks share one metric. Its legend is `board_tables.key`."""
     unit = metric(tasks[0])
     markers = own_markers(view, look.chosen)
@@ -100,7 +100,7 @@ def by_task(view: BoardView, tasks: tuple[Task, ...], look: Look) -> go.Figure:
     return _figure(traces, labels, _with_chance(unit), unit.chance, look, legend=False)
 
 
-def repeats(view: BoardView, look: Look) -> go.Figure:
+def repeats(view: BoardView, look: ChartOptions) -> go.Figure:
     """Each model's score on a board of one task, with a tick for each repeat."""
     (task,) = view.board.tasks
     unit, entries = metric(task), shown(view, view.entries, look.chosen)
@@ -126,18 +126,18 @@ def shown(view: BoardView, rows: Sequence[R], chosen: str) -> list[R]:
     ]
 
 
-def subset_note(view: BoardView, rows: Sequence[Row], chosen: str = "") -> str:
+def subset_note(view: BoardView, rows: Sequence[BoardRow], chosen: str = "") -> str:
     """Says so if a figure leaves some of these rows out."""
     drawn = len(shown(view, rows, chosen))
     return f"The picture has {drawn} of the {len(rows):,} rows, and the table has all." if drawn < len(rows) else ""
 
 
-def own_markers(view: BoardView, chosen: str = "") -> dict[Row, Marker]:
+def own_markers(view: BoardView, chosen: str = "") -> dict[BoardRow, Marker]:
     """A marker for each row of `by_task`, where no label names it. A "+ HVG" row has its model's, but hollow."""
     rows = shown(view, view.rows, chosen)
     models = list(dict.fromkeys(row.submitter for row in rows if not row.baseline))
 
-    def marker(row: Row) -> Marker:
+    def marker(row: BoardRow) -> Marker:
         if row.baseline:
             return replace(_kind(row), name=row.label, shape=_BASELINE_SHAPES.get(row.model, "square"))
         place = models.index(row.submitter)
@@ -147,7 +147,7 @@ def own_markers(view: BoardView, chosen: str = "") -> dict[Row, Marker]:
     return {row: marker(row) for row in rows}
 
 
-def _kind(row: Row) -> Marker:
+def _kind(row: BoardRow) -> Marker:
     if row.baseline:
         return Marker("Baseline", theme.BASELINE, "square", hollow=True)
     if row.with_genes:
@@ -155,20 +155,20 @@ def _kind(row: Row) -> Marker:
     return Marker("Model", theme.MODEL, "circle")
 
 
-def _markers(points: Sequence[_Point], chosen: str, marker_of: Callable[[Row], Marker] = _kind) -> list[Trace]:
+def _markers(points: Sequence[_Point], chosen: str, marker_of: Callable[[BoardRow], Marker] = _kind) -> list[Trace]:
     by_marker: dict[Marker, list[_Point]] = {}
     for point in points:
         by_marker.setdefault(marker_of(point.row), []).append(point)
     traces = []
-    for marker, own in by_marker.items():
+    for marker, marked in by_marker.items():
         symbol, outline = (f"{marker.shape}-open", 2) if marker.hollow else (marker.shape, 0)
         traces.append(
             theme.points(
-                [point.x for point in own],
-                [point.place for point in own],
+                [point.x for point in marked],
+                [point.place for point in marked],
                 name=plain(marker.name),
-                customdata=[point.id for point in own],
-                text=[f"{plain(point.row.model)}<br>{point.hover}" for point in own],
+                customdata=[point.id for point in marked],
+                text=[f"{plain(point.row.model)}<br>{point.hover}" for point in marked],
                 marker={"color": marker.colour, "symbol": symbol, "size": 11, "opacity": 1, "line": {"width": outline}},
                 selected={"marker": {"opacity": 1}},
                 unselected={"marker": {"opacity": 1}},
@@ -197,14 +197,20 @@ def _wrapped(text: str, line: int) -> list[str]:
 
 
 def _figure(
-    traces: list[Trace], labels: Sequence[str], title: str, guide: float | None, look: Look, *, legend: bool = True
+    traces: list[Trace],
+    labels: Sequence[str],
+    title: str,
+    guide: float | None,
+    look: ChartOptions,
+    *,
+    legend: bool = True,
 ) -> go.Figure:
     """A label sits above its row, where it takes no width from the points on a phone. The y axis is in pixels.
 
     The guide is drawn row by row, so that it crosses no label.
     """
     lines = [_wrapped(label, look.line) for label in labels]
-    depths = list(accumulate(_ROW + _LINE * len(own) for own in lines))
+    depths = list(accumulate(_ROW + _LINE * len(label_lines) for label_lines in lines))
     placed = [trace | {"y": [None if place is None else depths[place] for place in trace["y"]]} for trace in traces]
     above: dict[str, Any] = {"xref": "paper", "x": 0, "xanchor": "left", "yanchor": "bottom", "yshift": 9}
     above |= {"align": "left", "showarrow": False, "font": {"size": 13}, "borderpad": 0}
@@ -219,6 +225,9 @@ def _figure(
         showlegend=legend,
         xaxis=across,
         yaxis=theme.axis(range=[depths[-1] + 16, 8], tickvals=depths, showticklabels=False, automargin=False),
-        annotations=[above | {"y": depth, "text": "<br>".join(own)} for own, depth in zip(lines, depths, strict=True)],
+        annotations=[
+            above | {"y": depth, "text": "<br>".join(label_lines)}
+            for label_lines, depth in zip(lines, depths, strict=True)
+        ],
         shapes=guides,
     )

@@ -12,7 +12,7 @@ from markupsafe import Markup, escape
 from gaia_core.embeddings.boards import sentences
 from gaia_core.embeddings.boards.catalog import OVERALL, metric
 from gaia_core.embeddings.boards.charts import own_markers
-from gaia_core.embeddings.boards.ranking import Entry
+from gaia_core.embeddings.boards.ranking import RankedRow
 from gaia_core.embeddings.boards.view import BoardView
 from gaia_core.embeddings.fit.intervals import Estimate
 from gaia_core.text import phrases
@@ -72,9 +72,9 @@ def one_task(view: BoardView, chosen: str, link: Link) -> Markup:
     rows = []
     for entry in view.entries:
         cells = [escape(entry.rank), _name(entry, link), _score(view, entry, OVERALL, unlinked)]
-        own = entry.tasks[task.id].repeats
+        repeats = entry.tasks[task.id].repeats
         cells.append(_range(*entry.estimates[task.id].bounds(metric(task).lowest)))
-        cells += [_range(min(own), max(own))] if is_repeated else []
+        cells += [_range(min(repeats), max(repeats))] if is_repeated else []
         rows.append((entry.model == chosen, cells))
     return _table(headings, rows, name_at=1)
 
@@ -95,7 +95,7 @@ def per_task(view: BoardView, chosen: str = "", link: Link = unlinked) -> Markup
     return _table(["Model", *headings], rows, name_at=0)
 
 
-def head_to_head(view: BoardView, entry: Entry, column: str, link: Link) -> Markup:
+def head_to_head(view: BoardView, entry: RankedRow, column: str, link: Link) -> Markup:
     """One row less the reference in a column, and then in each family or task that the column is the mean of."""
     other, board = view.reference, view.board
     assert other is not None
@@ -109,9 +109,11 @@ def head_to_head(view: BoardView, entry: Entry, column: str, link: Link) -> Mark
             heading = link(sentences.task_name(task), task=task.id, model=entry.model)
             parts.append((heading, entry.estimates[task.id], other.estimates[task.id]))
     rows = []
-    for heading, own, theirs in parts:
-        scores = Markup("<small>{} against {}</small>").format(phrases.number(own.value), phrases.number(theirs.value))
-        gap = Markup("{}<small>{}</small>").format(_gap(own - theirs), sentences.verdict(own - theirs))
+    for heading, estimate, reference in parts:
+        scores = Markup("<small>{} against {}</small>").format(
+            phrases.number(estimate.value), phrases.number(reference.value)
+        )
+        gap = Markup("{}<small>{}</small>").format(_gap(estimate - reference), sentences.verdict(estimate - reference))
         rows.append((False, [heading + scores, gap]))
     return _table(["Score", "Difference (95%)"], rows, name_at=0)
 
@@ -126,14 +128,14 @@ def _unbroken(heading: str) -> Markup:
     return Markup("{} <span>({}</span>").format(name, prose(unit))
 
 
-def _name(entry: Entry, link: Link) -> Markup:
+def _name(entry: RankedRow, link: Link) -> Markup:
     name = link(entry.label, model=entry.model)
     if entry.baseline or entry.tries == 1:
         return name
     return Markup("{}<small>{}</small>").format(name, phrases.count(entry.tries, "submission"))
 
 
-def _score(view: BoardView, entry: Entry, column: str, link: Link) -> Markup:
+def _score(view: BoardView, entry: RankedRow, column: str, link: Link) -> Markup:
     score = link(phrases.number(entry.columns[column].value))
     gap = view.difference(entry, column)
     beneath = _gap(gap) if gap else "reference" if view.reference else ""

@@ -7,10 +7,10 @@ import numpy as np
 
 from gaia_core.embeddings.boards import ratings
 from gaia_core.embeddings.boards.catalog import OVERALL
-from gaia_core.embeddings.boards.groups import group_letters
+from gaia_core.embeddings.boards.ratings import group_letters
 from gaia_core.embeddings.fit.intervals import Estimate, alike, mean_of
 from gaia_core.embeddings.submissions import names, scoring
-from gaia_core.embeddings.submissions.store import Score
+from gaia_core.embeddings.submissions.store import StoredScore
 from gaia_core.embeddings.suite.folder import Task
 from gaia_core.text import phrases
 
@@ -18,13 +18,13 @@ _TIED = 1e-12
 
 
 @dataclass(frozen=True, eq=False)
-class Row:
+class BoardRow:
     """A model, or its "+ HVG" twin, with its current scores by task. `submitter` is the name without that suffix."""
 
     model: str
     submitter: str
     baseline: bool
-    tasks: dict[str, Score]
+    tasks: dict[str, StoredScore]
 
     @property
     def with_genes(self) -> bool:
@@ -36,7 +36,7 @@ class Row:
 
 
 @dataclass(frozen=True, eq=False)
-class Entry(Row):
+class RankedRow(BoardRow):
     """A ranked row. `columns` and `groups` are by family, and under OVERALL for the mean of the families.
 
     `rank` is the place by that mean. `estimates` are by task, and subtract to paired differences as `columns` do.
@@ -59,7 +59,7 @@ class Entry(Row):
 
 
 @dataclass(frozen=True, eq=False)
-class Unranked(Row):
+class UnrankedRow(BoardRow):
     """A row that has scores here, but not a current one on every task."""
 
     missing: tuple[str, ...]
@@ -77,19 +77,19 @@ class Unranked(Row):
 class Standings:
     """`ranked` is best first. `anchored` says whether Elo is counted from the gene baseline."""
 
-    ranked: tuple[Entry, ...]
-    unranked: tuple[Unranked, ...]
+    ranked: tuple[RankedRow, ...]
+    unranked: tuple[UnrankedRow, ...]
     anchored: bool
 
     @property
-    def models(self) -> list[Row]:
+    def models(self) -> list[BoardRow]:
         return [*self.ranked, *self.unranked]
 
-    def entry(self, model: str | None) -> Entry | None:
+    def entry(self, model: str | None) -> RankedRow | None:
         return next((entry for entry in self.ranked if entry.model == model), None)
 
 
-def is_current(score: Score, task: Task) -> bool:
+def is_current(score: StoredScore, task: Task) -> bool:
     """Whether a score was made on the labels, and by the protocol, that now hold for that model on that task."""
     if task.labels is None or score.labels_sha256 != task.labels.sha256:
         return False
@@ -98,31 +98,33 @@ def is_current(score: Score, task: Task) -> bool:
     return score.protocol == scoring.protocol(task, model)
 
 
-def rank(tasks: Sequence[Task], scores: Iterable[Score], *, with_genes: bool = True) -> Standings:
+def rank(tasks: Sequence[Task], scores: Iterable[StoredScore], *, with_genes: bool = True) -> Standings:
     """Rank the rows that have a current score on every one of these tasks. Equal scores share a rank.
 
     Without `with_genes` the "+ HVG" rows are left out first, so they count in no rank, group or rating.
     """
     wanted = {task.id: task for task in tasks}
-    stored: dict[str, dict[str, Score]] = {}
+    stored: dict[str, dict[str, StoredScore]] = {}
     for score in scores:
         if score.task_id in wanted and (with_genes or not score.with_genes):
             stored.setdefault(score.model, {})[score.task_id] = score
     complete, unranked = [], []
-    for model, own in stored.items():
-        first = next(iter(own.values()))
-        current = {name: own[name] for name, task in wanted.items() if name in own and is_current(own[name], task)}
+    for model, by_task in stored.items():
+        first = next(iter(by_task.values()))
+        current = {
+            name: by_task[name] for name, task in wanted.items() if name in by_task and is_current(by_task[name], task)
+        }
         if len(current) == len(wanted):
-            complete.append(Row(model, first.submitter, first.baseline, current))
+            complete.append(BoardRow(model, first.submitter, first.baseline, current))
         else:
-            missing = tuple(name for name in wanted if name not in own)
-            outdated = tuple(name for name in own if name not in current)
-            unranked.append(Unranked(model, first.submitter, first.baseline, current, missing, outdated))
+            missing = tuple(name for name in wanted if name not in by_task)
+            outdated = tuple(name for name in by_task if name not in current)
+            unranked.append(UnrankedRow(model, first.submitter, first.baseline, current, missing, outdated))
     genes = next((row for row in (*complete, *unranked) if row.model == names.GENES and row.tasks), None)
-    return Standings(_entries(tasks, complete, genes) if complete else (), tuple(unranked), genes is not None)
+    return Standings(_ranked_rows(tasks, complete, genes) if complete else (), tuple(unranked), genes is not None)
 
 
-def _entries(tasks: Sequence[Task], rows: list[Row], genes: Row | None) -> tuple[Entry, ...]:
+def _ranked_rows(tasks: Sequence[Task], rows: list[BoardRow], genes: BoardRow | None) -> tuple[RankedRow, ...]:
     designs = {task.id: scoring.design(task) for task in tasks}
     estimates = {
         row: {name: Estimate.of(score.score, score.resampled, designs[name]) for name, score in row.tasks.items()}
@@ -135,7 +137,7 @@ def _entries(tasks: Sequence[Task], rows: list[Row], genes: Row | None) -> tuple
     elo = _elo(rows, genes)
     mean_ranks = ratings.mean_ranks(np.array([[row.tasks[task.id].score for task in tasks] for row in rows]))
     return tuple(
-        Entry(
+        RankedRow(
             **vars(row),
             rank=1 + int((overall > overall[place] + _TIED).sum()),
             columns=columns[row],
@@ -154,13 +156,13 @@ def _columns(tasks: Sequence[Task], estimates: dict[str, Estimate]) -> dict[str,
     return means | {OVERALL: mean_of(list(means.values()))}
 
 
-def _letters(column: dict[Row, Estimate]) -> dict[Row, tuple[str, ...]]:
+def _letters(column: dict[BoardRow, Estimate]) -> dict[BoardRow, tuple[str, ...]]:
     """A column's groups, lettered from its own best row down."""
     rows = sorted(column, key=lambda row: -column[row].value)
     return dict(zip(rows, group_letters(alike([column[row] for row in rows])), strict=True))
 
 
-def _elo(rows: list[Row], genes: Row | None) -> np.ndarray:
+def _elo(rows: list[BoardRow], genes: BoardRow | None) -> np.ndarray:
     """The gene baseline plays even where it is not ranked, and then only its tasks count."""
     players = rows if genes is None or genes in rows else [*rows, genes]
     counted = (genes or rows[0]).tasks

@@ -1,7 +1,9 @@
-"""Elo and mean rank: two ways to order models that count wins, and so need no mean of different metrics."""
+"""Ways to compare models that need no mean of different metrics: Elo, mean rank, and letters for groups."""
 
 import math
 from collections.abc import Sequence
+from itertools import combinations
+from string import ascii_uppercase
 
 import numpy as np
 import pandas as pd
@@ -20,7 +22,9 @@ def wins(repeats: Sequence[Sequence[float]]) -> np.ndarray:
     [[0.0, 0.5], [0.5, 0.0]]
     """
     most = max(map(len, repeats))
-    played = np.array([own if len(own) == most else [np.mean(own)] * most for own in repeats]).round(_DIGITS)
+    played = np.array([scores if len(scores) == most else [np.mean(scores)] * most for scores in repeats]).round(
+        _DIGITS
+    )
     shares = (np.sign(played[:, None] - played[None, :]).mean(axis=2) + 1) / 2
     np.fill_diagonal(shares, 0)
     return shares
@@ -68,3 +72,28 @@ def mean_ranks(scores: np.ndarray) -> np.ndarray:
     [1.25, 1.75]
     """
     return pd.DataFrame(scores.round(_DIGITS)).rank(ascending=False).mean(axis=1).to_numpy()
+
+
+def group_letters(same: np.ndarray) -> list[tuple[str, ...]]:
+    """Letters such that two models share one exactly when they cannot be told apart. Models come best first.
+
+    Being alike is not transitive, so a model may be in several groups. Each alike pair that shares no group yet
+    starts one, which then takes in every model that is alike to all its members.
+
+    >>> group_letters(np.array([[1, 1, 0], [1, 1, 1], [0, 1, 1]], bool))
+    [('A',), ('A', 'B'), ('B',)]
+    """
+    n = len(same)
+    covered = np.zeros((n, n), bool)
+    groups = []
+    for pair in (*combinations(range(n), 2), *((model, model) for model in range(n))):
+        if same[pair] and not covered[pair]:
+            members, fits = set(pair), same[pair[0]] & same[pair[1]]
+            for model in range(n):
+                if fits[model]:
+                    members.add(model)
+                    fits = fits & same[model]
+            groups.append(sorted(members))
+            covered[np.ix_(groups[-1], groups[-1])] = True
+    named = [(f"{ascii_uppercase[i % 26]}{i // 26 or ''}", group) for i, group in enumerate(sorted(groups))]
+    return [tuple(letter for letter, group in named if model in group) for model in range(n)]

@@ -8,7 +8,7 @@ from markupsafe import Markup
 from gaia_core.embeddings.benchmark import Benchmark
 from gaia_core.embeddings.boards import charts, html_tables, sentences
 from gaia_core.embeddings.boards.catalog import OVERALL
-from gaia_core.embeddings.boards.charts import Look
+from gaia_core.embeddings.boards.charts import ChartOptions
 from gaia_core.embeddings.boards.view import ORDERS, BoardView
 from gaia_core.plots import offline
 from gaia_core.text import markup
@@ -32,7 +32,7 @@ def board_report(benchmark: Benchmark, view: BoardView) -> str:
     The same scores give the same text.
     """
     board = view.board
-    look = Look(mark="simulated" if benchmark.suite.simulated else "", line=_LINE)
+    look = ChartOptions(mark="simulated" if benchmark.suite.simulated else "", line=_LINE)
     columns = [column for column in (OVERALL, *board.families) if column in board.columns] if view.entries else []
     metrics = board.by_metric if view.rows else []
     figures = {f"column-{place}": charts.differences(view, column, look) for place, column in enumerate(columns)}
@@ -61,4 +61,4 @@ def _submissions(view: BoardView) -> list[_Submission]:
     for row in view.rows:
         for score in () if row.with_genes or row.baseline else row.tasks.values():
             tasks.setdefault((row.model, score.submitted_at[:10], score.submission_sha256), []).append(score.task_id)
-    return [_Submission(model, own, day, sha256) for (model, day, sha256), own in tasks.items()]
+    return [_Submission(model, task_ids, day, sha256) for (model, day, sha256), task_ids in tasks.items()]

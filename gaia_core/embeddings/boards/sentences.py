@@ -7,14 +7,14 @@ from collections.abc import Sequence
 
 from gaia_core.embeddings.benchmark import Benchmark
 from gaia_core.embeddings.boards.catalog import OVERALL
-from gaia_core.embeddings.boards.ranking import Entry, Standings
+from gaia_core.embeddings.boards.ranking import RankedRow, Standings
 from gaia_core.embeddings.boards.view import BoardView
+from gaia_core.embeddings.built_in import EXAMPLE
 from gaia_core.embeddings.fit import intervals
 from gaia_core.embeddings.fit.intervals import Estimate
 from gaia_core.embeddings.fit.task_types import TASK_TYPES, metric_name
 from gaia_core.embeddings.submissions import scoring
 from gaia_core.embeddings.submissions.names import GENES, RANDOM
-from gaia_core.embeddings.suite.built_in import EXAMPLE
 from gaia_core.embeddings.suite.folder import Task
 from gaia_core.text import phrases
 
@@ -50,15 +50,15 @@ def headline(view: BoardView, column: str = OVERALL) -> str:
     return " ".join(filter(None, (text, *upsets, _above_reference(view, column))))
 
 
-def _upsets(view: BoardView, first: Entry) -> list[str]:
+def _upsets(view: BoardView, first: RankedRow) -> list[str]:
     """The families in which the leader by the Mean is clearly behind, which the Mean alone would hide."""
-    found = []
+    upsets = []
     for family in view.board.families:
         gaps = {entry: entry.columns[family] - first.columns[family] for entry in view.standings.ranked}
         if ahead := {entry: gap.value for entry, gap in gaps.items() if verdict(gap) == "ahead"}:
             best = max(ahead, key=ahead.__getitem__)
-            found.append(f"In {view.board.heading(family)}, the leader is behind {called(best)}.")
-    return found
+            upsets.append(f"In {view.board.heading(family)}, the leader is behind {called(best)}.")
+    return upsets
 
 
 def _above_reference(view: BoardView, column: str) -> str:
@@ -80,12 +80,12 @@ def caveat(benchmark: Benchmark) -> str:
     return "" if benchmark.suite.blind else NOT_BLIND_NOTE
 
 
-def quoted(entry: Entry) -> str:
+def quoted(entry: RankedRow) -> str:
     """A model's name inside a sentence."""
     return f"“{entry.label}”"
 
 
-def called(entry: Entry) -> str:
+def called(entry: RankedRow) -> str:
     """A row as a sentence names it."""
     return _BASELINES_IN_WORDS.get(entry.model) or quoted(entry)
 

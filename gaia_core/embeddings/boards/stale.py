@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from gaia_core.embeddings.boards.ranking import is_current
-from gaia_core.embeddings.submissions.store import Score
+from gaia_core.embeddings.submissions.store import StoredScore
 from gaia_core.embeddings.suite.folder import Suite
 from gaia_core.text import phrases
 
@@ -26,17 +26,17 @@ class Rerun:
         return "\n".join(filter(None, lines))
 
 
-def reruns(suite: Suite, scores: Iterable[Score], where: str, options: Sequence[str] = ()) -> list[Rerun]:
+def reruns(suite: Suite, scores: Iterable[StoredScore], where: str, options: Sequence[str] = ()) -> list[Rerun]:
     """What to run for each stale score. `where` and `options` are how the host names the suite and its files.
 
     A score on a task that is gone, or cannot be scored, is left out: no run would mend it.
     """
-    by_submitter: dict[str | None, list[Score]] = {}
+    by_submitter: dict[str | None, list[StoredScore]] = {}
     for score in scores:
         task = suite.tasks.get(score.task_id)
         if task and task.labels and not is_current(score, task):
             by_submitter.setdefault(None if score.baseline else score.submitter, []).append(score)
-    found = []
+    commands = []
     for submitter, stale in by_submitter.items():
         if submitter is None:
             arguments, file = ["suite", "baselines", where], ""
@@ -45,11 +45,11 @@ def reruns(suite: Suite, scores: Iterable[Score], where: str, options: Sequence[
         models = tuple(dict.fromkeys(score.model for score in stale))
         tasks = tuple(dict.fromkeys(score.task_id for score in stale))
         command = shlex.join(["gaia-explorer", *arguments, *options])
-        found.append(Rerun(models, tasks, _cause(suite, stale), command, file))
-    return found
+        commands.append(Rerun(models, tasks, _cause(suite, stale), command, file))
+    return commands
 
 
-def _cause(suite: Suite, stale: list[Score]) -> str:
+def _cause(suite: Suite, stale: list[StoredScore]) -> str:
     causes = set()
     for score in stale:
         labels = suite.tasks[score.task_id].labels
@@ -57,7 +57,7 @@ def _cause(suite: Suite, stale: list[Score]) -> str:
     return " or ".join(sorted(causes))
 
 
-def _file(stale: list[Score]) -> str:
+def _file(stale: list[StoredScore]) -> str:
     latest = max(stale, key=lambda score: score.submitted_at)
     text = f"FILE was scored on {latest.submitted_at[:10]}, and its SHA-256 begins {latest.submission_sha256[:12]}."
     if latest.origin == "upload":

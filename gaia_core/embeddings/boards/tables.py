@@ -1,13 +1,19 @@
-"""Standings as frames, for downloads and the terminal. Each is indexed by the models' plain names."""
+"""Standings as frames, for downloads and the terminal, and as plain values for `board --json`.
+
+Each frame is indexed by the models' plain names.
+"""
 
 import math
 from collections.abc import Sequence
+from typing import Any
 
 import pandas as pd
 
 from gaia_core.embeddings.boards import sentences
 from gaia_core.embeddings.boards.catalog import OVERALL, metric
+from gaia_core.embeddings.boards.ranking import BoardRow, RankedRow
 from gaia_core.embeddings.boards.view import BoardView, difference
+from gaia_core.embeddings.fit.intervals import Estimate
 from gaia_core.embeddings.submissions.names import GENES
 from gaia_core.text import phrases
 
@@ -68,7 +74,7 @@ def task_table(view: BoardView) -> pd.DataFrame:
     (task,) = view.board.tasks
     table = whole_table(view).rename(columns={view.board.heading(OVERALL): metric(task).name})
     repeats = [entry.tasks[task.id].repeats for entry in view.entries]
-    if any(len(own) > 1 for own in repeats):
+    if any(len(scores) > 1 for scores in repeats):
         table.insert(3, "Lowest repeat", list(map(min, repeats)))
         table.insert(4, "Highest repeat", list(map(max, repeats)))
     bounds = [entry.estimates[task.id].bounds(metric(task).lowest) for entry in view.entries]
@@ -96,3 +102,52 @@ def _cell(heading: str, value: object) -> str:
     if not isinstance(value, float):
         return str(value)
     return "–" if math.isnan(value) else phrases.number(value, _DIGITS.get(heading, 3)).replace(",", "")
+
+
+def board_record(view: BoardView) -> dict[str, Any]:
+    """`ranked` is in the view's order, and each row's `rank` is its place by score whatever that order is."""
+    board = view.board
+    families = [
+        {"id": family, "metric": tasks[0].metric, "tasks": [task.id for task in tasks]}
+        for family, tasks in board.families.items()
+    ]
+    return {
+        "board": board.id,
+        "title": board.title,
+        "modality": board.modality,
+        "families": families,
+        "order": view.order,
+        "reference": view.reference.model if view.reference else None,
+        "ranked": [_ranked_record(view, entry) for entry in view.entries],
+        "unranked": [
+            _row_record(row) | {"missing": row.missing, "outdated": row.outdated} for row in view.standings.unranked
+        ],
+        "unsupported": [task.id for task in board.unsupported],
+    }
+
+
+def _row_record(row: BoardRow) -> dict[str, Any]:
+    scores = {task: score.score for task, score in row.tasks.items()}
+    return {"model": row.model, "baseline": row.baseline, "hvg": row.with_genes, "tasks": scores}
+
+
+def _ranked_record(view: BoardView, entry: RankedRow) -> dict[str, Any]:
+    families = view.board.families
+    return {
+        "rank": entry.rank,
+        **_row_record(entry),
+        "families": {family: entry.columns[family].value for family in families},
+        "mean": entry.score if len(families) > 1 else None,
+        "elo": entry.elo,
+        "mean_rank": entry.mean_rank,
+        "versus_genes": _interval(difference(entry, view.standings.entry(GENES))),
+        "versus": _interval(view.difference(entry)),
+        "groups": entry.groups[OVERALL],
+        "family_versus": {family: _interval(view.difference(entry, family)) for family in families},
+        "family_groups": {family: entry.groups[family] for family in families},
+        "submissions": entry.tries,
+    }
+
+
+def _interval(gap: Estimate | None) -> dict[str, float] | None:
+    return None if gap is None else {"value": gap.value, "low": gap.low, "high": gap.high}

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from gaia_core.embeddings.boards.catalog import OVERALL, Board
-from gaia_core.embeddings.boards.ranking import Entry, Row, Standings
+from gaia_core.embeddings.boards.ranking import BoardRow, RankedRow, Standings
 from gaia_core.embeddings.fit.intervals import Estimate
 from gaia_core.embeddings.submissions.names import GENES, RANDOM
 from gaia_core.errors import InputError
@@ -17,7 +17,7 @@ class Order:
     """`key` is least for the best row."""
 
     name: str
-    key: Callable[[Entry], float]
+    key: Callable[[RankedRow], float]
 
 
 ORDERS = {
@@ -33,24 +33,24 @@ class BoardView:
 
     board: Board
     standings: Standings
-    reference: Entry | None
+    reference: RankedRow | None
     order: str
 
     @property
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[RankedRow]:
         return sorted(self.standings.ranked, key=ORDERS[self.order].key)
 
     @property
-    def rows(self) -> list[Row]:
+    def rows(self) -> list[BoardRow]:
         """`entries`, and then the rows that are not ranked."""
         return [*self.entries, *self.standings.unranked]
 
-    def difference(self, entry: Entry, column: str = OVERALL) -> Estimate | None:
+    def difference(self, entry: RankedRow, column: str = OVERALL) -> Estimate | None:
         """A row less the reference in one column, paired by patient. The reference itself has none."""
         return difference(entry, self.reference, column)
 
 
-def difference(entry: Entry, other: Entry | None, column: str = OVERALL) -> Estimate | None:
+def difference(entry: RankedRow, other: RankedRow | None, column: str = OVERALL) -> Estimate | None:
     """One row less another in a column, or None if there is no other."""
     return None if other is None or other is entry else entry.columns[column] - other.columns[column]
 
@@ -69,17 +69,19 @@ def find_order(name: str) -> str:
     raise InputError(f"There is no order {name}. Choose {phrases.listing(ORDERS, joiner='or')}.")
 
 
-def _usual_reference(standings: Standings) -> Entry | None:
+def _usual_reference(standings: Standings) -> RankedRow | None:
     if len(standings.ranked) < 2:
         return None
     return standings.entry(GENES) or standings.entry(RANDOM) or standings.ranked[0]
 
 
-def _named(standings: Standings, name: str) -> Entry:
+def _named(standings: Standings, name: str) -> RankedRow:
     if entry := standings.entry(name):
         return entry
-    found = [entry for entry in standings.ranked if name.casefold() in (entry.model.casefold(), entry.label.casefold())]
-    if len(found) == 1:
-        return found[0]
+    matches = [
+        entry for entry in standings.ranked if name.casefold() in (entry.model.casefold(), entry.label.casefold())
+    ]
+    if len(matches) == 1:
+        return matches[0]
     ranked = phrases.listing((f"“{entry.model}”" for entry in standings.ranked), 20) or "none"
     raise InputError(f"This board ranks no model called “{name}”. It ranks {ranked}.")

@@ -20,7 +20,7 @@ SplitFault = Callable[[np.ndarray, np.ndarray, np.ndarray], str]
 FoldScore = Callable[[np.ndarray, Any, np.ndarray], np.ndarray]
 
 
-class Scores(NamedTuple):
+class TaskScores(NamedTuple):
     """One model on one task."""
 
     mean: float
@@ -90,7 +90,7 @@ class Design:
         """
         return self.tested / self.trained + _AVERAGED_AWAY * (1 - 1 / self.repeats)
 
-    def scores(self, metric: FoldScore, predictions: Iterator[Any], resamples: np.ndarray) -> Scores:
+    def scores(self, metric: FoldScore, predictions: Iterator[Any], resamples: np.ndarray) -> TaskScores:
         """Score a prediction for each of `splits`, on the rows as they are and on counts given as (resample, row).
 
         A fold that a resample leaves without a score drops out of that resample's mean, for every model alike.
@@ -98,16 +98,16 @@ class Design:
         counts = np.vstack([np.ones(len(self.y), resamples.dtype), resamples])
         by_repeat = np.array([self._repeat_score(repeat, metric, predictions, counts) for repeat in self.held_out])
         overall = weighted.column_means(by_repeat, np.ones((1, self.repeats)))[0]
-        return Scores(float(overall[0]), tuple(by_repeat[:, 0].tolist()), overall[1:])
+        return TaskScores(float(overall[0]), tuple(by_repeat[:, 0].tolist()), overall[1:])
 
     def _repeat_score(
         self, repeat: Iterable[np.ndarray], metric: FoldScore, predictions: Iterator[Any], counts: np.ndarray
     ) -> np.ndarray:
         total, weight = np.zeros((2, len(counts)))
         for out in repeat:
-            y, own = self.y[out], counts[:, out].astype(float)
-            score = metric(y, next(predictions), own)
-            share = np.where(np.isnan(score), 0, self._weight(y, own))
+            y, fold_counts = self.y[out], counts[:, out].astype(float)
+            score = metric(y, next(predictions), fold_counts)
+            share = np.where(np.isnan(score), 0, self._weight(y, fold_counts))
             total += share * np.nan_to_num(score)
             weight += share
         return weighted.ratio(total, weight)

@@ -46,10 +46,10 @@ def stratified_folds(subjects: np.ndarray, y: np.ndarray, k: int) -> np.ndarray:
     held = [(0,) * k] * len(totals)  # a class's samples in each fold
     sizes, fold_of, by_subject = [0] * k, np.empty(len(counts), int), counts.tolist()
     for subject in np.argsort(-counts.std(axis=1), kind="stable").tolist():
-        own = by_subject[subject]
-        fold_of[subject] = fold = _evenest_fold(list(map(_spreads, held, own, totals)), sizes)
-        held = [_added(row, fold, more) for row, more in zip(held, own, strict=True)]
-        sizes[fold] += sum(own)
+        subject_counts = by_subject[subject]
+        fold_of[subject] = fold = _evenest_fold(list(map(_spreads, held, subject_counts, totals)), sizes)
+        held = [_added(row, fold, more) for row, more in zip(held, subject_counts, strict=True)]
+        sizes[fold] += sum(subject_counts)
     return fold_of[subjects]
 
 

@@ -4,6 +4,7 @@ Resampling the scored patients holds the fitted probes fixed, so alone it tells 
 the time. What is stored is those plain resamples. They are widened here, as they are read, from the task's design.
 """
 
+import hashlib
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -15,6 +16,7 @@ from scipy.special import ndtri, stdtrit
 
 from gaia_core.embeddings.fit.designs import Design
 
+RESAMPLES = 1000
 LEVEL = 0.95
 NOTE = (
     "Intervals are 95%, from 1,000 resamples of patients that all models share, widened for the noise of fitting the "
@@ -23,6 +25,19 @@ NOTE = (
 _ROUNDING = 1e-6  # resampled scores are stored in single precision
 _Z = float(ndtri((1 + LEVEL) / 2))
 _UNSEEN_ERRORS = 3  # the rule of three: so many patients may be expected to go wrong when none was seen to
+
+
+def patient_counts(dataset_id: str, subjects: np.ndarray) -> np.ndarray:
+    """How many times each sample counts in each resample, as (resample, sample).
+
+    This is the Poisson bootstrap: a patient is drawn Poisson(1) times, with all their samples. The draws are seeded
+    by the patient's own id, so they are the same in every repeat, for every model, and in every task on the dataset,
+    even one that has only some of its patients. Repeats and overlapping tasks thus never pass for more patients.
+    """
+    names, rows = np.unique(subjects, return_inverse=True)
+    seeds = (hashlib.sha256(f"{dataset_id}\0{name}".encode()).digest() for name in names)
+    draws = [np.random.default_rng(int.from_bytes(seed)).poisson(1, RESAMPLES) for seed in seeds]
+    return np.array(draws, dtype=np.uint8)[rows].T
 
 
 def widening(design: Design) -> float:

@@ -6,7 +6,7 @@ score itself, and a resample's counts for its interval. A weighting on which a m
 
 import numpy as np
 
-from gaia_core.embeddings.fit.profiles import Profiles
+from gaia_core.embeddings.fit.ridge import Profiles
 from gaia_core.metrics import correlation, discrimination, weighted
 
 

@@ -17,7 +17,6 @@ from gaia_core.embeddings.fit.ridge import tuned_ridge
 PROTOCOL = "linear-probe-1"
 
 CS = np.logspace(-6, 6, 13)
-INNER_FOLDS = folds.INNER_FOLDS
 IN_REACH = 0.01  # of AUROC: a slow fit that trails the best C by more than this is left unfinished
 
 # (training rows, their labels, their subjects, held-out rows) -> whatever the task type's metric takes

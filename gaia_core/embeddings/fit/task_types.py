@@ -12,7 +12,7 @@ import numpy as np
 
 from gaia_core.embeddings.fit import designs, folds, metrics, protocol
 from gaia_core.embeddings.fit.designs import Design, FoldScore, SplitFault
-from gaia_core.embeddings.fit.profiles import predict_profiles
+from gaia_core.embeddings.fit.ridge import predict_profiles
 from gaia_core.errors import InputError
 from gaia_core.files.schema import fold
 from gaia_core.text import phrases
@@ -131,13 +131,13 @@ def _by_size_of_change(y: np.ndarray, subjects: np.ndarray) -> tuple[np.ndarray,
 
 
 def _configure_perturbation(kind: TaskType, settings: Settings) -> TaskType:
-    given = {name: str(value).strip() for name, value in settings.items() if value is not None}
-    if fold(given.get("pairing", "paired")) != "paired":
+    texts = {name: str(value).strip() for name, value in settings.items() if value is not None}
+    if fold(texts.get("pairing", "paired")) != "paired":
         raise Unsupported("The probe does perturbation tasks only with pairing: paired.")
-    genes = given.get("n_top_de_genes", str(TOP_GENES)).removesuffix(".0")
+    genes = texts.get("n_top_de_genes", str(TOP_GENES)).removesuffix(".0")
     if not (genes.isdecimal() and len(genes) < 10 and int(genes) >= 2):
         raise Unsupported("A perturbation task's n_top_de_genes must be a whole number of at least 2.")
-    own_mean = {"true": True, "false": False}.get(fold(given.get("target_centered", "false")))
+    own_mean = {"true": True, "false": False}.get(fold(texts.get("target_centered", "false")))
     if own_mean is None:
         raise Unsupported("A perturbation task's target_centered must be true or false.")
     fit = partial(predict_profiles, top_genes=int(genes))

@@ -1,21 +1,26 @@
-"""What a model has to beat: plain genes, their principal components, and noise. None of them sees a label."""
+"""What a model has to beat: plain genes, their principal components, and noise. None of them sees a label.
+
+The "+ HVG" rows join those genes to an embedding, to ask whether it adds anything to them.
+"""
 
 import hashlib
 from collections.abc import Iterable
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
 
+from gaia_core.embeddings.fit.features import unit_length
 from gaia_core.embeddings.submissions import names
 from gaia_core.embeddings.submissions.vectors import Submission
-from gaia_core.embeddings.suite.datasets import Dataset
-from gaia_core.embeddings.suite.folder import Suite
+from gaia_core.embeddings.suite.folder import Dataset, Suite, Task
 from gaia_core.errors import InputError, Problem
 
 TOP_GENES = 1200
 COMPONENTS = 50
 RANDOM_DIMENSIONS = 50
+_CACHED_DATASETS = 32  # datasets, so that a server reads no expression file for each upload
 
 
 def baseline_names(suite: Suite) -> tuple[str, ...]:
@@ -40,8 +45,10 @@ def baseline_submissions(suite: Suite) -> tuple[dict[str, Submission], list[Prob
         vectors[names.PCA][name] = principal_components(genes)
         vectors[names.RANDOM][name] = random_vectors(name, genes.index)
     submissions = {
-        name: Submission("the suite's expression files", digest(own.values()), own, keep_scale=name == names.GENES)
-        for name, own in vectors.items()
+        name: Submission(
+            "the suite's expression files", digest(frames.values()), frames, keep_scale=name == names.GENES
+        )
+        for name, frames in vectors.items()
     }
     return submissions, problems
 
@@ -92,3 +99,49 @@ def digest(frames: Iterable[pd.DataFrame]) -> str:
     for frame in frames:
         hashed.update(frame.to_numpy().tobytes())
     return hashed.hexdigest()
+
+
+def joined_with_genes(vectors: np.ndarray, genes: np.ndarray) -> np.ndarray:
+    """unit(unit(v), g): each vector at unit length, followed by its sample's unscaled log genes, at unit length.
+
+    >>> joined_with_genes(np.array([[30.0, 40]]), np.array([[1.0, 1, 1]]))
+    array([[0.3, 0.4, 0.5, 0.5, 0.5]])
+    """
+    return unit_length(np.hstack([unit_length(vectors), genes]))
+
+
+def genes_by_task(suite: Suite, tasks: Iterable[Task]) -> dict[str, pd.DataFrame]:
+    """The gene baseline's vectors, for each task whose samples all have one. `suite check` says why another has not."""
+    by_task = {}
+    for task in tasks:
+        assert task.dataset and task.labels
+        genes = _usable_genes(suite, task.dataset)
+        if genes is not None and set(task.labels.samples) <= set(genes.index):
+            by_task[task.id] = genes
+    return by_task
+
+
+@dataclass(frozen=True)
+class _DatasetVersion:
+    """Equal for as long as a dataset's file and its tasks' labels are, since the genes may hold none of those."""
+
+    suite: Suite = field(compare=False)
+    dataset: Dataset
+    file: tuple[int, ...]
+    labels: tuple[str, ...]
+
+
+def _usable_genes(suite: Suite, dataset: Dataset) -> pd.DataFrame | None:
+    if not dataset.has_expression:
+        return None
+    labels = tuple(task.labels.sha256 for task in suite.tasks.values() if task.labels and task.dataset_id == dataset.id)
+    try:
+        stat = dataset.path.stat()
+        return _cached_genes(_DatasetVersion(suite, dataset, (stat.st_ino, stat.st_mtime_ns, stat.st_size), labels))
+    except (InputError, OSError):
+        return None
+
+
+@lru_cache(_CACHED_DATASETS)
+def _cached_genes(version: _DatasetVersion) -> pd.DataFrame:
+    return gene_baseline(version.suite, version.dataset).copy()  # a view would hold all the other genes

@@ -1,6 +1,6 @@
 """A submission against a suite: which tasks it can enter, and what it scores on them."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -8,21 +8,20 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from gaia_core.embeddings.fit import features, resamples
+from gaia_core.embeddings.fit import features
 from gaia_core.embeddings.fit import protocol as fitting
 from gaia_core.embeddings.fit.designs import Design
-from gaia_core.embeddings.fit.intervals import Estimate
-from gaia_core.embeddings.submissions import hvg as joining
-from gaia_core.embeddings.submissions import matching, names
+from gaia_core.embeddings.fit.intervals import Estimate, patient_counts
+from gaia_core.embeddings.submissions import names
+from gaia_core.embeddings.submissions.baselines import genes_by_task, joined_with_genes
 from gaia_core.embeddings.submissions.scorecard import Scorecard, TaskResult
 from gaia_core.embeddings.submissions.vectors import Submission
 from gaia_core.embeddings.suite.folder import Suite, Task
-from gaia_core.errors import InputError
+from gaia_core.errors import InputError, Problem
+from gaia_core.files.schema import fold
 from gaia_core.parallel import run_all
-
-__all__ = ["Progress", "Scorecard", "check", "design", "protocol", "score"]
-
-Progress = Callable[[int, int], None]
+from gaia_core.progress import Progress
+from gaia_core.text import phrases
 
 _NO_GENES = "The suite has no usable expression for its samples."
 
@@ -49,25 +48,25 @@ def check(suite: Suite, submission: Submission, modality: str | None = None) -> 
 
     With a `modality`, its datasets of any other are refused.
     """
-    modality = matching.known_modality(suite, modality)
-    faults = matching.dataset_faults(suite, submission, modality)
+    modality = _known_modality(suite, modality)
+    faults = _dataset_faults(suite, submission, modality)
     sent = {*submission.vectors, *submission.faults}
     tasks = [task for task in suite.tasks.values() if modality in (None, task.modality) or task.dataset_id in sent]
-    problems = [problem for own in faults.values() for problem in own]
+    problems = [problem for dataset_problems in faults.values() for problem in dataset_problems]
     results = []
     for task in tasks:
         if task.labels is None:
             results.append(TaskResult(task.id, "unsupported", task.metric, detail=task.reason))
         elif task.dataset_id not in sent:
             results.append(TaskResult(task.id, "missing", task.metric, detail="The file has no vectors for it."))
-        elif own := faults.get(task.dataset_id) or matching.missing_samples(suite, task, submission):
-            results.append(TaskResult(task.id, "invalid", task.metric, detail=str(InputError(own[:3]))))
-            problems += own
+        elif dataset_problems := faults.get(task.dataset_id) or _missing_samples(suite, task, submission):
+            results.append(TaskResult(task.id, "invalid", task.metric, detail=str(InputError(dataset_problems[:3]))))
+            problems += dataset_problems
         else:
             results.append(TaskResult(task.id, "ready", task.metric))
     return Scorecard(
         tuple(results),
-        tuple(dict.fromkeys([*problems, *matching.unknown_samples(suite, submission)])),
+        tuple(dict.fromkeys([*problems, *_unknown_samples(suite, submission)])),
         tuple(fault for task in tasks for fault in task.faults),
         submission.sha256,
         suite.simulated,
@@ -90,12 +89,12 @@ def score(
     card = check(suite, submission, modality)
     tasks = [suite.tasks[result.task_id] for result in card.ready]
     hvg = hvg and suite.has_expression
-    alone = {task.id: _Entry(task, submission) for task in tasks}
-    genes = joining.genes_by_task(suite, tasks) if hvg else {}
-    joined = {name: replace(alone[name], genes=own) for name, own in genes.items()}
+    alone = {task.id: _ProbeInput(task, submission) for task in tasks}
+    genes = genes_by_task(suite, tasks) if hvg else {}
+    joined = {name: replace(alone[name], genes=task_genes) for name, task_genes in genes.items()}
     results = _probe([*alone.values(), *joined.values()], jobs, scheduler, progress)
 
-    def outcome(entries: dict[str, _Entry], otherwise: TaskResult) -> TaskResult:
+    def outcome(entries: dict[str, _ProbeInput], otherwise: TaskResult) -> TaskResult:
         return results[entries[otherwise.task_id]] if otherwise.task_id in entries else otherwise
 
     card = replace(card, tasks=tuple(outcome(alone, result) for result in card.tasks))
@@ -106,7 +105,7 @@ def score(
 
 
 @dataclass(frozen=True, eq=False)
-class _Entry:
+class _ProbeInput:
     """One set of vectors on one task."""
 
     task: Task
@@ -118,7 +117,7 @@ class _Entry:
         samples = list(self.task.labels.samples)
         vectors = np.ascontiguousarray(self.submission.vectors[self.task.dataset_id].loc[samples], dtype=float)
         if self.genes is not None:
-            vectors = joining.joined(vectors, self.genes.loc[samples].to_numpy(float))
+            vectors = joined_with_genes(vectors, self.genes.loc[samples].to_numpy(float))
         elif not self.submission.keep_scale:
             vectors = features.unit_length(vectors)
         return self.task.kind.folds(vectors, design(self.task))
@@ -127,18 +126,18 @@ class _Entry:
         """Takes one prediction for each of its folds."""
         task, held_out = self.task, design(self.task)
         assert task.kind and task.labels
-        counts = resamples.patient_counts(task.dataset_id, task.labels.subjects)
+        counts = patient_counts(task.dataset_id, task.labels.subjects)
         mean, repeats, resampled = held_out.scores(task.kind.metric.score, predictions, counts)
         low, high = Estimate.of(mean, resampled, held_out).bounds(task.kind.metric.lowest)
         return TaskResult(task.id, "scored", task.metric, mean, repeats, resampled=resampled, low=low, high=high)
 
 
 def _probe(
-    entries: list[_Entry], jobs: int, scheduler: str | None, progress: Progress | None
-) -> dict[_Entry, TaskResult]:
-    """Fit every outer fold of every entry, wherever `run_all` puts it, and score the predictions here."""
-    total = sum(len(design(entry.task).splits) for entry in entries)
-    work = (fold for entry in entries for fold in entry.folds())
+    inputs: list[_ProbeInput], jobs: int, scheduler: str | None, progress: Progress | None
+) -> dict[_ProbeInput, TaskResult]:
+    """Fit every outer fold of every input, wherever `run_all` puts it, and score the predictions here."""
+    total = sum(len(design(probed.task).splits) for probed in inputs)
+    work = (fold for probed in inputs for fold in probed.folds())
 
     def counted(predictions: Iterator[Any]) -> Iterator[Any]:
         for done, predicted in enumerate(predictions, start=1):
@@ -150,6 +149,62 @@ def _probe(
         progress(0, total)
     with closing(run_all(fitting.predict, work, jobs=jobs, scheduler=scheduler)) as running:
         predictions = counted(running)
-        results = {entry: entry.result(predictions) for entry in entries}
+        results = {probed: probed.result(predictions) for probed in inputs}
         next(running, None)  # lets the pool end, where closing it would abort it
     return results
+
+
+def _known_modality(suite: Suite, modality: str | None) -> str | None:
+    """The suite's own spelling of a modality. Raises InputError if it has no such one."""
+    known = {fold(name): name for name in suite.modalities}
+    if modality is not None and fold(modality) not in known:
+        raise InputError(f"The suite has no modality {modality}. It has {phrases.listing(known.values())}.")
+    return None if modality is None else known[fold(modality)]
+
+
+def _dataset_faults(suite: Suite, submission: Submission, modality: str | None) -> dict[str, list[Problem]]:
+    """What rules out whole datasets. One that a task names but datasets.yaml lacks is the suite's fault."""
+    faults = dict(submission.faults)
+    named = {"", *suite.datasets, *(task.dataset_id for task in suite.tasks.values())}
+    for name in (*submission.vectors, *submission.faults):
+        if name not in named:
+            message = f"{name[:80]} is not a dataset of this suite, which has {phrases.listing(suite.datasets)}."
+        elif name in suite.datasets and modality not in (None, suite.datasets[name].modality):
+            message = f"{name} is {suite.datasets[name].modality}, and this submission is for {modality}."
+        else:
+            continue
+        faults[name] = [Problem(message, submission.name, column="dataset_id")]
+    return faults
+
+
+def _missing_samples(suite: Suite, task: Task, submission: Submission) -> list[Problem]:
+    """If a sample of this task has no vector, all that its dataset lacks.
+
+    Every task of a dataset gets the same message, so that none tells which samples a task has.
+    """
+    assert task.labels
+    name, sent = task.dataset_id, submission.vectors[task.dataset_id].index
+    if set(task.labels.samples) <= set(sent):
+        return []
+    needed = suite.labelled(name)
+    missing = sorted(set(needed).difference(sent))
+    message = f"{name} has no vector for {phrases.count(len(missing), 'sample')}: "
+    if len(missing) < len(needed):
+        message += f"{phrases.listing(missing, 20)}."
+    else:
+        message += f"{phrases.listing(missing, 3)}. The file has other ids, such as {sent[0][:80]}."
+    return [Problem(message, submission.name, column="sample_id")]
+
+
+def _unknown_samples(suite: Suite, submission: Submission) -> Iterator[Problem]:
+    """Samples that their dataset does not have. They cost no task, but often show why another is missing."""
+    for name, vectors in submission.vectors.items():
+        extra = set(vectors.index).difference(suite.labelled(name))
+        if not extra or name not in suite.datasets:
+            continue
+        known = suite.datasets[name].samples  # scoring needs no expression file, and without one nobody can say
+        if known and (extra := extra.difference(known)):
+            listed = phrases.listing((sample[:80] for sample in sorted(extra)), 20)
+            yield Problem(
+                f"{name} has no such sample, so these were left out: {listed}.", submission.name, column="sample_id"
+            )

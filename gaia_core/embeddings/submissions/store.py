@@ -21,7 +21,7 @@ Origin = Literal["command", "upload", "baseline"]
 
 
 @dataclass(frozen=True, eq=False)
-class Score:
+class StoredScore:
     """One row's latest score on one task.
 
     `submitter` is the name that the file was sent under, and `tries` counts all the submissions under that name.
@@ -111,7 +111,7 @@ def check_room(uploaded: int, most_uploads: int | None) -> None:
         raise InputError(f"Uploads are closed. {reason}".strip())
 
 
-def read_scores(path: Path) -> list[Score]:
+def read_scores(path: Path) -> list[StoredScore]:
     """Every stored score. A file that is not there yet holds none."""
     with reading(path) as database:
         rows = database.execute(
@@ -122,7 +122,7 @@ def read_scores(path: Path) -> list[Score]:
             ORDER BY scores.model, task_id"""
         ).fetchall()
     return [
-        Score(model, task, labels, protocol, score, tuple(json.loads(repeats)), np.frombuffer(blob, "<f4"), *sent)
+        StoredScore(model, task, labels, protocol, score, tuple(json.loads(repeats)), np.frombuffer(blob, "<f4"), *sent)
         for model, task, labels, protocol, score, repeats, blob, *sent in rows
     ]
 

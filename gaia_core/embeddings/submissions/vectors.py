@@ -1,5 +1,6 @@
-"""A model's vectors, by dataset. A fault in one dataset stays with that dataset."""
+"""A model's vectors, by dataset, from a table or an npz file. A fault in one dataset stays with that dataset."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -8,11 +9,12 @@ from itertools import islice
 import numpy as np
 import pandas as pd
 
-from gaia_core.embeddings.submissions.dimensions import dimension_columns
-from gaia_core.embeddings.submissions.npz import npz_lines
+from gaia_core.embeddings.suite.annotations import is_annotation, may_count_rows
 from gaia_core.errors import InputError, Problem
+from gaia_core.files import matrix
 from gaia_core.files.margins import is_summary
 from gaia_core.files.matrix import Line, open_sheet
+from gaia_core.files.npz import open_arrays
 from gaia_core.files.receipt import Receipt
 from gaia_core.files.schema import fold
 from gaia_core.files.source import Source
@@ -24,6 +26,11 @@ _IDS = {
 }
 MAX_DATASETS = 1000
 _MOST_PROBLEMS = 100  # a dataset
+_ARRAY_NAMES = {
+    "dataset_id": ("dataset_ids", "dataset_id"),
+    "sample_id": ("sample_ids", "sample_id", "ids"),
+    "vectors": ("embeddings", "embedding", "emb", "X"),
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +47,7 @@ class Submission:
 
 def read_submission(source: Source) -> Submission:
     """Read CSV, TSV, Parquet or npz. Raises InputError only for what spoils the whole file."""
-    columns, lines, receipt = (None, *npz_lines(source)) if source.suffix == ".npz" else _table_lines(source)
+    columns, lines, receipt = (None, *_npz_lines(source)) if source.suffix == ".npz" else _table_lines(source)
     datasets, margins = defaultdict(list), []
     for line in lines:
         if line.number and _is_margin(line):
@@ -52,13 +59,13 @@ def read_submission(source: Source) -> Submission:
     if not datasets:
         raise source.error("has no rows.")
     vectors, faults = {}, {}
-    for dataset, own in datasets.items():
-        width = Counter(_length(line.values) for line in own).most_common(1)[0][0]
-        if problems := list(islice(_problems(source.name, own, width, columns), _MOST_PROBLEMS)):
+    for dataset, dataset_lines in datasets.items():
+        width = Counter(_length(line.values) for line in dataset_lines).most_common(1)[0][0]
+        if problems := list(islice(_problems(source.name, dataset_lines, width, columns), _MOST_PROBLEMS)):
             faults[dataset] = problems
         else:
-            matrix = np.array([line.values[:width] for line in own], dtype=float)
-            vectors[dataset] = pd.DataFrame(matrix, [line.ids[1] for line in own], copy=False)
+            matrix = np.array([line.values[:width] for line in dataset_lines], dtype=float)
+            vectors[dataset] = pd.DataFrame(matrix, [line.ids[1] for line in dataset_lines], copy=False)
     receipt = replace(receipt, read_as="Embeddings", rows_used=sum(map(len, vectors.values())))
     receipt = receipt.leaving_out(margins, "as a summary of other rows or a repeat of the header")
     sizes = (f"{name[:80]}: {len(frame):,} samples of {frame.shape[1]:,} numbers." for name, frame in vectors.items())
@@ -69,12 +76,12 @@ def _table_lines(source: Source) -> tuple[list[str], Iterable[Line], Receipt]:
     """The names of the dimensions, the rows, and what was taken for what."""
     sheet = open_sheet(source, {name for names in _IDS.values() for name in names})
     folded = [fold(name) for name in sheet.header]
-    found = {ours: [folded.index(name) for name in names if name in folded] for ours, names in _IDS.items()}
-    if missing := [name for name, places in found.items() if not places]:
+    candidates = {ours: [folded.index(name) for name in names if name in folded] for ours, names in _IDS.items()}
+    if missing := [name for name, places in candidates.items() if not places]:
         message = f"this column is missing. The header has {phrases.listing(name[:40] for name in sheet.header)}."
         raise InputError(Problem(message, source.name, sheet.receipt.header_line, name) for name in missing)
-    ids = [places[0] for places in found.values()]
-    values, receipt = dimension_columns(sheet, ids)
+    ids = [places[0] for places in candidates.values()]
+    values, receipt = _dimension_columns(sheet, ids)
     taken = {ours: sheet.header[index] for ours, index in zip(_IDS, ids, strict=True)}
     return [sheet.header[index] for index in values], sheet.lines(ids, values), replace(receipt, columns=taken)
 
@@ -123,3 +130,88 @@ def _vector_fault(values: np.ndarray, width: int) -> tuple[int, str] | None:
     if length > width:
         return width, f"has {length:,} numbers, while most vectors of its dataset have {width:,}"
     return None
+
+
+def _dimension_columns(sheet: matrix.Sheet, ids: Sequence[int]) -> tuple[list[int], Receipt]:
+    """The places of the dimensions, and the sheet's receipt with the columns that were left out.
+
+    Beside dimensions that are numbered, such as e0 to e31, another column of numbers could be either, and is refused.
+    """
+    header, receipt = sheet.header, sheet.receipt
+    others = [index for index in range(len(header)) if index not in ids]
+    numbered = _in_a_series({index: header[index] for index in others if not is_annotation(header[index])})
+    row_numbers, annotation, taken = [], [], []
+    for index in others:
+        name = header[index]
+        if index in numbered:
+            taken.append(index)
+        elif index < min(ids) and may_count_rows(name):
+            row_numbers.append(index)
+        elif not name and not any(sheet.head(index)):
+            continue
+        elif not name or is_annotation(name) or matrix.is_text(sheet.head(index)):
+            annotation.append(index)
+        else:
+            taken.append(index)
+
+    names = [header[index] for index in taken]
+    _check_names(names, [header[index] for index in sorted(numbered)], receipt)
+    receipt = replace(receipt, other_columns=tuple(_shown(header, index) for index in (*row_numbers, *annotation)))
+    receipt = receipt.detailing(f"{phrases.count(len(names), 'dimension')}, from {names[0]} to {names[-1]}.")
+    if annotation:
+        listed = phrases.listing(_shown(header, index) for index in annotation)
+        receipt = receipt.noting(f"left out as ids, labels or annotation, which are no dimensions: {listed}.")
+    return taken, receipt
+
+
+def _in_a_series(names: dict[int, str]) -> set[int]:
+    """The places of names that share a stem and count up from 0 or 1, perhaps with gaps."""
+    stems: dict[str, dict[int, int]] = defaultdict(dict)
+    for index, name in names.items():
+        stem = name.rstrip("0123456789")
+        if re.fullmatch(r"\d{1,9}", name[len(stem) :]):
+            stems[stem][index] = int(name[len(stem) :])
+    series = set()
+    for members in stems.values():
+        numbers = set(members.values())
+        if len(numbers) > 1 and min(numbers) <= 1 and max(numbers) < 2 * len(numbers):
+            series |= set(members)
+    return series
+
+
+def _check_names(names: list[str], series: list[str], receipt: Receipt) -> None:
+    def refusal(message: str, columns: Sequence[str]) -> InputError:
+        return InputError(Problem(message, receipt.place, receipt.header_line, name[:80]) for name in columns)
+
+    if not names:
+        raise refusal("has no named columns of numbers after dataset_id and sample_id.", [""])
+    if len(names) / 2 < len(series) < len(names):
+        message = (
+            f"could be one more dimension beside {series[0]} to {series[-1]}, or an annotation. "
+            "Number it like them if it is a dimension, and else remove it."
+        )
+        numbered = set(series)
+        raise refusal(message, [name for name in names if name not in numbered])
+
+
+def _shown(header: list[str], index: int) -> str:
+    return header[index][:40] or f"the unnamed column {index + 1}"
+
+
+def _npz_lines(source: Source) -> tuple[list[Line], Receipt]:
+    """One line a vector, and the array that was taken for each part. A single dataset id stands for every row."""
+    with open_arrays(source) as arrays:
+        taken = {part: arrays.find(spellings) for part, spellings in _ARRAY_NAMES.items()}
+        datasets, samples = arrays.ids(taken["dataset_id"]), arrays.ids(taken["sample_id"])
+        vectors = arrays.numbers(taken["vectors"])
+    if len(datasets) == 1:
+        datasets *= len(samples)
+    sizes = [len(datasets), len(samples), len(vectors)]
+    if len(set(sizes)) > 1:
+        counts = [f"{size:,} {name}" for size, name in zip(sizes, taken.values(), strict=True)]
+        raise source.error(f"has {counts[0]}, {counts[1]} and {counts[2]}. They must be as many.")
+    ids = zip(datasets, samples, strict=True)
+    receipt = Receipt(source.name, columns=taken)
+    if others := [name[:40] for name in arrays.names if name not in taken.values()]:
+        receipt = receipt.noting(f"the vectors are {taken['vectors']}; passed over {phrases.listing(others)}.")
+    return [Line(None, pair, vector) for pair, vector in zip(ids, vectors, strict=True)], receipt

@@ -1,1 +1,1 @@
-"""A suite of datasets and labelled tasks: reading, making and exporting one."""
+"""A suite of datasets and labelled tasks: reading, checking and exporting one."""

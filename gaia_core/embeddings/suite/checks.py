@@ -6,13 +6,11 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import pandas as pd
 
-from gaia_core.embeddings.suite import h5ad, scales
+from gaia_core.embeddings.suite import scales
 from gaia_core.embeddings.suite.annotations import is_annotation
-from gaia_core.embeddings.suite.datasets import Dataset
-from gaia_core.embeddings.suite.folder import Suite
-from gaia_core.embeddings.suite.h5ad import Expression
+from gaia_core.embeddings.suite.expression import Expression, check_finite, read_all_rows, sample_means
+from gaia_core.embeddings.suite.folder import Dataset, Suite
 from gaia_core.embeddings.suite.leaks import find_leaks
-from gaia_core.embeddings.suite.logs import sample_means
 from gaia_core.errors import InputError, Problem
 from gaia_core.files import cells
 from gaia_core.files.receipt import Receipt
@@ -30,31 +28,33 @@ class Findings:
 
 def check_suite(suite: Suite) -> Findings:
     """All that is wrong or doubtful in a suite. Every expression file is read whole."""
-    found = Findings([fault for task in suite.tasks.values() for fault in task.faults], list(_doubts(suite)))
+    findings = Findings([fault for task in suite.tasks.values() for fault in task.faults], list(_doubts(suite)))
     for dataset in suite.datasets.values():
         if not dataset.has_expression:
             continue
         file = f"the expression file of {dataset.id}"
         try:
-            own = _check_dataset(suite, dataset)
+            of_dataset = _check_dataset(suite, dataset)
         except InputError as error:
-            own = Findings(list(error.problems))
-        found.faults += [replace(fault, file=file) for fault in own.faults]
-        found.receipts += [replace(receipt, file=file) for receipt in own.receipts]
-    return found
+            of_dataset = Findings(list(error.problems))
+        findings.faults += [replace(fault, file=file) for fault in of_dataset.faults]
+        findings.receipts += [replace(receipt, file=file) for receipt in of_dataset.receipts]
+    return findings
 
 
 def leaked_labels(suite: Suite, dataset_id: str, expression: Expression) -> Findings:
     """The features of a dataset's matrix that repeat, or nearly repeat, the label of one of its tasks."""
-    found, means = Findings(), None
+    findings, means = Findings(), None
     for task in suite.tasks.values():
         if task.dataset_id != dataset_id or task.labels is None or task.labels.y.ndim > 1:
             continue
         means = named_means(expression) if means is None else means
-        own = leaked(means, task.labels.samples, task.labels.y, bool(task.labels.classes), f"the label of {task.id}")
-        found.faults += own.faults
-        found.notices += own.notices
-    return found
+        of_task = leaked(
+            means, task.labels.samples, task.labels.y, bool(task.labels.classes), f"the label of {task.id}"
+        )
+        findings.faults += of_task.faults
+        findings.notices += of_task.notices
+    return findings
 
 
 def named_means(expression: Expression) -> pd.DataFrame:
@@ -69,35 +69,35 @@ def leaked(means: pd.DataFrame, samples: Sequence[str], y: np.ndarray, classes: 
     if len(set(y[present])) < 2:
         return Findings()
     leaks = find_leaks(means.to_numpy()[rows[present]], y[present], classes=classes)
-    found = Findings()
+    findings = Findings()
     if len(leaks.copies):
         names = phrases.listing(means.columns[leaks.copies])
-        found.faults.append(Problem(f"has {label} among its genes, as {names}, and submitters would get it."))
+        findings.faults.append(Problem(f"has {label} among its genes, as {names}, and submitters would get it."))
     if len(leaks.close):
         names = phrases.listing(means.columns[leaks.close])
-        found.notices.append(f"{label} is followed very closely by {names}. Make sure that each is a measured gene.")
-    return found
+        findings.notices.append(f"{label} is followed very closely by {names}. Make sure that each is a measured gene.")
+    return findings
 
 
 def _check_dataset(suite: Suite, dataset: Dataset) -> Findings:
-    every = h5ad.read_all_rows(dataset.path, dataset.sample_column)
+    every = read_all_rows(dataset.path, dataset.sample_column)
     expression = every.rows(every.samples != "")
-    h5ad.check_finite(expression, dataset.path.name)
-    found = leaked_labels(suite, dataset.id, expression)
+    check_finite(expression, dataset.path.name)
+    findings = leaked_labels(suite, dataset.id, expression)
     if absent := sorted(set(suite.labelled(dataset.id)) - set(expression.samples)):
-        found.faults.append(Problem(f"lacks these labelled samples: {phrases.listing(absent)}."))
+        findings.faults.append(Problem(f"lacks these labelled samples: {phrases.listing(absent)}."))
     scale = scales.scale_of(expression.values, dataset.normalization)
     if scale is not scales.AS_GIVEN and expression.values.size and expression.values.min() < 0:
-        found.faults.append(Problem(f"has negative values, so its input_normalization cannot be {scale.words}."))
+        findings.faults.append(Problem(f"has negative values, so its input_normalization cannot be {scale.words}."))
 
-    receipt = Receipt(dataset.path.name, rows_used=len(expression.samples)).noting(*found.notices)
+    receipt = Receipt(dataset.path.name, rows_used=len(expression.samples)).noting(*findings.notices)
     if unassigned := len(every.samples) - len(expression.samples):
         receipt = receipt.noting(f"left out for want of a sample id: {phrases.count(unassigned, 'row')}.")
     if others := [name for name in map(str, expression.genes.index) if is_annotation(name)]:
         receipt = receipt.noting(f"given out as genes, though named as annotation is: {phrases.listing(others)}.")
     size = f"{phrases.count(len(expression.genes), 'gene')} of {phrases.count(len(dataset.samples), 'sample')}"
     receipt = receipt.detailing(f"{size}; a row is a {'cell' if dataset.cells else 'sample'}; values: {scale.words}.")
-    return Findings(found.faults, receipts=[receipt])
+    return Findings(findings.faults, receipts=[receipt])
 
 
 def _doubts(suite: Suite) -> Iterator[str]:

@@ -7,9 +7,8 @@ from tempfile import TemporaryDirectory
 
 import pandas as pd
 
-from gaia_core.embeddings.suite import archives, yaml_file
-from gaia_core.embeddings.suite.datasets import Dataset
-from gaia_core.embeddings.suite.folder import Suite
+from gaia_core.embeddings.suite.folder import Dataset, Suite
+from gaia_core.embeddings.suite.metadata import archives_named_in, write_yaml
 from gaia_core.errors import InputError, Problem
 from gaia_core.files import atomic, spreadsheet
 from gaia_core.files.scratch import clear_leftovers
@@ -35,7 +34,7 @@ def sample_table(suite: Suite) -> pd.DataFrame:
     rows = []
     for dataset in _offered(suite):
         samples = sorted(suite.samples(dataset.id))
-        if suite.blind and archives.mentioned(samples):
+        if suite.blind and archives_named_in(samples):
             raise InputError(f"The sample ids of {dataset.id} are accessions. `suite add` gives samples opaque ids.")
         rows += [(dataset.id, sample) for sample in samples]
     return pd.DataFrame(rows, columns=["dataset_id", "sample_id"])
@@ -53,7 +52,7 @@ def export_public(suite: Suite, output: Path) -> dict[str, int]:
     with atomic.atomic_path(output) as draft:
         entries = [_exported(suite, dataset, draft) for dataset in _offered(suite)]
         marks = {"simulated": True} if suite.simulated else {}
-        yaml_file.write(draft / "datasets.yaml", marks | {"datasets": entries})
+        write_yaml(draft / "datasets.yaml", marks | {"datasets": entries})
         (draft / "samples.csv").write_bytes(spreadsheet.to_csv(template))
     return template.dataset_id.value_counts(sort=False).to_dict()
 
@@ -82,7 +81,7 @@ def _rows(dataset: Dataset) -> str:
 def _exported(suite: Suite, dataset: Dataset, folder: Path) -> dict[str, object]:
     """Write a dataset's expression, if it has any. Returns its entry in `datasets.yaml`."""
     from gaia_core.embeddings.suite.checks import leaked_labels
-    from gaia_core.embeddings.suite.h5ad import read_h5ad, write_h5ad
+    from gaia_core.embeddings.suite.expression import read_h5ad, write_h5ad
 
     path = f"{dataset.id}/expression.h5ad"
     if dataset.has_expression:

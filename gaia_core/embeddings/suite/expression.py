@@ -1,94 +1,195 @@
-"""A user's expression matrix, turned so that samples are rows, and cut down to genes and a label table's samples."""
+"""Expression in AnnData files, and as one row a sample. Only the matrix and its ids are read or written.
 
-import hashlib
-from dataclasses import dataclass, replace
+The rest of a file may hold labels.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
+import anndata
+import h5py
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from gaia_core.embeddings.suite import genes, h5ad, sample_names, scales
-from gaia_core.embeddings.suite.expression_table import read_expression_table
-from gaia_core.embeddings.suite.h5ad import Expression
-from gaia_core.embeddings.suite.label_table import LabelTable
-from gaia_core.embeddings.suite.recipe import Recipe
+from gaia_core.embeddings.suite import scales
 from gaia_core.errors import InputError, Problem
-from gaia_core.files import matrix
-from gaia_core.files.h5ad import opened, places
-from gaia_core.files.receipt import Receipt
-from gaia_core.files.source import Source
+from gaia_core.files import cells
+from gaia_core.files.h5ad import matrix_at, opened
+from gaia_core.files.hdf5 import new_hdf5
+from gaia_core.files.matrix import MAX_VALUES
+from gaia_core.files.source import MB, check_size
 from gaia_core.text import phrases
 
-_HDF5_SUFFIXES = (".h5ad", ".h5", ".loom", ".h5mu", ".h5seurat", ".zarr")  # all but the first are named and refused
+MAX_BYTES = 4000 * MB  # of the matrix and its ids, unpacked
+SAMPLE_COLUMN = "sample_id"
+_GLANCE = 1_000_000
+_GENE_COLUMNS = ("gene_id", "gene_ids", "gene_name", "gene_symbol", "gene_symbols", "feature_name")
+_CELL_TOTAL = 10_000
+_BLOCK = 5_000_000  # stored values that are worked on at a time
 
 
 @dataclass(frozen=True, eq=False)
-class GivenMatrix:
-    """A user's matrix as it was read, and the hash of its file.
+class Expression:
+    """A dense or sparse matrix with one column a gene. A row is a sample, or one of a sample's cells."""
 
-    `left_out` are the features that only the options or the label table showed to be no genes.
+    values: Any
+    samples: np.ndarray  # of each row
+    genes: pd.DataFrame
+
+    @property
+    def has_cells(self) -> bool:
+        return len(set(self.samples)) < len(self.samples)
+
+    def rows(self, kept: np.ndarray) -> "Expression":
+        """Only the rows where `kept` is true."""
+        return self if kept.all() else Expression(self.values[kept], self.samples[kept], self.genes)
+
+    def columns(self, kept: np.ndarray) -> "Expression":
+        """Only the genes where `kept` is true."""
+        return self if kept.all() else Expression(self.values[:, kept], self.samples, self.genes[kept])
+
+
+def read_h5ad(path: Path, sample_column: str = "", layer: str | None = None) -> Expression:
+    """The rows that have a sample. See `read_all_rows`."""
+    expression = read_all_rows(path, sample_column, layer)
+    return expression.rows(expression.samples != "")
+
+
+def read_all_rows(path: Path, sample_column: str = "", layer: str | None = None) -> Expression:
+    """X or a `layer`. A row's sample is in `obs[sample_column]`, else in `obs["sample_id"]`, else in the index.
+
+    A row with no value there has the sample "".
     """
-
-    expression: Expression
-    receipt: Receipt
-    sha256: str
-    left_out: tuple[str, ...]
-
-
-def read_expression(path: Path, table: LabelTable, recipe: Recipe) -> GivenMatrix:
-    """Read an h5ad file or a table. Raises InputError unless it has every labelled sample."""
-    if path.suffix.lower() in _HDF5_SUFFIXES or path.is_dir():
-        expression, receipt = _from_h5ad(path, table, recipe)
-        with path.open("rb") as stream:
-            sha256 = hashlib.file_digest(stream, "sha256").hexdigest()
-    else:
-        source = Source.from_path(path, matrix.MAX_BYTES)
-        if recipe.layer or recipe.obs_column:
-            raise source.error("is a table, and --layer and --obs-column are for h5ad files.")
-        (expression, receipt), sha256 = read_expression_table(source, table, recipe), source.sha256
-    present = set(expression.samples)
-    if absent := sorted(set(table.rows.sample_id) - present):
-        raise InputError(Problem(f"lacks these labelled samples: {phrases.listing(absent, 20)}.", receipt.place))
-    h5ad.check_finite(expression, receipt.place)
-    kept, receipt = genes.by_value(expression, table, receipt)
-    left_out = (*recipe.drop, *map(str, expression.genes.index.difference(kept.genes.index)))
-    return GivenMatrix(kept, receipt, sha256, left_out)
-
-
-def _from_h5ad(path: Path, table: LabelTable, recipe: Recipe) -> tuple[Expression, Receipt]:
-    read = h5ad.read_all_rows(path, recipe.obs_column, recipe.layer or None)
-    receipt = Receipt(path.name, read_as="Expression").detailing(f"the matrix is {recipe.layer or 'X'}.")
-    receipt = receipt.noting(*_counts_elsewhere(path, read, recipe))
-    rows, columns = list(dict.fromkeys(read.samples.tolist())), list(map(str, read.genes.index))
-    hint = ""
-    if table.samples.isdisjoint(rows) and (holders := h5ad.obs_columns_with(path, table.samples)):
-        hint = f" They are in obs: say --obs-column {holders[0]}."
-    if sample_names.are_columns(path.name, table.samples, rows, columns, hint):
-        sample_names.check_distinct(path.name, (name for name in columns if name in table.samples))
-        values = read.values.T.tocsr() if sparse.issparse(read.values) else read.values.T
-        read = Expression(values, np.array(columns), pd.DataFrame(index=read.samples))
-    if unassigned := int((read.samples == "").sum()):
-        column = recipe.obs_column or h5ad.SAMPLE_COLUMN
-        receipt = receipt.noting(f"left out for want of a {column}: {phrases.count(unassigned, 'row')}.")
-    found, receipt = sample_names.matched(read.samples.tolist(), table.samples, receipt)
-    read = replace(read, samples=np.array(found))
-    kept, receipt = genes.by_name(list(map(str, read.genes.index)), lambda _: False, table, recipe, receipt)
-    read = read.rows(read.samples != "").columns(kept)
-    return read, replace(receipt, rows_used=len(read.samples))
-
-
-def _counts_elsewhere(path: Path, read: Expression, recipe: Recipe) -> list[str]:
-    """CELLxGENE keeps the counts in raw/X, and scanpy's users in a layer. Neither is ever taken unasked."""
-    if recipe.layer or scales.are_counts(read.values):
-        return []
     with opened(path) as file:
-        others = [place for place in places(file) if place != "X"]
-    if not (counts := [place for place in others if scales.are_counts(h5ad.first_values(path, place))]):
-        return []
-    choice = f"--layer {phrases.listing(counts, joiner='or')}"
-    if scales.declared(recipe.normalization) is scales.COUNTS:
-        raise InputError(
-            Problem(f"X does not hold counts, as --normalization says. Choose them with {choice}.", path.name)
-        )
-    return [f"X is used, and does not hold counts. For the counts, say {choice}."]
+        matrix, var = matrix_at(file, layer)
+        check_size(path.name, sum(map(_size, (matrix, var, file["obs"]))), MAX_BYTES)
+        values, genes = anndata.io.read_elem(matrix), anndata.io.read_elem(var)
+        samples = _samples(file, path, sample_column)
+        if values.shape != (len(samples), len(genes)) or values.dtype.kind not in "fiub" or not min(values.shape):
+            message = f"{layer or 'X'} is not a matrix of numbers with one row an obs and one column a var."
+            raise InputError(Problem(message, path.name))
+        if sparse.issparse(values):
+            values.check_format(full_check=True)
+            values = values.tocsr()
+    genes = genes[[name for name in _GENE_COLUMNS if name in genes]].rename_axis(None)
+    return Expression(values, samples, genes)
+
+
+def row_samples(path: Path, sample_column: str = "") -> list[str]:
+    """The sample of each row that has one, without reading the matrix."""
+    with opened(path) as file:
+        check_size(path.name, _size(file["obs"]), MAX_BYTES)
+        return list(filter(None, _samples(file, path, sample_column).tolist()))
+
+
+def obs_columns_with(path: Path, samples: set[str]) -> list[str]:
+    """The columns of `obs` that hold any of these ids."""
+    with opened(path) as file:
+        obs = anndata.io.read_elem(file["obs"])
+    return [name for name in obs if not samples.isdisjoint(map(_sample_id, obs[name].unique()))]
+
+
+def first_values(path: Path, layer: str | None = None) -> np.ndarray:
+    """About the first million numbers that a matrix stores: enough to tell counts from logs without reading it."""
+    with opened(path) as file:
+        matrix = matrix_at(file, layer)[0]
+        if isinstance(matrix, h5py.Group):
+            return np.asarray(matrix["data"][:_GLANCE])
+        return np.ravel(matrix[: max(1, _GLANCE // max(matrix.shape[-1], 1)), :_GLANCE])
+
+
+def write_h5ad(path: Path, expression: Expression, *, simulated: bool = False) -> None:
+    """Write the matrix and its ids. Cells get running numbers, since barcodes can be looked up."""
+    if expression.has_cells:
+        numbers = [f"c{row + 1}" for row in range(len(expression.samples))]
+        obs = pd.DataFrame({SAMPLE_COLUMN: pd.Categorical(expression.samples)}, numbers)
+    else:
+        obs = pd.DataFrame(index=expression.samples)
+    data = anndata.AnnData(expression.values, obs, expression.genes, uns={"simulated": True} if simulated else None)
+    with new_hdf5(path) as file:
+        anndata.io.write_elem(file, "/", data, dataset_kwargs={"compression": "gzip", "compression_opts": 1})
+
+
+def check_finite(expression: Expression, file: str) -> None:
+    """Refuse a matrix with a gap in it, by sample and gene."""
+    values = expression.values
+    if not np.isfinite(values.data if sparse.issparse(values) else values).all():
+        entries = sparse.coo_array(values)
+        first = np.flatnonzero(~np.isfinite(entries.data))[0]
+        place = f"sample {expression.samples[entries.row[first]]}, gene {expression.genes.index[entries.col[first]]}"
+        raise InputError(Problem(f"{place} is empty, NaN or infinite. Fill it, or drop the gene.", file))
+
+
+def _samples(file: h5py.File, path: Path, column: str) -> np.ndarray:
+    obs = anndata.io.read_elem(file["obs"])
+    if column and column not in (*obs, obs.index.name):
+        held = phrases.listing(obs, 12) or "none"
+        raise InputError(Problem(f"has no column {column} in obs. Its columns are: {held}.", path.name))
+    column = column or SAMPLE_COLUMN
+    if column not in obs and obs.index.has_duplicates:
+        raise InputError(Problem(f"{obs.index[obs.index.duplicated()][0]} names two rows.", path.name))
+    codes, distinct = pd.factorize(obs.get(column, obs.index))
+    return np.array([*map(_sample_id, distinct), ""])[codes]
+
+
+def _sample_id(value: object) -> str:
+    """A column of numbers with a gap holds the id 12 as 12.0, and one that was made text holds the gap as "nan"."""
+    text = str(value).removesuffix(".0") if isinstance(value, float | np.floating) else cells.clean(str(value))
+    return "" if cells.is_missing(text) or text == "None" else text
+
+
+def _size(node: Any) -> int:
+    """The bytes that a dataset or a group unpacks to, from its header alone."""
+    if isinstance(node, h5py.Dataset):
+        return (node.size or 0) * (64 if node.dtype.hasobject else node.dtype.itemsize)
+    return sum(_size(child) for child in node.values())
+
+
+def sample_logs(expression: Expression, normalization: str, *, cells: bool) -> pd.DataFrame:
+    """One row a sample, sorted by id, and one column a gene.
+
+    A sample's counts c become log₂(1 + 10⁶·c / Σc), and TPM and its like log₂(1 + x). A cell's counts become
+    log₂(1 + 10⁴·c / Σc), and the sample is the mean of its cells: summed first, rare genes would look the most
+    variable. Other values stay as they are, and are averaged.
+
+    Two cells with counts (1, 0) and (0, 3) give a sample of (log₂ 10,001) / 2 = 6.64 in both genes.
+    """
+    scale = scales.scale_of(expression.values, normalization)
+    if scale is scales.AS_GIVEN:
+        return sample_means(expression)
+    if expression.values.min() < 0:
+        raise InputError(f"has negative values, so its input_normalization cannot be {normalization}.")
+    if cells:
+        return sample_means(expression, _cell_logs)
+    means = sample_means(expression)
+    return pd.DataFrame(scale.logged(means.to_numpy()), means.index, copy=False)
+
+
+def sample_means(expression: Expression, first: Callable[[Any], Any] | None = None) -> pd.DataFrame:
+    """The mean of each sample's rows, sorted by sample. `first` is applied to the rows, a block at a time."""
+    values = expression.values
+    samples, rows, sizes = np.unique(expression.samples, return_inverse=True, return_counts=True)
+    if len(samples) * len(expression.genes) > MAX_VALUES:
+        raise InputError(f"has more than the limit of {MAX_VALUES:,} numbers, with one row a sample.")
+    sums = np.zeros((len(samples), len(expression.genes)))
+    step = max(1, _BLOCK * len(rows) // max(values.size, 1))
+    for start in range(0, len(rows), step):
+        block = values[start : start + step]
+        present, places = np.unique(rows[start : start + step], return_inverse=True)
+        membership = sparse.csr_array((np.ones(len(places)), (places, np.arange(len(places)))))
+        summed = membership @ (first(block) if first else block)
+        sums[present] += summed.toarray() if sparse.issparse(summed) else summed
+    sums /= sizes[:, None]
+    return pd.DataFrame(sums, samples, copy=False)
+
+
+def _cell_logs(counts: Any) -> sparse.csr_array:
+    logs = sparse.csr_array(counts, dtype=float, copy=True)
+    logs.sum_duplicates()
+    totals = logs.sum(axis=1)
+    factors = _CELL_TOTAL / np.where(totals > 0, totals, 1)
+    logs.data = np.log2(1 + logs.data * np.repeat(factors, np.diff(logs.indptr)))
+    return logs

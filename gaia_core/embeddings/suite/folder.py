@@ -1,22 +1,137 @@
-"""A suite: datasets, and tasks with their labels. What is under `private` is dropped as it is read."""
+"""A suite: datasets to embed, and tasks with their labels. What is under `private` is dropped as it is read."""
 
 from collections import Counter
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from gaia_core.embeddings.fit.task_types import TaskType, Unsupported, find_task_type
-from gaia_core.embeddings.suite import archives, entries, yaml_file
-from gaia_core.embeddings.suite.datasets import Dataset, read_datasets
-from gaia_core.embeddings.suite.entries import TaskEntry, TaskNeeds
+from gaia_core.embeddings.suite import scales
 from gaia_core.embeddings.suite.labels import Labels, read_labels
-from gaia_core.embeddings.suite.yaml_file import Entry
+from gaia_core.embeddings.suite.metadata import (
+    DatasetRecord,
+    ListItem,
+    RequiredTaskFields,
+    TaskRecord,
+    archives_named_in,
+    public_text,
+    read_list,
+    records_by_id,
+    validated,
+)
 from gaia_core.errors import InputError, Problem
 from gaia_core.files.receipt import Receipt
 from gaia_core.files.schema import fold
 from gaia_core.files.source import Source
 
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from gaia_core.embeddings.suite.expression import Expression
+
+_CELL_LEVELS = ("cell", "cells", "single_cell")
 _FAULTY = "The suite has a fault in this task, which its host must mend. No submission is to blame."
 _NOT_FETCHED = "Its files are not in this copy of the suite."
+
+
+@dataclass(frozen=True)
+class Dataset:
+    """`has_expression` is false where the suite offers none, or where a download left this dataset out.
+
+    `sample_column` names the column of `obs` that says whose cell a row is. `authored` marks one made by `suite add`.
+    Only a suite that is not blind gives a `description`, since that tells which cohort a dataset is.
+    """
+
+    id: str
+    modality: str
+    path: Path = field(repr=False)
+    normalization: str = ""
+    declared_cells: bool = False
+    sample_column: str = ""
+    has_expression: bool = True
+    authored: bool = False
+    description: str = ""
+
+    def expression(self) -> "Expression":
+        """Its matrix, read anew. Raises InputError if that cannot be read, or has a gap."""
+        from gaia_core.embeddings.suite.expression import check_finite, read_h5ad
+
+        expression = read_h5ad(self.path, self.sample_column)
+        check_finite(expression, self.path.name)
+        return expression
+
+    def logs(self, expression: "Expression") -> "pd.DataFrame":
+        """Its matrix on a log scale, one row a sample. `logs.sample_logs` has the formulas."""
+        from gaia_core.embeddings.suite.expression import sample_logs
+
+        return sample_logs(expression, self.normalization, cells=self.cells)
+
+    @cached_property
+    def _row_samples(self) -> list[str]:
+        from gaia_core.embeddings.suite.expression import row_samples
+
+        try:
+            return row_samples(self.path, self.sample_column) if self.has_expression else []
+        except InputError:  # scoring needs no expression, and `suite check` names the fault
+            return []
+
+    @cached_property
+    def samples(self) -> tuple[str, ...]:
+        """The distinct samples of its expression file. There are none if that cannot be read."""
+        return tuple(dict.fromkeys(self._row_samples))
+
+    @property
+    def cells(self) -> bool:
+        """Whether a row of its file is a cell: as declared, or else because a sample has several rows."""
+        return self.declared_cells or len(self.samples) < len(self._row_samples)
+
+    @cached_property
+    def logs_each_cell(self) -> bool:
+        """Whether its gene baseline takes the logarithm cell by cell. Logs are only averaged."""
+        scale = scales.declared(self.normalization)
+        if scale is scales.AS_GIVEN or not self.cells:
+            return False
+        from gaia_core.embeddings.suite.expression import first_values
+
+        try:
+            return scale is not None or scales.are_counts(first_values(self.path))
+        except InputError:
+            return True
+
+
+@dataclass(frozen=True)
+class DatasetList:
+    """All of `datasets.yaml`. A suite is `blind` unless it says that its labels are public."""
+
+    datasets: dict[str, Dataset]
+    simulated: bool
+    blind: bool
+
+
+def _read_datasets(folder: Path) -> DatasetList:
+    """Read a suite's `datasets.yaml`. Modalities that differ only in case are one."""
+    path = folder / "datasets.yaml"
+    if not path.is_file():
+        raise InputError(Problem("is not a suite: there is no datasets.yaml in it.", str(folder)))
+    listed, document = read_list(path, "datasets")
+    datasets: dict[str, Dataset] = {}
+    spellings: dict[str, str] = {}
+    blind = document.get("blind") is not False
+    for name, (parsed, entry) in records_by_id(listed, DatasetRecord, "id").items():
+        private = entry.values.get("private")
+        datasets[name] = Dataset(
+            id=name,
+            modality=spellings.setdefault(fold(parsed.modality), parsed.modality),
+            path=folder / (parsed.path or f"{name}/expression.h5ad"),
+            normalization=parsed.input_normalization,
+            declared_cells=fold(parsed.observation_level) in _CELL_LEVELS,
+            sample_column=parsed.sample_id_column,
+            has_expression=entry.values.get("expression") is not False,
+            authored=isinstance(private, dict) and "sha256" in private,
+            description="" if blind else parsed.description,
+        )
+    return DatasetList(datasets, document.get("simulated") is True, blind)
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,8 +193,10 @@ class Suite:
 
     def labelled(self, dataset_id: str) -> list[str]:
         """The samples of a dataset that any task needs, sorted."""
-        own = (task.labels.samples for task in self.tasks.values() if task.labels and task.dataset_id == dataset_id)
-        return sorted(set().union(*own))
+        of_tasks = (
+            task.labels.samples for task in self.tasks.values() if task.labels and task.dataset_id == dataset_id
+        )
+        return sorted(set().union(*of_tasks))
 
     def samples(self, dataset_id: str) -> list[str]:
         """The samples to embed: all in the dataset's expression file or, without one, those that its tasks need."""
@@ -106,26 +223,26 @@ def fingerprint(folder: Path, tasks: Path | None = None) -> tuple[object, ...]:
 
 def read_suite(folder: Path, tasks: Path | None = None, *, needs_tasks: bool = True) -> Suite:
     """Read a suite's folder. `tasks` is its task list, if that is kept elsewhere. A broken task spoils no other."""
-    catalogue = read_datasets(folder)
+    catalogue = _read_datasets(folder)
     path = tasks or task_list(folder)
     if path is None and needs_tasks:
         hint = "If the task list is elsewhere, name it with --tasks. PRIMO's is primomics/public_tasks.yaml."
         raise InputError(Problem(f"has no tasks.yaml. {hint}", str(folder)))
-    found = entries.by_id(yaml_file.read_list(path, "tasks")[0] if path else [], TaskEntry, "task_id")
-    places = {name: entry for name, (_, entry) in found.items()}
-    listed = [_checked(_task(parsed, catalogue.datasets), entry, folder) for parsed, entry in found.values()]
+    records = records_by_id(read_list(path, "tasks")[0] if path else [], TaskRecord, "task_id")
+    places = {name: entry for name, (_, entry) in records.items()}
+    listed = [_checked(_task(parsed, catalogue.datasets), entry, folder) for parsed, entry in records.values()]
     listed = _one_metric_a_family(_one_spelling(listed), places)
     return Suite(
         folder,
         _without_unfetched_files(catalogue.datasets, listed),
         {task.id: task for task in listed},
-        tuple(sorted(archives.mentioned([entry.values.get("private") for entry in places.values()]))),
+        tuple(sorted(archives_named_in([entry.values.get("private") for entry in places.values()]))),
         catalogue.simulated,
         catalogue.blind,
     )
 
 
-def _task(entry: TaskEntry, datasets: dict[str, Dataset]) -> Task:
+def _task(entry: TaskRecord, datasets: dict[str, Dataset]) -> Task:
     dataset = datasets.get(entry.dataset_id)
     modality = entry.modality
     if dataset and fold(modality) in ("", fold(dataset.modality)):
@@ -147,11 +264,11 @@ def _task(entry: TaskEntry, datasets: dict[str, Dataset]) -> Task:
     )
 
 
-def _checked(task: Task, entry: Entry, folder: Path) -> Task:
+def _checked(task: Task, entry: ListItem, folder: Path) -> Task:
     """The task with its kind and labels, or with the reason that it cannot be scored."""
     path = labels_path(folder, task.id)
     try:
-        entries.checked(entry, TaskNeeds)
+        validated(entry, RequiredTaskFields)
         kind = find_task_type(task.task_type, task.metric, entry.values)
     except Unsupported as error:
         return replace(task, reason=str(error), fetched=not _left_out(task, path))
@@ -169,7 +286,7 @@ def _checked(task: Task, entry: Entry, folder: Path) -> Task:
     except InputError as error:
         within = labels_path(Path(), task.id).parent
         return _faulty(task, *(replace(one, file=(within / Path(one.file).name).as_posix()) for one in error.problems))
-    class_names = task.class_names or tuple(map(entries.public_text, labels.classes))
+    class_names = task.class_names or tuple(map(public_text, labels.classes))
     return replace(task, labels=labels, class_names=class_names)
 
 
@@ -202,7 +319,7 @@ def _one_spelling(tasks: list[Task]) -> list[Task]:
     return [replace(task, area=areas.setdefault(fold(task.area), task.area)) for task in tasks]
 
 
-def _one_metric_a_family(tasks: list[Task], places: dict[str, Entry]) -> list[Task]:
+def _one_metric_a_family(tasks: list[Task], places: dict[str, ListItem]) -> list[Task]:
     """A family's column holds one metric: that of most of its tasks."""
     usual: dict[str, str] = {}
     for (family, metric), _ in Counter((task.family, task.metric) for task in tasks if task.labels).most_common():

@@ -12,7 +12,7 @@ from gaia_core.files.schema import fold
 
 
 @dataclass(frozen=True, eq=False)
-class Scale:
+class ExpressionScale:
     """`words` are what `datasets.yaml` calls it, and `logged` takes a matrix with one row a sample."""
 
     words: str
@@ -24,25 +24,25 @@ def _log_cpm(counts: np.ndarray) -> np.ndarray:
     return np.log2(1 + 1e6 * counts / np.where(totals > 0, totals, 1))
 
 
-COUNTS = Scale("raw counts", _log_cpm)
-LINEAR = Scale("TPM", lambda values: np.log2(1 + values))
-AS_GIVEN = Scale("as given", lambda values: values)
+COUNTS = ExpressionScale("raw counts", _log_cpm)
+LINEAR = ExpressionScale("TPM", lambda values: np.log2(1 + values))
+AS_GIVEN = ExpressionScale("as given", lambda values: values)
 
 _LARGEST_LOG = 100
 _WORDS = ((AS_GIVEN, r"log|vst|voom"), (LINEAR, r"[tc]pm|[fr]pkm|linear"), (COUNTS, r"count|(^|_)(raw|umi)"))
 
 
-def named(normalization: str) -> Scale | None:
+def named(normalization: str) -> ExpressionScale | None:
     """The scale that these words name, if they are words that we know: "log2 CPM" is AS_GIVEN, "FPKM" LINEAR."""
     return next((scale for scale, words in _WORDS if re.search(words, fold(normalization))), None)
 
 
-def declared(normalization: str) -> Scale | None:
+def declared(normalization: str) -> ExpressionScale | None:
     """The scale that a dataset declares. Words that we do not know, such as "cell-type scores", leave it as given."""
     return None if fold(normalization) in ("", "none") else named(normalization) or AS_GIVEN
 
 
-def scale_of(values: Any, normalization: str) -> Scale:
+def scale_of(values: Any, normalization: str) -> ExpressionScale:
     """The scale as declared, or else counts if the dense or sparse `values` could be counts."""
     return declared(normalization) or (COUNTS if are_counts(values) else AS_GIVEN)
 

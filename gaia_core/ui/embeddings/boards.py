@@ -6,7 +6,7 @@ from streamlit.delta_generator import DeltaGenerator
 from gaia_core.embeddings.boards import charts, html_tables, sentences
 from gaia_core.embeddings.boards import tables as frames
 from gaia_core.embeddings.boards.catalog import OVERALL, Board
-from gaia_core.embeddings.boards.charts import Look
+from gaia_core.embeddings.boards.charts import ChartOptions
 from gaia_core.embeddings.boards.view import BoardView, view_board
 from gaia_core.embeddings.suite.folder import Task
 from gaia_core.text import markup
@@ -30,7 +30,7 @@ def ranking(now: Snapshot, board: Board, downloads: DeltaGenerator) -> None:
             _report(now, view)
         picture, detail, below = page.split()
         with picture:
-            figure = now.get(charts.differences, view, column, Look(chosen, now.mark))
+            figure = now.get(charts.differences, view, column, ChartOptions(chosen, now.mark))
             plots.plot(figure, "board_plot", "Each model against the reference", lambda id: params.put(model=id))
             show.note(charts.subset_note(view, view.entries, chosen))
         with detail:
@@ -57,7 +57,7 @@ def tasks(now: Snapshot, board: Board) -> None:
         if view.standings.models:
             st.html(html_tables.key(view, chosen))
             for place, alike in enumerate(board.by_metric):
-                figure = now.get(charts.by_task, view, alike, Look(chosen, now.mark))
+                figure = now.get(charts.by_task, view, alike, ChartOptions(chosen, now.mark))
                 key = f"tasks_plot_{place}" if place else "tasks_plot"
                 plots.plot(figure, key, "Each model's score on each task", lambda id: params.put(task=id))
             show.note(charts.subset_note(view, view.rows, chosen), "Click a point or a score for the task's card.")
@@ -86,7 +86,7 @@ def task(now: Snapshot, board: Board, task: Task) -> None:
         show.facts(("Task", task.id), sentences.task_card(task).items())
     if view.standings.ranked:
         with picture:
-            figure = now.get(charts.repeats, view, Look(chosen, now.mark))
+            figure = now.get(charts.repeats, view, ChartOptions(chosen, now.mark))
             plots.plot(figure, "repeats", "Each model's score and its repeats", lambda id: params.put(model=id))
             show.note(charts.subset_note(view, view.entries, chosen))
         with below:

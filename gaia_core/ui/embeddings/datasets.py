@@ -32,8 +32,8 @@ def datasets(now: Snapshot) -> None:
         logging.getLogger(__name__).error("The suite's samples cannot be listed: %s", error)
         show.alert("The samples of this suite cannot be listed here. Ask the host for them and for their expression.")
         return
-    told = listed.loc[:, (listed != "").any()].replace("", phrases.MISSING)
-    show.facts([_TITLES.get(name, phrases.label(name)) for name in told], told.itertuples(index=False))
+    filled = listed.loc[:, (listed != "").any()].replace("", phrases.MISSING)
+    show.facts([_TITLES.get(name, phrases.label(name)) for name in filled], filled.itertuples(index=False))
     built_in = now.benchmark.built_in
     may_share = bool(built_in or settings.current().share_expression)
     is_shared = may_share and now.suite.has_expression and now.suite not in _unfit

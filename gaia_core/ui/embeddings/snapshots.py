@@ -15,12 +15,12 @@ from gaia_core.embeddings import benchmark
 from gaia_core.embeddings.boards import ranking
 from gaia_core.embeddings.boards.catalog import Board, list_boards
 from gaia_core.embeddings.boards.ranking import Standings
+from gaia_core.embeddings.built_in import BUILT_IN
 from gaia_core.embeddings.submissions import store
-from gaia_core.embeddings.submissions.scoring import Progress
-from gaia_core.embeddings.suite.built_in import BUILT_IN
 from gaia_core.embeddings.suite.folder import fingerprint
 from gaia_core.errors import InputError
 from gaia_core.memo import Memo
+from gaia_core.progress import Progress
 from gaia_core.ui.embeddings import suites
 from gaia_core.ui.embeddings.suites import Offer
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from gaia_core import settings
-from gaia_core.embeddings.suite.built_in import BUILT_IN, COMPASS, EXAMPLE, BuiltInSuite
+from gaia_core.embeddings.built_in import BUILT_IN, COMPASS, EXAMPLE, BuiltInSuite
 from gaia_core.release.downloads import pinned, web
 
 OWN = "host"  # what the URL calls the host's own suite, whose folder's name may tell its cohort

@@ -11,7 +11,7 @@ from gaia_core.embeddings.boards import sentences
 from gaia_core.embeddings.boards.catalog import metric
 from gaia_core.embeddings.submissions import names, store
 from gaia_core.embeddings.submissions.scorecard import Scorecard
-from gaia_core.embeddings.uploads import Checked, Scored
+from gaia_core.embeddings.uploads import CheckedUpload, ScoredUpload
 from gaia_core.errors import InputError, Problem
 from gaia_core.files.receipt import Receipt
 from gaia_core.files.source import Source
@@ -33,7 +33,7 @@ class _Visit:
     A click can stop the page at any use of `st.session_state`, but not between storing a name and noting its key here.
     """
 
-    outcome: Checked | Scored | InputError | None = None
+    outcome: CheckedUpload | ScoredUpload | InputError | None = None
     keys: dict[str, str] = field(default_factory=dict)
 
 
@@ -118,7 +118,7 @@ def _send(now: Snapshot, visit: _Visit, asked: _Request, most: int | None) -> No
                 most=most,
                 progress=progress,
             )
-            if isinstance(sent, Scored) and sent.key:
+            if isinstance(sent, ScoredUpload) and sent.key:
                 visit.keys[sent.model] = sent.key
     except InputError as error:
         visit.outcome = InputError(error.problems)  # without its traceback, which holds the file
@@ -130,7 +130,7 @@ def _show_outcome(now: Snapshot, visit: _Visit) -> None:
     outcome = visit.outcome
     if isinstance(outcome, InputError):
         reading.refusal(outcome)
-    elif isinstance(outcome, Checked):
+    elif isinstance(outcome, CheckedUpload):
         _show_check(outcome)
     elif outcome:
         scored = f"{len(outcome.card.scored)} of {phrases.count(outcome.tasks, 'task')}"
@@ -142,12 +142,12 @@ def _show_outcome(now: Snapshot, visit: _Visit) -> None:
             "warning",
         )
         st.code(key, None, width="content")
-    if isinstance(outcome, Scored):
+    if isinstance(outcome, ScoredUpload):
         _show_reading(outcome.card.problems, outcome.card.receipt)
         _show_scores(now, outcome)
 
 
-def _show_check(checked: Checked) -> None:
+def _show_check(checked: CheckedUpload) -> None:
     ready = f"{checked.ready} of {phrases.count(checked.tasks, 'task')}"
     show.lead(f"{checked.file} can be scored on {ready}. Nothing was stored, and no submission was used.")
     _show_reading(checked.problems, checked.receipt)
@@ -161,7 +161,7 @@ def _show_reading(problems: tuple[Problem, ...], receipt: Receipt | None) -> Non
     reading.receipts([receipt] if receipt else [])
 
 
-def _show_scores(now: Snapshot, sent: Scored) -> None:
+def _show_scores(now: Snapshot, sent: ScoredUpload) -> None:
     """Problems name datasets and tasks name diseases, so the table does not say which problem cost which task."""
     scored = {result.task_id for result in sent.card.scored}
     boards = [board for board in now.boards.values() if scored & {task.id for task in board.tasks}]

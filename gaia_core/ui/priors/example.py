@@ -6,7 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from gaia_core.priors import charts
-from gaia_core.priors.worked import Worked, work_through
+from gaia_core.priors.formula import WorkedExample, work_through
 from gaia_core.text import phrases
 from gaia_core.ui.widgets import params, plots, show
 
@@ -32,7 +32,7 @@ def _means() -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["cell_line", "plate", "treated", "vehicle"])
 
 
-def _left_out(worked: Worked) -> str:
+def _left_out(worked: WorkedExample) -> str:
     sentences = [
         f"Line {row.cell_line} has no {'treated' if pd.isna(row.treated) else 'vehicle'} cells on plate {row.plate}, "
         "so that group is left out."

@@ -44,20 +44,20 @@ def _keep(source: Source) -> None:
 
 def _chosen() -> PriorFile | None:
     """The one of this browser's prior files that the URL names, or else the latest, under its receipt."""
-    own = {key: item.name for key, item in uploads.mine().items() if isinstance(item.value, _Kept)}
+    files = {key: item.name for key, item in uploads.mine().items() if isinstance(item.value, _Kept)}
     asked = params.get("prior")
-    if asked.startswith(uploads.PREFIX) and asked not in own:
+    if asked.startswith(uploads.PREFIX) and asked not in files:
         show.alert(f"This link is to an uploaded file. {uploads.GONE} Upload the file again to see it.")
         return None
-    if not own:
+    if not files:
         params.unknown("prior", {asked} - {"", SIMULATED})
         return None
-    options = own | {SIMULATED: "A simulated prior"}
-    key = params.select("File", "prior", options, list(own)[-1], clears=_CHOICES) or ""
+    options = files | {SIMULATED: "A simulated prior"}
+    key = params.select("File", "prior", options, list(files)[-1], clears=_CHOICES) or ""
     if not isinstance(kept := uploads.shelf.open(uploads.owner(), key), _Kept):
         return None
     reading.receipts(kept.receipts)
-    return replace(kept.file, name=own[key])
+    return replace(kept.file, name=files[key])
 
 
 def own_prior(view: View) -> None:
@@ -137,8 +137,8 @@ def _module_means(view: View, prior: Prior, modules: dict[str, list[str]], mark:
     show.facts(
         ["Module", "Mean shift", "Genes found"],
         (
-            (module, phrases.number(mean, sign=True), f"{found} of {listed}" + _absent(absent))
-            for module, mean, found, listed, absent in means.head(tables.MOST_ROWS).itertuples(index=False)
+            (module, phrases.number(mean, sign=True), f"{present} of {listed}" + _absent(absent))
+            for module, mean, present, listed, absent in means.head(tables.MOST_ROWS).itertuples(index=False)
         ),
     )
     show.note(

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from gaia_core.embeddings.boards.catalog import list_boards
-from gaia_core.embeddings.fit import resamples
+from gaia_core.embeddings.fit.intervals import patient_counts
 from gaia_core.embeddings.submissions import store
 from gaia_core.embeddings.submissions.names import GENES, RANDOM
 from gaia_core.embeddings.suite.folder import read_suite
@@ -177,8 +177,8 @@ def test_repeating_the_same_folds_narrows_no_interval(submit, suite):
 
 
 def test_a_patient_is_resampled_whole_and_alike_in_every_task():
-    counts = resamples.patient_counts("d", np.array(["a", "b", "a"]))
+    counts = patient_counts("d", np.array(["a", "b", "a"]))
     np.testing.assert_array_equal(counts[:, 0], counts[:, 2])
-    np.testing.assert_array_equal(counts[:, 1], resamples.patient_counts("d", np.array(["c", "b"]))[:, 1])
+    np.testing.assert_array_equal(counts[:, 1], patient_counts("d", np.array(["c", "b"]))[:, 1])
     assert abs(np.corrcoef(counts[:, 0], counts[:, 1])[0, 1]) < 0.1
-    assert (counts[:, 0] != resamples.patient_counts("e", np.array(["a"]))[:, 0]).any()
+    assert (counts[:, 0] != patient_counts("e", np.array(["a"]))[:, 0]).any()

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from scipy import optimize, stats
 
 from gaia_core.embeddings.boards import ratings
-from gaia_core.embeddings.boards.groups import group_letters
+from gaia_core.embeddings.boards.ratings import group_letters
 from tests.embeddings.boards.elo import plain_elo
 
 

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from benchmarks import probe_reference as reference
-from gaia_core.embeddings.fit import designs, protocol, resamples
+from gaia_core.embeddings.fit import designs, protocol
+from gaia_core.embeddings.fit.intervals import patient_counts
 from gaia_core.embeddings.fit.task_types import CLASSIFICATION, REGRESSION, Unsupported, find_task_type
 
 
@@ -13,7 +14,7 @@ def in_folds(subjects, k=3):
 
 
 def probed(kind, vectors, design, counts=None):
-    counts = resamples.patient_counts("d", design.subjects) if counts is None else counts
+    counts = patient_counts("d", design.subjects) if counts is None else counts
     return design.scores(kind.metric.score, map(protocol.predict, kind.folds(vectors, design)), counts)
 
 

@@ -6,8 +6,8 @@ from scipy import stats
 
 from benchmarks import probe_intervals
 from benchmarks.probe_cohorts import SCENARIOS
-from gaia_core.embeddings.fit import intervals, resamples
-from gaia_core.embeddings.fit.intervals import Estimate
+from gaia_core.embeddings.fit import intervals
+from gaia_core.embeddings.fit.intervals import Estimate, patient_counts
 from gaia_core.embeddings.fit.task_types import CLASSIFICATION, REGRESSION
 
 Z = stats.norm.ppf(0.975)
@@ -82,8 +82,8 @@ def test_resamples_without_a_score_are_passed_over():
 
 
 def test_a_patient_is_drawn_alike_in_every_task_of_a_dataset():
-    whole = resamples.patient_counts("d", np.array(["a", "b", "b", "c"]))
-    np.testing.assert_array_equal(resamples.patient_counts("d", np.array(["c", "b"])), whole[:, [3, 1]])
+    whole = patient_counts("d", np.array(["a", "b", "b", "c"]))
+    np.testing.assert_array_equal(patient_counts("d", np.array(["c", "b"])), whole[:, [3, 1]])
     np.testing.assert_array_equal(whole[:, 1], whole[:, 2])
 
 

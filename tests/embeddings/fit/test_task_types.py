@@ -16,7 +16,7 @@ from benchmarks import probe_reference as reference
 from gaia_core.embeddings.fit import protocol, task_types
 from gaia_core.embeddings.fit.task_types import METRICS, TASK_TYPES, Unsupported, find_task_type
 from gaia_core.embeddings.submissions.store import read_scores
-from gaia_core.embeddings.suite.h5ad import read_h5ad
+from gaia_core.embeddings.suite.expression import read_h5ad
 
 RECORD = """
 from gaia_core.metrics import correlation
@@ -85,7 +85,7 @@ def test_a_type_added_to_one_file_is_authored_scored_and_ranked(tmp_path):
 
 def test_no_other_file_of_the_benchmark_names_a_type_or_its_metric():
     core = Path(gaia_core.__file__).parent
-    files = [*core.glob("probe/**/*.py"), *core.glob("**/board*.py"), core / "cli/probe.py", core / "cli/suite.py"]
+    files = [*core.glob("embeddings/**/*.py"), *core.glob("**/board*.py"), core / "cli/probe.py", core / "cli/suite.py"]
     named = re.compile("""["']({})["']""".format("|".join([*TASK_TYPES, *METRICS])))
     assert [file.name for file in files if named.search(file.read_text("utf-8"))] == ["task_types.py"]
 

@@ -9,13 +9,12 @@ import pytest
 from sklearn.preprocessing import normalize
 
 from benchmarks import probe_reference as reference
-from gaia_core.embeddings import benchmark
+from gaia_core.embeddings import benchmark, built_in
 from gaia_core.embeddings.benchmark import check_submission, open_benchmark, score_submission
 from gaia_core.embeddings.fit import protocol
 from gaia_core.embeddings.submissions import names, scoring, store
-from gaia_core.embeddings.suite import built_in
+from gaia_core.embeddings.suite.expression import Expression, write_h5ad
 from gaia_core.embeddings.suite.folder import read_suite
-from gaia_core.embeddings.suite.h5ad import Expression, write_h5ad
 from gaia_core.errors import InputError
 from tests.embeddings.suites import (
     SAMPLES,

@@ -10,8 +10,8 @@ import pandas as pd
 import pytest
 
 from gaia_core.embeddings.submissions.vectors import read_submission
+from gaia_core.embeddings.suite.expression import read_h5ad
 from gaia_core.embeddings.suite.folder import read_suite
-from gaia_core.embeddings.suite.h5ad import read_h5ad
 from gaia_core.errors import InputError
 from gaia_core.files import matrix
 from gaia_core.files.source import Source

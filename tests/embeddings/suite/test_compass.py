@@ -3,10 +3,11 @@
 import pandas as pd
 import pytest
 
+from gaia_core.embeddings import built_in
 from gaia_core.embeddings.benchmark import score_submission
+from gaia_core.embeddings.built_in import COMPASS
 from gaia_core.embeddings.submissions import baselines, names
-from gaia_core.embeddings.suite import built_in, export
-from gaia_core.embeddings.suite.built_in import COMPASS
+from gaia_core.embeddings.suite import export
 from gaia_core.embeddings.suite.folder import read_suite
 from gaia_core.release.downloads import pinned, pins
 

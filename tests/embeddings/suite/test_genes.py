@@ -8,8 +8,8 @@ from scipy import sparse, stats
 
 from gaia_core.embeddings.submissions import baselines, names
 from gaia_core.embeddings.suite import export, leaks
+from gaia_core.embeddings.suite.expression import Expression, write_h5ad
 from gaia_core.embeddings.suite.folder import read_suite
-from gaia_core.embeddings.suite.h5ad import Expression, write_h5ad
 from gaia_core.errors import InputError
 from tests.embeddings.cohort import clinical, counts
 from tests.embeddings.suites import SAMPLES, hidden

@@ -8,12 +8,11 @@ import yaml
 from scipy import sparse
 from sklearn.decomposition import PCA
 
+from gaia_core.embeddings.authoring import example
 from gaia_core.embeddings.boards.catalog import list_boards
+from gaia_core.embeddings.built_in import EXAMPLE
 from gaia_core.embeddings.submissions import baselines, names
-from gaia_core.embeddings.suite import example
-from gaia_core.embeddings.suite.built_in import EXAMPLE
-from gaia_core.embeddings.suite.datasets import Dataset
-from gaia_core.embeddings.suite.folder import read_suite
+from gaia_core.embeddings.suite.folder import Dataset, read_suite
 from tests.embeddings.cohort import clinical, counts
 from tests.embeddings.suites import labels_file, logs_of
 

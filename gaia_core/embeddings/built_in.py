@@ -14,7 +14,6 @@ from gaia_core.paths import cache_dir
 from gaia_core.progress import Progress
 from gaia_core.release.downloads import pinned, pins
 from gaia_core.release.downloads.pins import PinnedFile
-from gaia_core.text import phrases
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,16 +50,6 @@ class BuiltInSuite:
         """Whether it can be opened without a network."""
         return self.is_made() or pinned.at_hand(self.downloads().values())
 
-    def fetched(self, progress: Progress | None = None) -> dict[str, bytes]:
-        """Its downloads by key. Raises `Unavailable` unless all can be had: a part would be another suite."""
-        wanted = self.downloads()
-        found, reasons = pinned.fetch(wanted.values(), progress)
-        if reasons:
-            causes = phrases.listing(dict.fromkeys(reasons.values()))
-            remedy = pinned.how_to_get(self.name)
-            raise pinned.Unavailable(f"The {self.name} suite cannot be had: {causes}. {remedy}")
-        return {key: found[file] for key, file in wanted.items()}
-
     def folder(self, progress: Progress | None = None) -> Path:
         """Its folder, made if need be. Raises `Unavailable` if that takes a download which cannot be had."""
         folder = cache_dir() / self.cache_name
@@ -75,15 +64,15 @@ class BuiltInSuite:
 
 
 def _write_example(folder: Path, _progress: Progress | None) -> None:
-    from gaia_core.embeddings.suite.example import write_example
+    from gaia_core.embeddings.authoring.example import write_example
 
     write_example(folder)
 
 
 def _write_compass(folder: Path, progress: Progress | None) -> None:
-    from gaia_core.embeddings.suite.compass import write_compass
+    from gaia_core.embeddings.authoring.compass import write_compass
 
-    write_compass(folder, COMPASS.fetched(progress))
+    write_compass(folder, pinned.fetch_all("compass", _compass_files(), progress))
 
 
 def _compass_files() -> dict[str, PinnedFile]:
@@ -136,13 +125,13 @@ def find_built_in(suite: str | PathLike[str]) -> BuiltInSuite | None:
 
     A folder named `compass` that holds a suite wins over the built-in one, since it was a host's to name.
     """
-    found = BUILT_IN.get(suite) if isinstance(suite, str) else None
-    if found is not EXAMPLE and Path(suite, "datasets.yaml").is_file():
+    built_in = BUILT_IN.get(suite) if isinstance(suite, str) else None
+    if built_in is not EXAMPLE and Path(suite, "datasets.yaml").is_file():
         return None
-    return found
+    return built_in
 
 
 def suite_folder(suite: str | PathLike[str], progress: Progress | None = None) -> Path:
     """The folder of a built-in suite, or else the folder that is named."""
-    found = find_built_in(suite)
-    return found.folder(progress) if found else Path(suite)
+    built_in = find_built_in(suite)
+    return built_in.folder(progress) if built_in else Path(suite)

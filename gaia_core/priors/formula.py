@@ -6,6 +6,8 @@ is a weighted sum of differences, and the weights depend on the labels alone. So
 expression is read, and a drug needs one running sum, however many lines and plates it was tested on.
 """
 
+from dataclasses import dataclass
+
 import numpy as np
 import pandas as pd
 
@@ -18,7 +20,7 @@ NO_VEHICLE = "no matched vehicle"
 TOO_FEW = "too few cells"
 
 
-def match(treated: pd.DataFrame, vehicles: pd.DataFrame, min_cells: int = 1) -> pd.DataFrame:
+def match_groups(treated: pd.DataFrame, vehicles: pd.DataFrame, min_cells: int = 1) -> pd.DataFrame:
     """The treated groups, each with its `vehicle_cells`, `status` and `share`. Both frames count `cells`.
 
     A group is matched only to vehicle cells of its own line and plate. Its share of the drug's prior is
@@ -33,3 +35,25 @@ def match(treated: pd.DataFrame, vehicles: pd.DataFrame, min_cells: int = 1) -> 
     lines = used.groupby(TREATMENT)["cell_line"].transform("nunique")
     groups["share"] = (1 / (plates * lines)).reindex(groups.index, fill_value=0.0)
     return groups
+
+
+@dataclass(frozen=True, eq=False)
+class WorkedExample:
+    groups: pd.DataFrame  # cell_line, plate, treated, vehicle, difference, share
+    lines: pd.Series  # each line's mean difference
+    prior: float
+    unmatched: float  # mean of all treated groups − mean of all vehicle groups, which mixes in line and plate effects
+
+    def added_to(self, value: float) -> float:
+        return value + self.prior
+
+
+def work_through(means: pd.DataFrame) -> WorkedExample:
+    """`means` has a `treated` and a `vehicle` mean for each `cell_line` and `plate`; either may be missing."""
+    means = means.astype({"treated": float, "vehicle": float})
+    counted = means.assign(drug="", dose="", cells=1)
+    share = match_groups(counted, counted.dropna(subset=["treated", "vehicle"]))["share"]
+    groups = means.assign(difference=means["treated"] - means["vehicle"], share=share)
+    lines = groups.groupby("cell_line")["difference"].mean()
+    prior = (groups["difference"] * share).sum(min_count=1)
+    return WorkedExample(groups, lines, float(prior), float(means["treated"].mean() - means["vehicle"].mean()))

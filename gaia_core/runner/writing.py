@@ -11,10 +11,10 @@ from gaia_core.files.destination import Kind, check_file, is_of_kind, table_with
 from gaia_core.files.formats import MAX_ROWS
 from gaia_core.files.job_outputs import check_output
 from gaia_core.files.spreadsheet import to_csv
+from gaia_core.runner.levels import LEVELS
 from gaia_core.runner.scoring import GENE_COLUMNS
-from gaia_core.runner.tasks import TASKS
 
-_TABLES = [table_with(task.table.key[0], task.result) for task in TASKS.values()]
+_TABLES = [table_with(task.table.key[0], task.result) for task in LEVELS.values()]
 _OUTPUT = Kind("the output of a run", lambda head: any(kind.recognises(head) for kind in _TABLES))
 _GENES = table_with(*GENE_COLUMNS)
 

@@ -11,18 +11,17 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from gaia_core.embeddings.suite import yaml_file
-from gaia_core.embeddings.suite.authoring import add_task
-from gaia_core.embeddings.suite.built_in import EXAMPLE
-from gaia_core.embeddings.suite.h5ad import Expression, write_h5ad
-from gaia_core.embeddings.suite.pseudonyms import Pseudonyms, key_path
-from gaia_core.embeddings.suite.recipe import Recipe
+from gaia_core.embeddings.authoring.add import add_task
+from gaia_core.embeddings.authoring.options import TaskOptions
+from gaia_core.embeddings.authoring.pseudonyms import Pseudonyms, key_path
+from gaia_core.embeddings.suite.expression import Expression, write_h5ad
+from gaia_core.embeddings.suite.metadata import write_yaml
 
 SEED = 2024
-_ENCODERS = {  # its name -> its noise, and the cohorts that it covers
-    "Simulated encoder, sharp": (0.3, slice(None)),
-    "Simulated encoder, blurred": (1.2, slice(None)),
-    "Simulated encoder, gut only": (0.6, slice(1)),
+_ENCODERS = {  # its file -> its noise, and the cohorts that it covers
+    "sharp.csv": (0.3, slice(None)),
+    "blurred.csv": (1.2, slice(None)),
+    "gut-only.csv": (0.6, slice(1)),
 }
 _FACTORS, _DIMENSIONS = 8, 16
 
@@ -53,12 +52,12 @@ _COHORTS = (
 def write_example(folder: Path) -> None:
     """Make the suite the way a host would, from an expression file and a label table for each cohort."""
     random = np.random.default_rng(SEED)
-    yaml_file.write(folder / "datasets.yaml", {"simulated": True, "datasets": []})
+    write_yaml(folder / "datasets.yaml", {"simulated": True, "datasets": []})
     factors = [_add_cohort(folder, cohort, random) for cohort in _COHORTS]
     (folder / "models").mkdir()
     for name, (noise, covered) in _ENCODERS.items():
-        _encode(factors[covered], noise, random).to_csv(folder / EXAMPLE.entries[name], float_format="%.5f")
-    _encode(factors, 0.6, random).to_csv(folder / EXAMPLE.trial_submission, float_format="%.5f")
+        _encode(factors[covered], noise, random).to_csv(folder / "models" / name, float_format="%.5f")
+    _encode(factors, 0.6, random).to_csv(folder / "submission.csv", float_format="%.5f")
 
 
 def _add_cohort(folder: Path, cohort: _Cohort, random: np.random.Generator) -> pd.DataFrame:
@@ -76,9 +75,11 @@ def _add_cohort(folder: Path, cohort: _Cohort, random: np.random.Generator) -> p
         table.to_csv(files[1], index=False)
         for task in cohort.tasks:
             title, family, column = task
-            recipe = Recipe(title, family, cohort.area, cohort.modality, disease=cohort.disease, tissue=cohort.tissue)
+            options = TaskOptions(
+                title, family, cohort.area, cohort.modality, disease=cohort.disease, tissue=cohort.tissue
+            )
             split = {"split_column": "site", "test_values": ("sim-site-3",)} if task is _TRANSFER else {}
-            dataset = add_task(folder, *files, replace(recipe, label_column=column, **split)).dataset_id  # type: ignore[arg-type]
+            dataset = add_task(folder, *files, replace(options, label_column=column, **split)).dataset_id  # type: ignore[arg-type]
     opaque = table.sample_id.map(Pseudonyms.read(key_path(folder, dataset)).samples)
     return pd.DataFrame(factors, pd.MultiIndex.from_product([[dataset], opaque], names=["dataset_id", "sample_id"]))
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from gaia_core.embeddings.fit.task_types import TASK_TYPES, TaskType
-from gaia_core.embeddings.suite import archives
-from gaia_core.embeddings.suite.label_forms import label_form
+from gaia_core.embeddings.suite.labels import label_form
+from gaia_core.embeddings.suite.metadata import archives_named_in
 from gaia_core.errors import InputError
 from gaia_core.files.schema import fold
 from gaia_core.text import phrases
@@ -14,7 +14,7 @@ FOLDS, REPEATS = 5, 3
 
 
 @dataclass(frozen=True)
-class Recipe:
+class TaskOptions:
     """What a new task is, and how to read its two files. The fields are the options of `suite add`."""
 
     title: str
@@ -42,28 +42,28 @@ class Recipe:
     drop: tuple[str, ...] = ()
 
 
-def checked_type(recipe: Recipe, tasks: list[dict[str, Any]]) -> TaskType:
+def checked_type(options: TaskOptions, tasks: list[dict[str, Any]]) -> TaskType:
     """Check what will be public, and settle the task's type."""
     public = (
-        recipe.title,
-        recipe.family,
-        recipe.area,
-        recipe.modality,
-        recipe.disease,
-        recipe.tissue,
-        recipe.normalization,
+        options.title,
+        options.family,
+        options.area,
+        options.modality,
+        options.disease,
+        options.tissue,
+        options.normalization,
     )
     if not all(map(fold, public[:4])):
         raise InputError("A task needs a title, a family, a therapeutic area and a modality.")
-    if archives.mentioned(public):
+    if archives_named_in(public):
         raise InputError("A task's title, disease and tissue are public, so they hold no accession. Use --source.")
-    if recipe.task_type and fold(recipe.task_type) not in TASK_TYPES:
-        raise InputError(f"--type is {_choices()}, not {recipe.task_type}.")
-    family = fold(recipe.family)
+    if options.task_type and fold(options.task_type) not in TASK_TYPES:
+        raise InputError(f"--type is {_choices()}, not {options.task_type}.")
+    family = fold(options.family)
     kin = [fold(str(task.get("task_type"))) for task in tasks if fold(str(task.get("category"))) == family]
     by_default = [kind.name for kind in TASK_TYPES.values() if family in kind.families]
     usual = next((name for name in (*kin, *by_default) if name in TASK_TYPES), None)
-    kind = TASK_TYPES.get(fold(recipe.task_type) or usual or "")
+    kind = TASK_TYPES.get(fold(options.task_type) or usual or "")
     if kind is None:
         raise InputError(f"Say whether {family} is {_choices()}, with --type.")
     if not label_form(kind).in_table:

@@ -5,11 +5,10 @@ from collections.abc import Callable, Sequence
 import numpy as np
 import pandas as pd
 
+from gaia_core.embeddings.authoring.label_table import LabelTable
+from gaia_core.embeddings.authoring.options import TaskOptions
 from gaia_core.embeddings.suite.annotations import is_annotation
-from gaia_core.embeddings.suite.h5ad import Expression
-from gaia_core.embeddings.suite.label_table import LabelTable
-from gaia_core.embeddings.suite.logs import sample_means
-from gaia_core.embeddings.suite.recipe import Recipe
+from gaia_core.embeddings.suite.expression import Expression, sample_means
 from gaia_core.errors import InputError, Problem
 from gaia_core.files import cells, numbers
 from gaia_core.files.receipt import Receipt
@@ -20,19 +19,19 @@ _FEWEST_TO_SUM = 5  # genes; of fewer, one can be the sum of the rest by design
 
 
 def by_name(
-    names: Sequence[str], is_text: Callable[[int], bool], table: LabelTable, recipe: Recipe, receipt: Receipt
+    names: Sequence[str], is_text: Callable[[int], bool], table: LabelTable, options: TaskOptions, receipt: Receipt
 ) -> tuple[np.ndarray, Receipt]:
     """Which features may be genes, by `--genes`, `--drop`, their names and whether they hold words."""
-    asked = _in_range(names, recipe.genes, receipt.place)
-    if absent := sorted(set(recipe.drop) - set(names)):
+    asked = _in_range(names, options.genes, receipt.place)
+    if absent := sorted(set(options.drop) - set(names)):
         raise InputError(Problem(f"has no {phrases.listing(absent, joiner='or')}, which --drop names.", receipt.place))
-    asked &= ~np.isin(names, recipe.drop)
+    asked &= ~np.isin(names, options.drop)
     annotation = np.array([is_annotation(name) or is_text(index) for index, name in enumerate(names)], bool)
     kept = asked & ~annotation
     genes = _chosen(names, kept)
     if not genes:
         raise InputError(Problem("has no genes: nothing but ids, labels, annotation and text.", receipt.place))
-    if not recipe.genes and _is_one_table(genes, table):
+    if not options.genes and _is_one_table(genes, table):
         message = (
             "is both the matrix and the label table, so a column could be a gene or a clinical fact that submitters "
             f"must not get. Name the first and the last gene, perhaps as --genes {genes[0]} {genes[-1]}."
@@ -101,8 +100,8 @@ def _says_the_same(feature: pd.Series, column: pd.Series) -> bool:
 def _sum_of_the_rest(expression: Expression) -> np.ndarray:
     values, genes = expression.values, np.arange(len(expression.genes))
     is_largest = genes == np.argmax(values.sum(axis=0))
-    own, every = (np.ravel(part.sum(axis=1, dtype=float)) for part in (values[:, is_largest], values))
-    return is_largest & (len(genes) > _FEWEST_TO_SUM and own.any() and np.allclose(2 * own, every, rtol=1e-5))
+    largest, totals = (np.ravel(part.sum(axis=1, dtype=float)) for part in (values[:, is_largest], values))
+    return is_largest & (len(genes) > _FEWEST_TO_SUM and largest.any() and np.allclose(2 * largest, totals, rtol=1e-5))
 
 
 def _described(genes: pd.Index, receipt: Receipt) -> Receipt:

@@ -11,9 +11,9 @@ import numpy as np
 import pandas as pd
 
 from gaia_core.embeddings.fit.task_types import CLASSIFICATION, REGRESSION, TaskType
-from gaia_core.embeddings.suite import yaml_file
 from gaia_core.embeddings.suite.folder import labels_path
-from gaia_core.embeddings.suite.splits import fold_columns, repeated_folds
+from gaia_core.embeddings.suite.labels import fold_columns, repeated_folds
+from gaia_core.embeddings.suite.metadata import write_yaml
 from gaia_core.files import atomic, spreadsheet
 
 FOLDS, REPEATS, SEED = 5, 10, 0
@@ -68,8 +68,8 @@ def write_compass(folder: Path, files: dict[str, bytes]) -> None:
     for name, vectors in entries.items():
         atomic.write_bytes(folder / "models" / f"{name}.csv", spreadsheet.to_csv(ids.join(vectors, on="sample_id")))
 
-    yaml_file.write(folder / "datasets.yaml", {"blind": False, "datasets": list(map(_dataset_entry, _COHORTS))})
-    yaml_file.write(folder / "tasks.yaml", {"tasks": [_task_entry(name, task) for name, task in _TASKS.items()]})
+    write_yaml(folder / "datasets.yaml", {"blind": False, "datasets": list(map(_dataset_entry, _COHORTS))})
+    write_yaml(folder / "tasks.yaml", {"tasks": [_task_entry(name, task) for name, task in _TASKS.items()]})
 
 
 def _frame(data: bytes, separator: str = ",") -> pd.DataFrame:
