@@ -19,14 +19,15 @@ if page.lacks(view, "cohort", COHORT):
 
 known, options = view.get(predictors), view.get(selection.options)
 headline = st.container(gap="xsmall")
-which = params.segments("Predictor", "predictor", {key: item.name for key, item in known.items()})
-with st.grid(3, min_column_width=220, gap="xsmall"):
-    filters = cohort.filters(options)
+first, *others = st.columns([31, 29, 20, 20], gap="xsmall")
+with first:
+    which = params.segments("Predictor", "predictor", {key: item.name for key, item in known.items()})
+filters = cohort.filters(options, others)
 predictor, claim = known[which], view.ledger[CLAIMS[which]]
 lasso = tuple(params.known("subset", view.get(selection.ids), "target"))
 every, shown = view.get(selection.selection, predictor), view.get(selection.selection, predictor, filters, lasso)
 with headline:
-    cohort.headline(shown, len(every.rows), claim)
+    cohort.headline(view, shown, len(every.rows), claim)
 cohort.subset_notice(shown, lasso)
 
 

@@ -123,14 +123,14 @@ def wrong_pathway_sentence(release: Release) -> str:
 def _specificity(release: Release, tests: pd.DataFrame) -> Iterator[Finding]:
     if not (overall := wrong_pathway_rate(release)):
         return
-    sentences = [f"Read out on a pathway other than its own, a row still passes in {overall.text}."]
-    ligands = wrong_pathway_rate(release, ids=tests.loc[tests["ligands"] != "", "row_id"])
-    if ligands and ligands.rows < overall.rows:
-        sentences.append(f"For the {phrases.count(ligands.rows, 'ligand')} alone it is {ligands.text}.")
-    sentences.append("Related pathways share some of those passes.")
+    sentences = []
     if len(ranks := tests["rank"].dropna()):
         sentences.append(f"The expected pathway ranks first in {(ranks == 1).sum():,} of {len(ranks):,}.")
-    yield Finding("How often a wrong pathway passes", " ".join(sentences))
+    ligands = wrong_pathway_rate(release, ids=tests.loc[tests["ligands"] != "", "row_id"])
+    if ligands and ligands.rows < overall.rows:
+        sentences.append(f"The {phrases.count(ligands.rows, 'ligand')} pass on a wrong one in {ligands.text}.")
+    sentences.append("Some passes on a wrong pathway are on a related one, which shares genes with the right one.")
+    yield Finding("How specific a pass is", " ".join(sentences))
 
 
 def _counts(release: Release, tests: pd.DataFrame) -> Iterator[Finding]:

@@ -103,7 +103,13 @@ def picks(result: Picks, diseases: Sequence[str], mark: str = "") -> go.Figure:
     ring = {"symbol": "circle-open", "size": 19, "color": theme.BASELINE, "line": {"width": 2}}
     traces = [
         theme.points(xs, ys, mode="lines", line=line, hoverinfo="skip", showlegend=False),
-        theme.points(picked["observed"], picked["place"], marker=ring, name="The pick", hoverinfo="skip"),
+        theme.points(
+            picked["observed"],
+            picked["place"],
+            marker=ring,
+            name=plain(f"Picked by {result.model.phrase}"),
+            hoverinfo="skip",
+        ),
         *_points(rows.rename(columns={"observed": OBSERVED}), "place", diseases, predictor, ()),
     ]
     beside = {"xref": "paper", "x": 1, "xanchor": "left", "showarrow": False, "font": {"size": 12}}

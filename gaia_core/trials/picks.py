@@ -122,20 +122,22 @@ class Picks:
     def caution(self) -> str:
         """How little these drugs settle."""
         model, (low, high) = self.model, self.model.interval
-        chance = "That beats chance" if model.p < _ALPHA else "That is not shown to beat chance"
-        open_contests = [
-            f"{baseline.picker.phrase} (better on {baseline.wins:,}, worse on {baseline.losses:,}; "
-            f"sign test {_p_text(baseline.p)})"
-            for baseline in self.baselines
-            if not baseline.is_beaten
+        chance = "beats chance" if model.p < _ALPHA else "is not shown to beat chance"
+        unbeaten = phrases.listing((item.picker.phrase for item in self.baselines if not item.is_beaten), joiner="or")
+        return (
+            f"That {chance} (one-sided {_p_text(model.p)}). With {phrases.count(model.groups, 'drug')}, the true rate "
+            f"could be anywhere from {phrases.percent(low, 0)} to {phrases.percent(high, 0)} (95% confidence interval)"
+            + (f", and it is not shown to beat {unbeaten}." if unbeaten else ".")
+        )
+
+    @property
+    def tests(self) -> list[str]:
+        """The sign test against each baseline."""
+        return [
+            f"Against {item.picker.phrase}, it picks better for {phrases.count(item.wins, 'drug')} and worse for "
+            f"{item.losses:,} (sign test, {_p_text(item.p)})."
+            for item in self.baselines
         ]
-        sentences = [
-            f"{chance} (one-sided {_p_text(model.p)}).",
-            f"With {phrases.count(model.groups, 'drug')}, its rate could be anywhere from {phrases.percent(low, 0)} to "
-            f"{phrases.percent(high, 0)} (95% confidence interval).",
-            f"It is not shown to beat {phrases.listing(open_contests, joiner='or')}." if open_contests else "",
-        ]
-        return " ".join(filter(None, sentences))
 
     @property
     def sentences(self) -> list[str]:

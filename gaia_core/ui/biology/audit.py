@@ -68,6 +68,7 @@ def headline(view: View) -> None:
     if len(audit.unaudited):
         figures.append(("Not audited", f"{len(audit.unaudited):,}", "no conclusion about these"))
     show.figures(*figures)
+    show.note("These figures are of all rows, whatever their reading." if params.get("reading") else "")
     show.note(f"Every gene decreased in {phrases.listing(audit.all_decreased, 12)}." if audit.all_decreased else "")
 
 
@@ -147,7 +148,7 @@ def what_the_rows_show(view: View) -> None:
     """The findings, as sentences."""
     if not (shown := view.get(findings)):
         return
-    show.heading("What these rows show")
+    show.heading("What all the rows show")
     with st.grid(2, min_column_width=320, gap="small"):
         for finding in shown:
             example = page.here(f"See {finding.row}", row=finding.row, edit=None) if finding.row else ""

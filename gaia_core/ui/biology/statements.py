@@ -77,7 +77,10 @@ def headline(view: View, shown: Filtered) -> None:
     rates |= {"both": "Pass both"} if statements.has_pairs else {}
     figures = [count]
     for key, name in rates.items():
-        figures.append((name, shown.rates[key].text, shown.rates[key].basis))
+        value, claim = shown.rates[key].text, f"biology.{key}_pass_rate"
+        if claim in view.ledger and not is_subset:
+            value = page.anchor("claim", value, claim=claim)
+        figures.append((name, value, shown.rates[key].basis))
         if wrong := shown.wrong_pathways.get(key):
             figures.append((f"{names[key]}: a wrong pathway passes", wrong.percent, wrong.counts))
     show.lead(shown.answer)

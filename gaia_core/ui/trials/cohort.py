@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import streamlit as st
 from markupsafe import Markup
+from streamlit.delta_generator import DeltaGenerator
 
 from gaia_core.audit.ledger import Claim
 from gaia_core.features import LABELS
@@ -32,33 +33,37 @@ def lassoed(ids: list[str]) -> None:
         params.put(subset=ids)
 
 
-def filters(options: Mapping[str, Sequence[str]]) -> Filters:
-    """A list for each filter, and what is chosen in them."""
+def filters(options: Mapping[str, Sequence[str]], places: Sequence[DeltaGenerator]) -> Filters:
+    """A list for each filter, each in its place, and what is chosen in them."""
     chosen = {}
-    for group, values in options.items():
+    for place, (group, values) in zip(places, options.items(), strict=True):
         names = {value: phrases.spaced(value) for value in values}
-        chosen[group] = tuple(params.multi(LABELS.label(group), group, names, clears=["target", "arm"], wrap=True))
+        with place:
+            chosen[group] = tuple(params.multi(LABELS.label(group), group, names, clears=["target", "arm"], wrap=True))
     return tuple(chosen.items())
 
 
-def headline(shown: Selection, total: int, claim: Claim) -> None:
-    """The figures of the targets that are shown."""
+def headline(view: View, shown: Selection, total: int, claim: Claim) -> None:
+    """The answer and the figures for the targets that are shown. A figure that is a claim leads to its stress tests."""
     n = phrases.count(shown.metrics["n"], "target")
     scope = f"subset: {n} of {total:,}" if shown.is_subset else n
-    metrics = {name: value for name, value in shown.metrics.items() if name != "n"}
+    excluded, figures = _excluded(shown, claim), []
+    for name in (name for name in shown.metrics if name != "n"):
+        value = phrases.defined(shown.metrics[name], 2 if name in ERRORS else 3)
+        id = f"{claim.id.partition('.')[0]}.{name}"
+        if id in view.ledger and excluded is not None:
+            value = page.anchor("claim", value, claim=id, exclude=excluded)
+        figures.append((LABELS.label(name), value, scope))
     with page.pane("headline"):
         show.lead(shown.answer)
-        show.figures(
-            *(
-                (
-                    LABELS.label(name),
-                    phrases.defined(metrics[name], 2 if name in ERRORS else 3),
-                    f"points; {scope}" if name in ERRORS else scope,
-                )
-                for name in metrics
-            )
-        )
+        show.figures(*figures)
         show.note("A subset, not the reported figure." if shown.is_subset else "", shown.remark, claim.qualification)
+
+
+def _excluded(shown: Selection, claim: Claim) -> list[str] | None:
+    """The claim's targets that are not shown. None if no link can say which they are."""
+    outside = claim.data.ids[~claim.data.ids.isin(shown.scored["target_id"])].tolist()
+    return None if len(outside) > MOST_LASSOED or shown.scored.empty else outside
 
 
 def subset_notice(shown: Selection, lasso: Sequence[str]) -> None:
@@ -82,12 +87,10 @@ def subset_list(names: Mapping[str, str]) -> None:
 
 def stress_link(shown: Selection, claim: Claim) -> None:
     """A link to the stress tests of the targets that are shown."""
-    ids = claim.data.ids
-    outside = ids[~ids.isin(shown.scored["target_id"])].tolist()
-    if len(outside) > MOST_LASSOED or shown.scored.empty:
+    if (excluded := _excluded(shown, claim)) is None:
         page.link("claim", "Stress-test the unfiltered figure", "balance", claim=claim.id)
     else:
-        page.link("claim", "Stress-test this figure", "balance", claim=claim.id, exclude=outside)
+        page.link("claim", "Stress-test this figure", "balance", claim=claim.id, exclude=excluded)
 
 
 def worst_misses(shown: Selection) -> None:
@@ -115,14 +118,14 @@ def worst_misses(shown: Selection) -> None:
 def picks_summary(view: View, result: Picks) -> None:
     """What stands beside the picks until a target is chosen."""
     show.heading("Does it pick the right disease?", 3)
-    show.say(result.brief)
+    show.say(result.brief, result.caution)
     pickers = [result.model, *(baseline.picker for baseline in result.baselines)]
     cells = [(phrases.capital(picker.phrase), picker.best_text, picker.pairs_text) for picker in pickers]
     model = result.model
     at_random = "Chance", f"{model.chance:.2f} of {model.groups:,}", f"{model.pairs / 2:,g} of {model.pairs:,}"
     show.facts(("Predictor", "Best disease picked", "Pairs in order"), [*cells, at_random])
-    show.say(result.caution)
     with st.expander("How picks are counted"):
+        show.note(*result.tests)
         show.note(METHOD)
         tables.download(result.rows, "disease_picks", view.mark)
 

@@ -2,6 +2,7 @@
 
 import pandas as pd
 import streamlit as st
+from markupsafe import Markup
 
 from gaia_core.text import phrases
 from gaia_core.text.links import reference_url
@@ -17,21 +18,22 @@ def _orr(value: float) -> str:
     return phrases.percent(value / 100)
 
 
-def _records(view: View, rows: pd.DataFrame, *extra: str) -> None:
+def _records(view: View, rows: pd.DataFrame) -> None:
+    """A record's arm and title stand under its link, since a narrow pane has no room for more columns."""
     cells = (
         (
-            reference(row["source_id"] or phrases.MISSING, row["source_url"], simulated=view.release.simulated),
-            *(row[column] for column in extra),
+            Markup("<br>").join(
+                [
+                    reference(row["source_id"] or phrases.MISSING, row["source_url"], simulated=view.release.simulated),
+                    *filter(None, [row.get("arm"), row["title"]]),
+                ]
+            ),
             evidence.orr_text(row),
             phrases.number(row["evaluable_n"], 0),
         )
         for row in rows.head(tables.MOST_ROWS).to_dict("records")
     )
-    show.facts(("Source", *map(phrases.label, extra), "ORR", "Evaluable"), cells)
-
-
-def _arms(view: View, arms: pd.DataFrame) -> None:
-    _records(view, arms, *(column for column in ("arm", "title") if (arms[column] != "").any()))
+    show.facts(("Source", "ORR", "Patients"), cells)
 
 
 def _chosen_arm(view: View, arms: pd.DataFrame) -> None:
@@ -39,7 +41,7 @@ def _chosen_arm(view: View, arms: pd.DataFrame) -> None:
     if source := params.one("arm", set(arms["source_id"]), noun="historical trial"):
         show.heading(f"Historical trial {source}", 3)
         chosen = arms[arms["source_id"] == source]
-        _arms(view, chosen)
+        _records(view, chosen)
         show.say(*chosen["doubt"])
         show.note("It is context for this target's historical prior, and no source of its observed ORR.")
 
@@ -66,7 +68,7 @@ def target_detail(view: View, target: pd.Series, plotted: Predictor | None = Non
 
     records = view.get(evidence.records_of, target["target_id"])
     show.heading(f"{phrases.count(len(records), 'source record')}" if len(records) else "No source record", 3)
-    _records(view, records, *(["title"] if (records["title"] != "").any() else []))
+    _records(view, records)
     bare = records.loc[records["source_url"] == "", "source_id"]
     unlinked = [id for id in bare if not reference_url(id, simulated=view.release.simulated)]
     show.note(
@@ -83,7 +85,7 @@ def target_detail(view: View, target: pd.Series, plotted: Predictor | None = Non
         if listed.open:
             with listed:
                 show.note(view.release.note(PRIOR_ARMS))
-                _arms(view, arms)
+                _records(view, arms)
                 tables.download(arms, "historical_arms", view.mark)
     if len(records):
         tables.download(records, "source_records", view.mark)
