@@ -39,16 +39,10 @@ class Selection:
     def answer(self) -> str:
         """How well the predictor does on these targets, in plain words."""
         pearson, n = self.metrics["pearson"], phrases.count(self.metrics["n"], "target")
-        parts = (
-            []
-            if pd.isna(pearson)
-            else [f"correlates with the observed response rate (ORR) at r = {phrases.number(pearson, 2)}"]
-        )
+        parts = [] if pd.isna(pearson) else [f"correlates with the observed ORR at r = {phrases.number(pearson, 2)}"]
         if pd.notna(error := self.metrics.get("mae")):
-            parts.append(
-                f"misses {'it' if parts else 'the observed response rate (ORR)'} by {error:.1f} points on average"
-            )
-        return f"On {n}, each a drug in a disease, {self.predictor.phrase} {', and '.join(parts)}." if parts else ""
+            parts.append(f"misses {'it' if parts else 'the observed ORR'} by {error:.1f} points on average")
+        return f"On {n}, {self.predictor.phrase} {', and '.join(parts)}." if parts else ""
 
     @property
     def remark(self) -> str:
