@@ -107,11 +107,12 @@ def main() -> int:
         call("with_scanpy", small, theirs)  # fills numba's cache, so that scanpy is not timed compiling
         pairs = [(measure(*prior, large), call("with_scanpy", large, theirs)) for _ in range(options.repeats)]
         difference = largest_difference(ours, theirs)
-    peak = max(ours.peak_mb for ours, _ in pairs)
+    peak = max(prior_run.peak_mb for prior_run, _ in pairs)
     print(f"{options.cells:,} simulated cells, {GENES:,} genes, {DETECTED} detected a cell, one process")
-    for ours, other in pairs:
+    for prior_run, other in pairs:
         print(
-            f"prior {ours.seconds:.1f} s, {ours.peak_mb:,.0f} MB; scanpy {other.seconds:.1f} s, {other.peak_mb:,.0f} MB"
+            f"prior {prior_run.seconds:.1f} s, {prior_run.peak_mb:,.0f} MB; "
+            f"scanpy {other.seconds:.1f} s, {other.peak_mb:,.0f} MB"
         )
     results = [
         ("Peak memory, MB", peak, MOST_MB),
