@@ -1,6 +1,8 @@
 # Each target makes the virtual environment that it needs. Python 3.11 or later.
 PYTHON ?= python3
 BIN := .venv/bin
+# Each worker keeps to one core, and to a run of neighbouring tests, which share their fixtures.
+PYTEST := OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist worksteal
 BENCHMARKS := resampling coverage scaling commands studies measured dashboard visitors priors probe probe_intervals
 
 .PHONY: run test quick check bench
@@ -9,10 +11,10 @@ run: .venv/has-base
 	$(BIN)/gaia-explorer $(ARGS)
 
 test: .venv/has-dev
-	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
+	$(PYTEST) $(ARGS)
 
 quick: .venv/has-dev
-	$(BIN)/pytest --numprocesses 2 --dist loadfile -m 'not browser and not manual and not slow' $(ARGS)
+	$(PYTEST) -m 'not browser and not manual and not slow' $(ARGS)
 
 check: .venv/has-dev
 	$(BIN)/ruff check .

@@ -10,8 +10,10 @@ import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
 from http.client import HTTPConnection, HTTPException
+from pathlib import Path
+from weakref import WeakSet
 
-from playwright.sync_api import Browser, Page, sync_playwright
+from playwright.sync_api import Browser, BrowserContext, Page, sync_playwright
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
 SERVE = (sys.executable, "-m", "gaia_core.cli", "serve", "--no-browser")
@@ -22,14 +24,28 @@ _NO_NETWORK = (
     "--disable-quic",
     f"--host-resolver-rules=MAP {LOOPBACK_NAME} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 )
-_IDLE = """() => document.querySelector('[data-test-script-state="notRunning"] h1')
-    && !document.querySelector('[data-stale="true"], [data-testid="stSkeleton"], .gx-working')"""
+_THRIFTY = (  # no page lives long enough to repay an optimising compiler or an emulated GPU
+    "--disable-gpu",
+    "--disable-gpu-rasterization",
+    "--js-flags=--no-maglev --no-turbofan --no-flush-bytecode --min-semi-space-size=64",
+)
+_SETTLED = Path(__file__).with_name("settled.js").read_text("utf-8")
+_watched: WeakSet[Page] = WeakSet()
 
 
 @contextmanager
 def chromium() -> Iterator[Browser]:
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=CHROMIUM, args=_NO_NETWORK)
+
+
+@contextmanager
+def profile(folder: Path) -> Iterator[BrowserContext]:
+    """A Chromium that keeps compiled scripts in `folder`. Its tab loads a page for a third of what a new one takes."""
+    with sync_playwright() as playwright:
+        arguments = (*_NO_NETWORK, *_THRIFTY)
+        with playwright.chromium.launch_persistent_context(folder, executable_path=CHROMIUM, args=arguments) as context:
+            yield context
 
 
 @contextmanager
@@ -63,8 +79,15 @@ def _healthy(port: int) -> bool:
     return False
 
 
+def watch(page: Page) -> None:
+    """Follow what the page is busy with, from now on."""
+    if page not in _watched:
+        _watched.add(page)
+        page.add_init_script(_SETTLED)
+        page.evaluate(f"() => {{ {_SETTLED} }}")
+
+
 def settle(page: Page) -> None:
-    """Wait until the page has run to its end and stayed there."""
-    for _ in range(2):
-        page.wait_for_timeout(250)
-        page.wait_for_function(_IDLE, timeout=180_000)
+    """Wait until the page has done all that it was asked to, and has drawn it."""
+    watch(page)
+    page.wait_for_function("window.settled()", polling=20, timeout=180_000)

@@ -4,17 +4,44 @@ from urllib.parse import parse_qs, urlparse
 
 from playwright.sync_api import expect
 
-from benchmarks.browser import settle
+from benchmarks.browser import settle, watch
 
 expect.set_options(timeout=30_000)
 
 DESKTOP, PHONE = {"width": 1280, "height": 900}, {"width": 390, "height": 844}
+# Without a GPU, the spinners of a page that waits take more processor time than the page.
+NO_ANIMATION = """const sheet = new CSSStyleSheet();
+sheet.replaceSync("*, ::before, ::after { animation-duration: 0s !important; transition-duration: 0s !important; }");
+document.adoptedStyleSheets = [sheet];"""
+_GO = "url => { history.pushState(null, '', url); dispatchEvent(new PopStateEvent('popstate')); }"
+_FRAMES = "new Promise(drawn => requestAnimationFrame(() => requestAnimationFrame(drawn)))"
 
 
 def visit(page, url):
+    """Load an address afresh."""
+    watch(page)
     page.goto(url)
+    _arrive(page)
+
+
+def go(page, url):
+    """Go to another address of the open dashboard, as its own links do. That is three times quicker than a visit."""
+    page.evaluate(_GO, url)
+    _arrive(page)
+    main(page).evaluate("main => main.scrollTo(0, 0)")
+
+
+def _arrive(page):
     settle(page)
-    expect(page.get_by_test_id("stException")).to_have_count(0)
+    assert page.get_by_test_id("stException").all_inner_texts() == []
+
+
+def forget(page):
+    """Make the tab another visitor's: the server knows a browser by its cookies alone."""
+    if page.url.startswith("http"):
+        page.evaluate("localStorage.clear(); sessionStorage.clear()")
+    page.goto("about:blank")
+    page.context.clear_cookies()
 
 
 def main(page):
@@ -40,14 +67,18 @@ def follow(page, name):
     settle(page)
 
 
-def choose(page, label, option):
-    """Pick from a drop-down list by keyboard."""
+def open_list(page, label):
+    """Open a drop-down list, and give the box in which to type."""
     box = page.get_by_role("combobox", name=label).first
     box.scroll_into_view_if_needed()
-    page.wait_for_timeout(200)  # a scroll closes an open list
+    page.evaluate(_FRAMES)  # the scroll's event comes with the next frame, and would close the list
     box.click()
-    box.fill(option)
-    page.get_by_role("option", name=option).first.wait_for()
+    return box
+
+
+def choose(page, label, option):
+    """Pick from a drop-down list by keyboard."""
+    open_list(page, label).fill(option)
     page.get_by_role("option", name=option).first.click()
     page.evaluate("document.activeElement.blur()")  # the list itself may be gone once it is answered
     settle(page)
@@ -70,7 +101,7 @@ def point_position(page, key, id):
 def click_point(page, key, id):
     x, y = point_position(page, key, id)
     page.mouse.move(x, y)
-    page.wait_for_timeout(150)
+    settle(page)  # Plotly takes a click only on a point that it has seen the pointer over
     page.mouse.click(x, y)
     settle(page)
 
@@ -92,7 +123,7 @@ def click_row(page, name, row):
     grid.scroll_into_view_if_needed()
     before, position = page.url, {"x": 60, "y": 33 * (row + 1) + 16}
     grid.hover(position=position)
-    page.wait_for_timeout(600)  # the grid takes no clicks until it has drawn itself and seen the pointer
+    settle(page)  # the grid takes no clicks until it has drawn itself and seen the pointer
     grid.click(position=position)
     expect(page).not_to_have_url(before)
     settle(page)

@@ -1,6 +1,7 @@
 """Fixtures for every test. No test reaches outside this machine or touches the user's cache."""
 
 import os
+import socket
 import sys
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,11 +19,17 @@ settings.register_profile("quick", max_examples=40, derandomize=True, deadline=N
 settings.load_profile("quick")
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """A test is marked by what it uses."""
+    """A test is marked by what it uses.
+
+    Browser tests come first, so that one worker starts on them all, with one server. The other takes its work from the
+    far end of the queue, and starts a second server only if nothing else is left.
+    """
     for item in items:
         for name in {"browser", "manual"}.intersection(item.fixturenames):
             item.add_marker(name)
+    items.sort(key=lambda item: "browser" not in item.fixturenames)
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -35,9 +42,16 @@ def isolated(tmp_path_factory):
 
 
 @pytest.fixture(autouse=True)
-def own_main(monkeypatch):
+def restored_main(monkeypatch):
     """AppTest leaves its script behind as `__main__`, which a later test's new processes would run."""
     monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
+
+
+@pytest.fixture
+def few_draws(monkeypatch):
+    """For a test of what is shown rather than of its value. Use it on releases of the test's own making only: a
+    shared release would remember the rough intervals."""
+    monkeypatch.setattr("gaia_core.metrics.resample.DRAWS", 200)
 
 
 @pytest.fixture(scope="session")
@@ -115,19 +129,36 @@ def manual(cli, tmp_path, monkeypatch):
 
 
 @pytest.fixture(scope="session")
-def browser():
-    from benchmarks.browser import CHROMIUM, chromium
+def profile(tmp_path_factory):
+    from benchmarks.browser import CHROMIUM, profile
+    from tests.browsing import NO_ANIMATION
 
     need(CHROMIUM, "Chromium is not installed")
-    with chromium() as launched:
-        yield launched
+    with profile(tmp_path_factory.mktemp("chromium")) as context:
+        context.add_init_script(NO_ANIMATION)
+        yield context
+
+
+@pytest.fixture(scope="session")
+def browser(profile):
+    """For a test that needs two visitors at once. A new context or tab costs three times what `page` does."""
+    return profile.browser
 
 
 @pytest.fixture
-def page(browser):
-    """A fresh browser profile at desktop size."""
-    with browser.new_context(viewport={"width": 1280, "height": 900}) as context:
-        yield context.new_page()
+def page(profile, browser):
+    """A new visitor at desktop size, in the one tab that all tests share."""
+    from tests.browsing import DESKTOP, forget
+
+    tab = profile.pages[0] if profile.pages else profile.new_page()
+    tab.set_viewport_size(DESKTOP)
+    tab.emulate_media(color_scheme="light", media="null")
+    yield tab
+    for other in profile.pages[1:]:
+        other.close()
+    if not tab.is_closed():
+        tab.unroute_all()
+        forget(tab)
 
 
 @pytest.fixture(scope="session")
@@ -137,3 +168,15 @@ def dashboard(browser):
 
     with server(SERVE) as address:
         yield address
+
+
+@pytest.fixture(scope="session")
+def offline_dashboard(browser, tmp_path_factory):
+    """The address of a dashboard on its first start, whose mirror refuses every connection."""
+    from benchmarks.browser import SERVE, server
+
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        mirror, cache = f"http://127.0.0.1:{closed.getsockname()[1]}", tmp_path_factory.mktemp("empty_cache")
+        with server(SERVE, {"GAIA_MIRROR": mirror, "GAIA_CACHE": str(cache)}) as address:
+            yield address
