@@ -1,7 +1,7 @@
 """Every test that a row's genes allow: the shift audit, its reading, and the scores on all pathways."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -12,6 +12,7 @@ from gaia_core.biology.results import EDITS, SIGNS
 from gaia_core.biology.shift import FEWEST_BACKGROUND, HIDDEN, RANDOM_SETS, Reading, ShiftAudit, audit_shift, reading_of
 from gaia_core.biology.tables import BIOLOGY, GENE_DELTAS
 from gaia_core.metrics.weighted import Array, Codes
+from gaia_core.progress import steps
 from gaia_core.release.model import Release, once
 from gaia_core.text import phrases
 
@@ -130,6 +131,7 @@ class GeneTest:
     sign: float
     shift: ShiftAudit
     pathways: PathwayScores
+    is_selected: bool = False  # whether only significant genes are listed, which are no background
 
     @property
     def reading(self) -> Reading:
@@ -159,10 +161,9 @@ class GeneTest:
     def shift_sentences(self) -> list[str]:
         """The grounds of the reading."""
         if not (other := self.shift.background):
-            return [
-                f"Fewer than {FEWEST_BACKGROUND} genes outside the readout were measured, so neither the removal of "
-                "the mean shift nor the comparison with random gene sets can be run."
-            ]
+            too_few = f"Fewer than {FEWEST_BACKGROUND} genes outside the readout were measured"
+            cause = "Only genes that changed are listed" if self.is_selected else too_few
+            return [f"{cause}, so neither the removal of the mean shift nor the test on random gene sets can be run."]
         kept = other.adjusted_score / self.shift.signed_score if self.shift.signed_score > 0 else 1
         left = "none of it is left" if kept <= 0 else f"{phrases.percent(kept, 0)} of it is left"
         beaten = {0.0: "none of", 100.0: "all"}.get(other.percentile, f"{phrases.number(other.percentile, 1)}% of")
@@ -217,6 +218,7 @@ class GeneTests:
         rows = release.rows(BIOLOGY)
         rows = rows[rows["row_id"].isin({row_id for row_id, _ in self._places})]
         self._readouts = dict(zip(rows["row_id"], rows["receiver_readout"].map(genes.pathway_key), strict=True))
+        self._selected = set(rows.loc[rows["significant_only"] == 1, "row_id"])
         self._signs = {
             (row_id, edit): SIGNS[expected]
             for edit in EDITS
@@ -236,12 +238,15 @@ class GeneTests:
         """The tests of a row and edit. None if no direction is expected, or no gene of the readout was measured."""
         if not (scores := self._pathway_scores(row_id, edit)):
             return None
-        at = self._places[row_id, edit]
-        return GeneTest(scores.sign, audit_shift(self._changes[at], self._weights[at], scores.sign), scores)
+        at, is_selected = self._places[row_id, edit], row_id in self._selected
+        at = at[~np.isnan(self._weights[at])] if is_selected else at
+        return GeneTest(
+            scores.sign, audit_shift(self._changes[at], self._weights[at], scores.sign), scores, is_selected
+        )
 
     def wrong_pathways(self) -> pd.DataFrame:
         """By row and edit, how many `other_pathways` have a score, and how many would pass. No random set is drawn."""
-        scores = {key: self._pathway_scores(*key) for key in self._signs}
+        scores = {key: self._pathway_scores(*key) for key in steps(self._signs)}
         counts = [(*key, score.others, score.others_passing) for key, score in scores.items() if score and score.others]
         return pd.DataFrame(counts, columns=["row_id", "edit", "other_pathways", "other_pathways_passing"])
 
@@ -249,7 +254,8 @@ class GeneTests:
         if (row_id, edit) not in self._signs or np.isnan(self._weights[at := self._places[row_id, edit]]).all():
             return None
         sign = self._signs[row_id, edit]
-        return self._pathways.scores(self._symbols[at], self._changes[at], self._readouts[row_id], sign)
+        scores = self._pathways.scores(self._symbols[at], self._changes[at], self._readouts[row_id], sign)
+        return replace(scores, z=np.full_like(scores.z, np.nan)) if row_id in self._selected else scores
 
     def all_pathways(self, rows: pd.DataFrame) -> pd.DataFrame:
         """`PathwayScores.frame` of each of these rows, which have a `row_id` and an `edit`."""
@@ -261,7 +267,7 @@ class GeneTests:
         """A line for each row and edit that can be tested."""
         lines = [
             (*key, test.reading.id, test.is_hidden_by_shift, *_numbers(test))
-            for key in self._signs
+            for key in steps(self._signs)
             if (test := self.test(*key))
         ]
         rows = pd.DataFrame(lines, columns=["row_id", "edit", "reading", "hidden_by_shift", *_NUMBERS])

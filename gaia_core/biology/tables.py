@@ -67,6 +67,14 @@ BIOLOGY = table(
             "Marks a row as a real experiment, not a model's prediction. KO is then any loss, and OE any gain.",
         )
     ),
+    predicted(
+        optional(
+            "significant_only",
+            "Only significant genes",
+            "flag",
+            "Its genes were chosen by their result, so the row gets no test of a shift, and no rank.",
+        )
+    ),
     FOLD,
     computed={"ko_outcome": "KO", "oe_outcome": "OE"} | dict.fromkeys(_UNLABELLED.split(), ""),
     are_experiments=_are_experiments,

@@ -6,14 +6,13 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from gaia_core.cli.common import JsonOption, VerboseOption, print_json, print_table, progress, say, say_read
-from gaia_core.text import phrases
 
 if TYPE_CHECKING:
     from gaia_core.biology.measured.direction import Direction
 
 _KEYS = (
     *("pathway", "expect", "score", "passes", "genes_observed", "genes_decreased", "score_without_shift"),
-    *("percentile", "reading", "rank", "notices"),
+    *("percentile", "reading", "hidden_by_shift", "rank", "genes_in_pathway", "notices"),
 )
 
 
@@ -40,7 +39,7 @@ def command(
     if output:
         check_output(output)
     with progress("Downloading") as update:
-        found = direction(
+        result = direction(
             table,
             pathway,
             expect,
@@ -50,43 +49,20 @@ def command(
             name=name,
             progress=update,
         )
-    say_read(found._receipts, verbose, found.notices)
-    row_id = add_experiment(found.release, output) if output else None
+    say_read(result.receipts, verbose, result.notices)
+    row_id = add_experiment(result.release, output) if output else None
     if json:
-        facts = {key: getattr(found, key) for key in _KEYS}
-        print_json(facts | {"row_id": row_id, "pathways": found.pathways.to_dict("records")})
+        facts = {key: getattr(result, key) for key in _KEYS}
+        print_json(facts | {"row_id": row_id, "pathways": result.pathways.to_dict("records")})
     else:
-        _describe(found)
+        _describe(result)
     if output:
         say(f"It is the row {row_id} of {output}. To see it, run: gaia-explorer serve {output}", error=json)
 
 
-def _describe(found: "Direction") -> None:
-    from gaia_core.biology.gene_tests import score_text
-
-    test, receipt = found._test, found._receipts[0]
-    say(f"{test.reading.label}. {test.reading.meaning}")
-    say()
-    say(
-        f"{found.pathway} was expected to {found.expect}, and scores {score_text(found.score)}: it "
-        f"{'passes' if found.passes else 'fails'}. {found.genes_decreased:,} of its "
-        f"{phrases.count(found.genes_observed, 'measured gene')} decreased."
-    )
-    for sentence in (test.gene_sentence, *test.shift_sentences, test.rank_sentence):
-        say(sentence)
-    say()
-    print_table(
-        ("Pathway", "Genes", "Score", "Would pass", f"z, towards {found.expect}"),
-        (
-            (
-                f"{row.pathway} (expected)" if row.expected else row.pathway,
-                f"{row.genes_observed:,.0f}",
-                score_text(row.score),
-                "yes" if row.passes else "no",
-                phrases.defined(row.z, 1),
-            )
-            for row in found.pathways.itertuples()
-        ),
-    )
+def _describe(result: "Direction") -> None:
+    table, receipt = result.table, result.receipts[0]
+    say("\n".join([result.verdict, "", *result.sentences, ""]))
+    print_table(list(table), table.to_numpy().tolist())
     say()
     say(f"{receipt.headline}. Genes from {receipt.columns['gene']}, changes from {receipt.columns['change']}.")

@@ -138,11 +138,11 @@ def test_a_stored_score_on_another_scale_is_told_from_the_genes_sum():
     )
 
 
-def test_a_doubt_about_ones_own_table_comes_before_its_reading(mirror):
+def test_how_ones_own_table_was_matched_comes_before_its_reading(mirror):
     genes = progeny().tables["biology_pathway_weights"]["gene"].drop_duplicates().str.capitalize()
     found = direction(pd.DataFrame({"gene": genes, "logFC": np.sin(range(len(genes)))}), "EGFR", "decrease")
     said = text(open_page("ko_audit", {"mine": found.release}, release="mine"))
-    assert said.index("look like mouse symbols") < said.index("Genes decreased")
+    assert said.index("mouse symbols, such as") < said.index("Genes decreased")
 
 
 def test_statements_without_results_list_their_experiments(mirror):

@@ -1,15 +1,18 @@
 """BiologyBench's test on one's own experiment."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from os import PathLike
 from pathlib import Path
 
 import pandas as pd
+from markupsafe import Markup
 
-from gaia_core.biology.gene_tests import GeneTest, gene_tests
+from gaia_core.biology.gene_tests import GeneTest, gene_tests, score_text
 from gaia_core.biology.genes import pathway_key, pathway_weights
 from gaia_core.biology.measured import rows
-from gaia_core.biology.measured.changes import Changes, changes_grid, read_changes
+from gaia_core.biology.measured.changes import Changes, read_changes
+from gaia_core.biology.measured.columns import changes_grid
 from gaia_core.biology.measured.weights import progeny, read_weights
 from gaia_core.biology.shift import UNTESTED
 from gaia_core.biology.tables import BIOLOGY, GENE_DELTAS, WEIGHTS
@@ -17,7 +20,7 @@ from gaia_core.biology.text_filter import squeezed
 from gaia_core.errors import InputError, Problem
 from gaia_core.files import cells
 from gaia_core.files.grid import frame_grid
-from gaia_core.files.reader import read_frame
+from gaia_core.files.reader import TableData, read_frame
 from gaia_core.files.receipt import Receipt
 from gaia_core.files.schema import fold
 from gaia_core.files.source import Source
@@ -32,23 +35,62 @@ _MOUSE = r"[A-Z][a-z][a-z\d]*"  # mouse and rat symbols have one capital, as in 
 
 @dataclass(frozen=True, eq=False)
 class Direction:
-    """One experiment, tested on one pathway. With too few genes outside it, what rests on those is None."""
+    """One experiment, tested on one pathway. Without a background of other genes, what rests on those is None."""
 
     pathway: str
     expect: str
     score: float
     passes: bool
+    genes_in_pathway: int
     genes_observed: int
     genes_decreased: int
     score_without_shift: float | None
     percentile: float | None
     reading: str | None
+    hidden_by_shift: bool  # it fails, although the pathway moved as expected against the other genes
     rank: int | None
     notices: tuple[str, ...]
     pathways: pd.DataFrame = field(repr=False)  # every pathway's score and z
     release: Release = field(repr=False)  # the experiment as a release of one row
+    receipts: tuple[Receipt, ...] = field(repr=False)  # of the table, and then of the weights
     _test: GeneTest = field(repr=False)
-    _receipts: tuple[Receipt, ...] = field(repr=False)
+
+    @property
+    def verdict(self) -> str:
+        """The reading, and what it means."""
+        return f"{self._test.reading.label}. {self._test.reading.meaning}"
+
+    @property
+    def sentences(self) -> list[str]:
+        """The grounds of the verdict."""
+        result = (
+            f"{self.pathway} was expected to {self.expect}, and scores {score_text(self.score)}: it "
+            f"{'passes' if self.passes else 'fails'}. The table has {self.genes_observed:,} of its "
+            f"{phrases.count(self.genes_in_pathway, 'gene')}, and {self.genes_decreased:,} of those decreased."
+        )
+        return [result, self._test.gene_sentence, *self._test.shift_sentences, self._test.rank_sentence]
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """`pathways` as it is shown to a reader."""
+        scores = self.pathways
+        return pd.DataFrame(
+            {
+                "Pathway": scores["pathway"].mask(scores["expected"], scores["pathway"] + " (expected)"),
+                "Genes": scores["genes_observed"].map("{:,.0f}".format),
+                "Score": scores["score"].map(score_text),
+                "Would pass": scores["passes"].map({True: "yes", False: "no"}),
+                f"z, towards {self.expect}": [phrases.defined(z, 1) for z in scores["z"]],
+            }
+        )
+
+    def _repr_html_(self) -> str:
+        table, read = (
+            Markup(self.table.to_html(index=False, border=0)),
+            [f"{self.receipts[0].headline}.", *self.notices],
+        )
+        page = Markup("<p><b>{}</b></p><p>{}</p>{}<p><small>{}</small></p>")
+        return str(page.format(self.verdict, " ".join(self.sentences), table, " ".join(read)))
 
 
 def direction(
@@ -60,6 +102,7 @@ def direction(
     change_column: str | None = None,
     weights: str | PathLike[str] | None = None,
     name: str | None = None,
+    answers: Mapping[str, object] | None = None,
     progress: Progress | None = None,
 ) -> Direction:
     """Did a pathway move as expected in a differential-expression table, and by more than a shift of all genes?
@@ -67,18 +110,22 @@ def direction(
     The score is Σ weight × log fold change over the pathway's measured genes, and it passes if its sign is the one
     that `expect` names: "decrease" or "increase". `weights` is a file of pathway, gene and weight, or a
     gene-by-pathway matrix, and defaults to PROGENy's. `name` is the row's id in the result's `release`. Raises
-    `InputError` for a table that cannot be read, or that has too few of the pathway's genes.
+    `InputError` for a table that cannot be read, or that has too few of the pathway's genes. If a table could be read
+    in two ways, the error is a question, and says what to put in `answers`.
 
-        found = direction("deseq2.csv", "EGFR", "decrease")
-        print(found.passes, found.reading, found.rank)
+        result = direction("deseq2.csv", "EGFR", "decrease")
+        print(result.passes, result.reading, result.rank)
     """
     expected = _expected(expect)
-    weighted = progeny(progress) if weights is None else read_weights(Source.from_path(Path(weights).expanduser()))
+    if weights is None:
+        weighted = progeny(progress)
+    else:
+        weighted = read_weights(Source.from_path(Path(weights).expanduser(), answers=answers))
     pathway = _pathway(weighted, pathway)
     if isinstance(table, pd.DataFrame):
-        source, grid = None, frame_grid(table, "table")
+        source, grid = None, frame_grid(table, "table", answers)
     else:
-        source = Source.from_path(Path(table).expanduser())
+        source = Source.from_path(Path(table).expanduser(), answers=answers)
         grid = changes_grid(source)
     changes = read_changes(grid, gene_column or "", change_column or "")
     return direction_of(changes, weighted, pathway, expected, source, name or "")
@@ -88,37 +135,75 @@ def direction_of(
     changes: Changes, weights: Release, pathway: str, expect: str, source: Source | None, name: str = ""
 ) -> Direction:
     """`direction`, on a table that has been read. `pathway` is spelled as the weights spell it."""
-    receipt = changes.receipt.noting(*_coverage(changes, weights, pathway))
+    changes = replace(changes, receipt=changes.receipt.noting(*_species_facts(changes, weights)))
+    receipt = changes.receipt
     stem = source.stem if source else receipt.file
-    id, edit = cells.clean(name or f"{stem}-{pathway}"), rows.EDIT_OF[expect]
-    done = f"An experiment of your own, read from the column {receipt.columns['change']} of {receipt.place}"
-    statement = read_frame(pd.DataFrame([rows.statement(id, pathway, stem, "not stated", done)]), BIOLOGY, BIOLOGY.file)
-    deltas = replace(rows.as_table(rows.gene_deltas(id, edit, changes.by_symbol)), receipts=(receipt,))
+    id = cells.clean(name or f"{stem}-{pathway}")
+    comparison = f", for {receipt.answers['comparison']}" if "comparison" in receipt.answers else ""
+    done = f"An experiment of your own, read from the column {receipt.columns['change']} of {receipt.place}{comparison}"
+    statement = rows.statement(id, pathway, stem, "not stated", done)
     origins = [Origin(GENE_DELTAS.name, source.name, source.sha256)] if source else []
     release = Release(
         Manifest(stem, origins=(*origins, *weights.manifest.origins)),
-        {BIOLOGY.name: statement, GENE_DELTAS.name: deltas, **weights.data},
+        {**_tables(statement, changes, weights, expect), **weights.data},
         (*receipt.notices, *weights.notices),
     )
-    test = gene_tests(release).test(id, edit)
-    assert test is not None  # `_coverage` has found genes of the pathway
+    test = gene_tests(release).test(id, rows.EDIT_OF[expect])
+    assert test is not None  # `_tables` has found genes of the pathway
     return Direction(
         pathway=pathway,
         expect=expect,
         score=test.score,
         passes=test.shift.signed_score > 0,
+        genes_in_pathway=len(_genes_of(weights, pathway)),
         genes_observed=test.shift.genes,
         genes_decreased=test.shift.decreased,
         score_without_shift=test.score_without_shift,
         percentile=test.percentile,
         reading=None if test.reading is UNTESTED else test.reading.id,
+        hidden_by_shift=test.is_hidden_by_shift,
         rank=test.pathways.rank,
         notices=release.notices,
         pathways=test.pathways.frame(),
         release=release,
+        receipts=(receipt, *weights.receipts),
         _test=test,
-        _receipts=(receipt, *weights.receipts),
     )
+
+
+def chosen_test(release: Release) -> tuple[str, str] | None:
+    """The pathway and the expected direction of a release that is one experiment with its genes. Otherwise None."""
+    statements = release.rows(BIOLOGY)
+    if not release.experiments or len(statements) != 1:
+        return None
+    edits = gene_tests(release).edits(statements["row_id"].iloc[0])
+    names = {pathway_key(name): name for name in pathway_names(release)}
+    pathway = names.get(pathway_key(statements["receiver_readout"].iloc[0]))
+    expect = statements[f"{edits[0]}_expected"].iloc[0] if len(edits) == 1 else ""
+    return (pathway, expect) if pathway and expect else None
+
+
+def retested(release: Release, pathway: str, expect: str) -> Release:
+    """A release of one experiment, with the same changes tested on another pathway or in the other direction."""
+    (row,), deltas = release.rows(BIOLOGY).to_dict("records"), release.rows(GENE_DELTAS)
+    deltas = deltas[deltas["row_id"] == row["row_id"]].dropna(subset="delta")
+    by_symbol = pd.Series(deltas["delta"].to_numpy(), deltas["gene"].to_numpy())
+    receipt = next(iter(release.data[GENE_DELTAS.name].receipts), Receipt(GENE_DELTAS.file))
+    treatment = row["sender_program"]
+    statement = rows.statement(f"{treatment}-{pathway}", pathway, treatment, row["tissue"], row["what_was_done"])
+    tables = _tables(statement, Changes(by_symbol, receipt, row["significant_only"] == 1), release, expect)
+    return Release(release.manifest, {**tables, WEIGHTS.name: release.data[WEIGHTS.name]}, release.notices)
+
+
+def _tables(statement: dict[str, str], changes: Changes, weights: Release, expect: str) -> dict[str, TableData]:
+    """The experiment's statement and its genes."""
+    _require_enough_genes(changes, weights, statement["receiver_readout"])
+    statements = pd.DataFrame([statement | ({"significant_only": "1"} if changes.is_selected else {})])
+    deltas = rows.as_table(rows.gene_deltas(statement["row_id"], rows.EDIT_OF[expect], changes.by_symbol))
+    return {
+        BIOLOGY.name: read_frame(statements, BIOLOGY, BIOLOGY.file),
+        GENE_DELTAS.name: replace(deltas, receipts=(changes.receipt,)),
+    }
 
 
 def pathway_names(weights: Release) -> list[str]:
@@ -127,40 +212,45 @@ def pathway_names(weights: Release) -> list[str]:
 
 
 def _expected(word: str) -> str:
-    if not (found := BIOLOGY.named["ko_expected"].choices.get(fold(word))):
+    if not (expected := BIOLOGY.named["ko_expected"].choices.get(fold(word))):
         raise InputError(f"The expected direction is decrease or increase, not “{word[:40]}”.")
-    return found
+    return expected
 
 
 def _pathway(weights: Release, asked: str) -> str:
     names = pathway_names(weights)
     for key in (pathway_key, squeezed):
-        if len(found := [name for name in names if key(name) == key(asked)]) == 1:
-            return found[0]
+        if len(matches := [name for name in names if key(name) == key(asked)]) == 1:
+            return matches[0]
     raise InputError(f"There are no weights for “{asked[:80]}”. The pathways are {phrases.listing(names, 30)}.")
 
 
-def _coverage(changes: Changes, weights: Release, pathway: str) -> list[str]:
-    """What to say of how many of the pathway's genes the table has. Too few to score is an error."""
-    listed, genes = pathway_weights(weights), changes.by_symbol.index.to_series()
-    wanted = listed.loc[listed["readout"] == pathway_key(pathway), "symbol"]
+def _genes_of(weights: Release, pathway: str) -> pd.Series:
+    listed = pathway_weights(weights)
+    return listed.loc[listed["readout"] == pathway_key(pathway), "symbol"]
+
+
+def _require_enough_genes(changes: Changes, weights: Release, pathway: str) -> None:
+    wanted, genes = _genes_of(weights, pathway), changes.by_symbol.index
     matched = int(wanted.isin(genes.str.upper()).sum())
-    count = f"{matched or 'none'} of the {phrases.count(len(wanted), 'gene')} of {pathway}"
-    is_under_half = matched < len(wanted) / 2
-    if is_under_half and matched < FEWEST_MATCHED:
+    if matched < min(len(wanted) / 2, FEWEST_MATCHED):
         message = (
-            f"has {count}, which is too few to score. Its genes are named like {phrases.listing(genes.head(3))}, and "
-            f"the pathway's like {phrases.listing(wanted.head(3))}. Give all measured genes, by those symbols."
+            f"has {matched or 'none'} of the {phrases.count(len(wanted), 'gene')} of {pathway}, which is too few to "
+            f"score. Its genes are named like {phrases.listing(genes[:3])}, and the pathway's like "
+            f"{phrases.listing(wanted.head(3))}. Give all measured genes, by those symbols."
         )
         raise InputError(Problem(message, changes.receipt.place))
-    notices = [f"only {count} are in it, so the score rests on few genes."] if is_under_half else []
-    if _are_like_mouse(genes) and not _are_like_mouse(weights.rows(WEIGHTS)["gene"]):
-        example = genes[genes.str.fullmatch(_MOUSE)].iloc[0]
-        notices.append(
-            f"its symbols, such as {example}, look like mouse symbols, and those of the weights like human ones. They "
-            f"were matched by name alone, not as orthologues, which found {count}."
-        )
-    return notices
+
+
+def _species_facts(changes: Changes, weights: Release) -> list[str]:
+    genes, weighted = changes.by_symbol.index.to_series(), weights.rows(WEIGHTS)["gene"].drop_duplicates()
+    if not _are_like_mouse(genes) or _are_like_mouse(weighted):
+        return []
+    matched = int(weighted.str.upper().isin(genes.str.upper()).sum())
+    return [
+        f"mouse symbols, such as {genes[genes.str.fullmatch(_MOUSE)].iloc[0]}, are matched to the human weights by "
+        f"name, not as orthologues. That finds {matched:,} of the {len(weighted):,} genes that have a weight."
+    ]
 
 
 def _are_like_mouse(genes: pd.Series) -> bool:

@@ -12,6 +12,7 @@ from filelock import FileLock
 
 from gaia_core.biology.genes import pathway_weights
 from gaia_core.biology.tables import BIOLOGY, GENE_DELTAS, WEIGHTS
+from gaia_core.errors import setting
 from gaia_core.files.atomic import atomic_path
 from gaia_core.files.destination import check_file, check_folder, refusal
 from gaia_core.files.reader import TableData
@@ -72,7 +73,10 @@ def _check_fits(present: Release, experiment: Release, folder: Path) -> None:
         pathway_weights(release).set_index(["readout", "symbol"])["weight"] for release in (present, experiment)
     )
     if len(old) != len(new) or not np.allclose(old, new.reindex(old.index), rtol=1e-12, atol=0):
-        raise refusal(folder, f"is scored with other weights. Add --weights {folder / WEIGHTS.file} to use those.")
+        raise refusal(
+            folder,
+            f"is scored with other weights. To use those, give {setting('weights', str(folder / WEIGHTS.file))}.",
+        )
 
 
 def _is_free(release: Release, id: str) -> bool:

@@ -17,7 +17,7 @@ from gaia_core.biology.tables import BIOLOGY, GENE_DELTAS, WEIGHTS
 from gaia_core.files.atomic import atomic_path
 from gaia_core.files.reader import read_frame
 from gaia_core.paths import cache_dir
-from gaia_core.progress import Progress
+from gaia_core.progress import Progress, steps
 from gaia_core.release.downloads import pins
 from gaia_core.release.downloads.upstream import Upstream
 from gaia_core.release.manifest import Manifest, Origin
@@ -63,11 +63,11 @@ def _built(progress: Progress | None) -> tuple[pd.DataFrame, tuple[str, ...]]:
     upstream = Upstream(NAME, NAME, progress)
     if not upstream.contents:
         raise upstream.unavailable(NAME)
-    files = {key: upstream.frame(key, keep_default_na=False, na_values=["NA"]) for key in upstream.contents}
-    parts = [
-        _gene_deltas(experiment, files[experiment.file]) for experiment in experiments() if experiment.file in files
-    ]
-    deltas = pd.concat(parts, ignore_index=True)
+    parts = {}
+    for key in steps(upstream.contents):
+        file = upstream.frame(key, keep_default_na=False, na_values=["NA"])
+        parts |= {experiment: _gene_deltas(experiment, file) for experiment in experiments() if experiment.file == key}
+    deltas = pd.concat([parts[experiment] for experiment in experiments() if experiment in parts], ignore_index=True)
     if not upstream.missing:
         with suppress(OSError), atomic_path(_place()) as draft:  # without a cache it is built each time
             pq.write_table(pa.Table.from_pandas(deltas), draft, write_page_checksum=True)

@@ -4,7 +4,8 @@ from dataclasses import dataclass, field, replace
 
 import streamlit as st
 
-from gaia_core.biology.measured.changes import Changes, changes_grid, read_changes
+from gaia_core.biology.measured.changes import Changes, read_changes
+from gaia_core.biology.measured.columns import changes_grid
 from gaia_core.biology.measured.direction import direction_of, pathway_names
 from gaia_core.biology.measured.weights import progeny, read_weights
 from gaia_core.errors import Ambiguous, InputError
