@@ -18,7 +18,7 @@ from gaia_core.metrics.resample import OfOrders
 from gaia_core.metrics.rows import ClaimRows, Remark
 from gaia_core.metrics.scale import Scale
 from gaia_core.metrics.scores import CALLS
-from gaia_core.metrics.statistic import Kernel, Statistic
+from gaia_core.metrics.statistic import Kernel, Prominence, Statistic
 from gaia_core.metrics.weighted import (
     Array,
     Codes,
@@ -157,7 +157,7 @@ class _Share(Statistic):
             return super().interval(data, by)
         n = self.members(*data.columns).sum()
         low, high = wilson(self.value(data), n)
-        return self.worded((float(low), float(high)), f"Wilson's method on {phrases.count(n, self.noun)}")
+        return self.worded((float(low), float(high)), "Wilson's method", f" on {phrases.count(n, self.noun)}")
 
     def no_skill(self, data: ClaimRows) -> Remark | None:
         return self.baseline(data) if self.baseline else None
@@ -173,6 +173,7 @@ def _share(
     members: Members,
     noun: str,
     baseline: Callable[[ClaimRows], Remark] | None = None,
+    prominence: Prominence = "main",
 ) -> Statistic:
     kernel = label_kernel(function, _at_least_one(members, noun))
     return _Share(
@@ -182,6 +183,7 @@ def _share(
         RESPONSE,
         kernel,
         form=CALLS,
+        prominence=prominence,
         members=members,
         noun=noun,
         baseline=baseline,
@@ -226,6 +228,7 @@ STATISTICS = (
         lambda calls, _: np.ones_like(calls),
         "patient",
         commoner_outcome,
+        "other",
     ),
     _summary(balanced_accuracy, "the balanced accuracy", "The mean of sensitivity and specificity.", both_classes, 0.5),
     _summary(

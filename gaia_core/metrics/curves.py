@@ -78,10 +78,23 @@ def kaplan_meier(times: Array, events: Array) -> pd.DataFrame:
     )
 
 
-def median_survival(curve: pd.DataFrame) -> float | None:
-    """The first time at which a Kaplan–Meier curve is at or below one half. None if it stays above."""
-    reached = curve.loc[curve["survival"] <= 0.5 + 1e-12, "time"]
-    return float(reached.iloc[0]) if len(reached) else None
+def median_survival(curve: pd.DataFrame, line: str = "survival") -> float | None:
+    """When a Kaplan–Meier curve reaches one half. None if it stays above.
+
+    As in R, a curve that is flat at a half and then falls has its median in the middle of that stretch.
+
+    >>> median_survival(kaplan_meier(np.array([1.0, 2, 4, 5]), np.ones(4)))
+    3.0
+    """
+    reached, passed = (curve.loc[curve[line] < 0.5 + margin, "time"] for margin in (1e-8, -1e-8))
+    if reached.empty:
+        return None
+    return float(reached.iloc[0] if passed.empty else (reached.iloc[0] + passed.iloc[0]) / 2)
+
+
+def median_survival_interval(curve: pd.DataFrame) -> tuple[float | None, float | None]:
+    """When each edge of the curve's 95% band reaches one half. An end that is not reached is None."""
+    return median_survival(curve, "low"), median_survival(curve, "high")
 
 
 def at_risk(times: Array, moments: Array) -> Codes:

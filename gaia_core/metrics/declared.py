@@ -9,12 +9,14 @@ from gaia_core.metrics import (
     precision_recall,
     prediction_error,
     proportions,
+    ratios,
     survival,
 )
 from gaia_core.metrics.statistic import Statistic
 from gaia_core.release.study import Score, Study
 
 _FAMILIES = (
+    ratios.INTERACTIONS,
     discrimination.STATISTICS,
     correlation.STATISTICS,
     survival.STATISTICS,
@@ -22,6 +24,7 @@ _FAMILIES = (
     precision_recall.STATISTICS,
     calibration.STATISTICS,
     classification.STATISTICS,
+    ratios.STATISTICS,
     proportions.STATISTICS,
     alignment.STATISTICS,
 )

@@ -109,7 +109,8 @@ class ShareOfPairs(Statistic):
 
     def caution(self, data: ClaimRows) -> str:
         with suppress(Undefined):
-            if data.may_be_reversed and self.value(data) < 0.5 and self.is_reversed(self.interval(data).ends):
+            may_be_reversed = data.may_be_reversed and not data.arm  # a poor prognosis can mark those who benefit
+            if may_be_reversed and self.value(data) < 0.5 and self.is_reversed(self.interval(data).ends):
                 return reversal_hint([data.owner])
         return ""
 

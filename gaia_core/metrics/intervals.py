@@ -1,5 +1,6 @@
 """What the 95% intervals of several families share."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -22,6 +23,12 @@ class Interval:
 
     ends: Ends | None
     sentence: str
+    method: str = ""  # as it reads after "by"
+
+
+def normal_p(z: float) -> float:
+    """The two-sided p of a standard normal deviate."""
+    return math.erfc(abs(z) / math.sqrt(2))
 
 
 def wilson(share: ArrayLike, n: ArrayLike) -> tuple[Array, Array]:

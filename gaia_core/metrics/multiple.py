@@ -20,6 +20,19 @@ def holm(p: Array) -> Array:
     return adjusted
 
 
+def benjamini_hochberg(p: Array) -> Array:
+    """The k-th smallest of m values times m / k, and never above the one after. A NaN is no test, and stays NaN.
+
+    >>> benjamini_hochberg(np.array([0.01, 0.04, 0.03])).round(2).tolist()
+    [0.03, 0.04, 0.04]
+    """
+    tests = int(np.sum(~np.isnan(p)))
+    order = np.argsort(p)[:tests][::-1]
+    adjusted = np.full(len(p), np.nan)
+    adjusted[order] = np.minimum.accumulate(p[order] * tests / np.arange(tests, 0, -1))
+    return adjusted
+
+
 def two_sided_p(differences: Array) -> float:
     """From B bootstrap draws of a difference: 2 (1 + the draws on the rarer side of zero) / (B + 1), at most 1.
 

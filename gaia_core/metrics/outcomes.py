@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from gaia_core.errors import Undefined
 from gaia_core.metrics.weighted import Array, any_row
 from gaia_core.release.study import Study
+from gaia_core.text import phrases
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,6 +20,17 @@ class Outcome:
     counts: Callable[..., dict[str, int]] = lambda *columns: {}
     classes: tuple[str, ...] = ()  # what 0 and 1 stand for in its last column
     is_number: bool = True  # whether its first column can be an axis
+
+    def scarcest(self, observed: tuple[Array, ...], noun: str = "patient") -> tuple[int, str]:
+        """The number and name of what a figure has least of: the rarer response, the events, or else the rows."""
+        counts = self.counts(*observed) or {noun: len(observed[0])}
+        return min((n, kind) for kind, n in counts.items())
+
+    def shortage(self, observed: tuple[Array, ...], fewest: int, noun: str = "patient") -> str:
+        """For example "needs at least 5 events, and there are 2", or nothing if there are enough."""
+        n, kind = self.scarcest(observed, noun)
+        there = {0: "is none", 1: "is 1"}.get(n, f"are {n:,}")
+        return f"needs at least {phrases.count(fewest, kind)}, and there {there}" if n < fewest else ""
 
 
 RESPONSE = Outcome(

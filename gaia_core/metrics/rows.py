@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Literal, NamedTuple, Self
 
 import numpy as np
@@ -13,6 +14,7 @@ from gaia_core.metrics.outcomes import Outcome
 from gaia_core.metrics.weighted import Array, Codes
 from gaia_core.release.labels import Labels
 from gaia_core.release.model import Release
+from gaia_core.release.study import Score
 
 EXCLUDED = "Excluded by the reader."
 
@@ -74,6 +76,7 @@ class ClaimRows:
     event: str = ""  # the column that says whether the time in `y` ended in an event
     left_out: pd.DataFrame = field(default_factory=pd.DataFrame)  # id, reason
     needs: str = ""  # what the table has to hold for any row to enter
+    absence: str = ""  # why no row enters, as a sentence, if that says it better
     caveats: tuple[str, ...] = ()  # inferences and stored scores that the figure rests on
     source_notes: tuple[SourceNote, ...] = ()
 
@@ -92,6 +95,13 @@ class ClaimRows:
     denominator: str = ""  # the column of patients behind each observed percentage
     baseline: Callable[["ClaimRows"], Remark | None] | None = None  # what no skill reaches, if the rows decide that
     may_be_reversed: bool = False  # whether the reader chose which way `x` runs, for all these rows
+
+    # Of a study.
+    score: Score | None = None
+    typed: str = ""  # the column that holds the score as it was typed
+    arm: str = ""  # the column that holds 1 for the treated arm, 0 for the control arm, or NaN
+    arms: tuple[str, ...] = ()  # their names, the control's first
+    covariates: Mapping[str, str] = field(default_factory=dict)  # by name: a column of numbers, or of text
 
     # Words.
     owner: str = "this score"  # whose answers `x` holds, as that reads inside a sentence
@@ -118,6 +128,15 @@ class ClaimRows:
     def columns(self) -> tuple[Array, ...]:
         """The arguments of the statistic."""
         return tuple(self.rows[name].to_numpy(float) for name in (self.x, self.y, self.event) if name)
+
+    @property
+    def treated(self) -> Array:
+        return self.rows[self.arm].to_numpy(float)
+
+    @cached_property
+    def fits(self) -> dict[str, tuple[float, ...]]:
+        """The terms that have been fitted to these rows, by the id of their statistic."""
+        return {}
 
     @property
     def values(self) -> Array:

@@ -17,10 +17,20 @@ class ScoreForm:
     values: Callable[[Score, Array], Array]  # from the values as they were typed
     is_call: bool = False
 
+    def calls(self, score: Score) -> bool:
+        """Whether this score enters as the calls that its threshold makes."""
+        return self.is_call
 
-def call_text(score: Score) -> str:
-    """For example "TMB ≥ 10"."""
-    return f"{score.label} {'≤' if score.lower_is_better else '≥'} {score.threshold or 0:.10g}".replace(" -", " −")
+
+class _CallsIfAny(ScoreForm):
+    def calls(self, score: Score) -> bool:
+        return score.threshold is not None
+
+
+def call_text(score: Score, *, is_met: bool = True) -> str:
+    """For example "TMB ≥ 10", or for the patients who do not meet that "TMB < 10"."""
+    met, unmet = ("≤", ">") if score.lower_is_better else ("≥", "<")
+    return f"{score.label} {met if is_met else unmet} {score.threshold or 0:.10g}".replace(" -", " −")
 
 
 def _calls(score: Score, values: Array) -> Array:
@@ -44,4 +54,12 @@ PROBABILITY = ScoreForm(
 )
 CALLS = ScoreForm(
     "a score with a threshold", lambda score: score.threshold is not None, call_text, _calls, is_call=True
+)
+
+
+CALLS_OR_AS_GIVEN = _CallsIfAny(
+    "a score",
+    lambda score: True,
+    lambda score: (CALLS if CALLS.applies(score) else AS_GIVEN).header(score),
+    lambda score, values: (CALLS if CALLS.applies(score) else AS_GIVEN).values(score, values),
 )

@@ -19,6 +19,8 @@ from gaia_core.metrics.weighted import Array, Codes, Needs, Weighted
 from gaia_core.release.study import Score, Study
 from gaia_core.text import phrases
 
+Prominence = Literal["headline", "main", "other"]  # in the ledger, in a study's table, or a click away
+
 
 @dataclass(frozen=True)
 class Kernel:
@@ -75,17 +77,20 @@ class Statistic:
     kernel: Kernel
     scale: Scale = Scale()  # noqa: RUF009
     form: ScoreForm = ORIENTED
-    prominence: Literal["headline", "main", "other"] = "main"  # in the ledger, in a study's table, or a click away
+    prominence: Prominence = "main"
 
     is_bootstrapped: ClassVar[bool] = True  # whether its interval takes draws
     is_derived: ClassVar[bool] = False  # a p or a choice, read off another statistic
+    is_fitted: ClassVar[bool] = False  # a term of a model, which has a `p` and is neither resampled nor subtracted
+    compares_arms: ClassVar[bool] = False
+    is_interaction: ClassVar[bool] = False  # of the treatment and the score: the only figure that speaks of benefit
     is_error: ClassVar[bool] = False  # in the unit of the rows, so only answers on that scale are set against it
     is_correlation: ClassVar[bool] = False  # or akin to one, so that a baseline can be held fixed in it
     is_of_ranks: ClassVar[bool] = False
     counts_pairs: ClassVar[bool] = False
     ranks_labels: ClassVar[bool] = False  # an AUC or its p
     takes_weights: ClassVar[bool] = False  # its counts need not be whole
-    most_left_out: ClassVar[int | None] = None  # rows, if leaving one out takes too long beyond that
+    most_left_out: ClassVar[float] = np.inf  # rows, or a fitted term's groups, beyond which that takes too long
 
     def of(self, data: ClaimRows) -> "Statistic":
         """This statistic in the unit of these rows. Raises `TypeError` for another type of outcome."""
@@ -98,6 +103,20 @@ class Statistic:
         if not self.outcome.headers(study):
             return self.outcome.name
         return "" if self.form.applies(score) else self.form.needs
+
+    def select(self, data: ClaimRows) -> ClaimRows:
+        """Those of a study's patients with a score and an outcome who enter it. The others are listed as left out."""
+        return data
+
+    @property
+    def is_paired(self) -> bool:
+        """Whether two answers on the same rows are set against each other by their difference."""
+        return not (self.is_derived or self.is_fitted)
+
+    @property
+    def ranked_as(self) -> str:
+        """The id of the statistic by which scores are ranked when this one is asked for."""
+        return self.id
 
     @property
     def title(self) -> str:
@@ -147,11 +166,15 @@ class Statistic:
         if by:
             units = f"{data.codes(by).max() + 1:,} groups by {data.phrase(by)}"
         clause = self.bootstrap_inputs(data).clause
-        return self.worded(ends, f"{len(draws):,} percentile-bootstrap draws of the {units}{clause}")
+        return self.worded(ends, f"{len(draws):,} percentile-bootstrap draws", f" of the {units}{clause}")
 
-    def worded(self, ends: Ends, method: str) -> Interval:
+    def worded(self, ends: Ends, method: str, detail: str = "") -> Interval:
         """An interval, with the sentence that names its method."""
-        return Interval(ends, f"The 95% interval of {self.name} is {self.span(ends)}, by {method}.")
+        return Interval(ends, f"The 95% interval of {self.name} is {self.span(ends)}, by {method}{detail}.", method)
+
+    def p(self, data: ClaimRows) -> float | None:
+        """The two-sided p of a fitted term."""
+        return None
 
     def nulls(self, data: ClaimRows) -> Iterator[Null | Shuffle]:
         """The observed values shuffled over all the rows, and then within the groups of each stratum."""

@@ -1,34 +1,36 @@
-"""A study's scores ranked by one statistic, each with its paired difference from one of them."""
+"""A study's scores ranked by one statistic. Each is set against one of them, or a ratio against no effect."""
 
+from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
 
+from gaia_core import progress
 from gaia_core.audit.ledger import Claim, Ledger
-from gaia_core.audit.stress.alternatives import ZERO_NOTE, difference
+from gaia_core.audit.stress.alternatives import ZERO_NOTE, Difference, difference
 from gaia_core.errors import Undefined
-from gaia_core.metrics import resample as resampling
 from gaia_core.metrics.discrimination import reversal_hint
-from gaia_core.metrics.multiple import holm, two_sided_p
-from gaia_core.metrics.resample import FEWEST_ROWS
+from gaia_core.metrics.multiple import benjamini_hochberg, holm
 from gaia_core.metrics.scale import Ends
 from gaia_core.metrics.statistic import Statistic
+from gaia_core.release.study import Score
 from gaia_core.studies.ids import Figure
-from gaia_core.studies.subgroups import best_first, claim_of, interval_of
+from gaia_core.studies.subgroups import claim_of
 from gaia_core.text import phrases
 
 ALPHA = 0.05
-
-
-def _least_p() -> float:
-    return 2 / (resampling.DRAWS + 1)
+MOST_NAMED = 5  # scores, in one sentence
+PROGNOSTIC = "This pools the arms, so it does not say who benefits from the treatment. The interaction does."
 
 
 @dataclass(frozen=True)
 class Ranked:
-    """One score. `difference` is its value less the other's, on the `n_paired` patients who have both."""
+    """One score. `difference` is its value less the other's, on the `n_paired` patients who have both.
+
+    `p` is two-sided: of that difference, or of a ratio against no effect.
+    """
 
     score: str
     column: str
@@ -55,7 +57,8 @@ class Ranking:
     scores: tuple[Ranked, ...]
     figure: Figure = field(repr=False)  # of the score that the others are set against
     statistic: Statistic = field(repr=False)
-    cautions: tuple[str, ...] = field(default=(), repr=False)
+    method: str = field(repr=False)  # how the intervals and tests were worked out, and what limits them
+    least_p: float = field(repr=False)  # that the bootstrap can give
 
     @property
     def label(self) -> str:
@@ -66,63 +69,76 @@ class Ranking:
         return any(row.difference is not None for row in self.scores)
 
     @property
+    def _distinct(self) -> list[Ranked]:
+        """One row for the scores that are the same figure."""
+        return list({row.title: row for row in self.scores}.values())
+
+    @property
     def sentences(self) -> list[str]:
-        """Which score leads, which can be told from the one that they are set against, and which may be reversed."""
-        backward = [row.title for row in self.scores if self.statistic.is_reversed(row.interval)]
-        return list(filter(None, [self._leader(), *self._contests(), reversal_hint(backward)]))
+        """Which score leads, which can be told from the other score or from no effect, and which may be reversed."""
+        tests = self._effects() if self.statistic.is_fitted else self._contests()
+        if self.figure.study.arm:
+            advice = "" if self.statistic.compares_arms else PROGNOSTIC
+        else:
+            advice = reversal_hint([row.title for row in self._distinct if self.statistic.is_reversed(row.interval)])
+        return list(filter(None, [self._leader(), tests, advice]))
 
     def _leader(self) -> str:
-        best, statistic = self.scores[0], self.statistic
+        (best, *others), statistic = self._distinct, self.statistic
         if best.value is None:
             return f"No score has a value of {statistic.name}."
         span = f" (95%: {statistic.span(best.interval)})" if best.interval else ""
         figure = f"{statistic.text(best.value)}{span}, on {phrases.count(best.n, 'patient')}"
-        if len(self.scores) == 1:
+        if not others:
             return f"{phrases.capital(statistic.name)} of {best.title} is {figure}."
-        most = f"{'highest' if statistic.higher_is_better else 'lowest'} {statistic.name.removeprefix('the ')}"
-        level = [row.title for row in self.scores[1:] if row.value == best.value]
+        most = "most favourable" if statistic.is_fitted else "highest" if statistic.higher_is_better else "lowest"
+        level = [row.title for row in others if row.value == best.value]
         tie = f" It is tied with {phrases.listing(level, 4)}." if level else ""
-        return f"Of {phrases.spelled(len(self.scores))} scores, {best.title} has the {most}: {figure}.{tie}"
+        name = statistic.name.removeprefix("the ")
+        return f"Of {phrases.spelled(len(others) + 1)} scores, {best.title} has the {most} {name}: {figure}.{tie}"
 
-    def _contests(self) -> list[str]:
-        tested, other = [row for row in self.scores if row.p_adjusted is not None], self.figure.score.label
+    def _effects(self) -> str:
+        p = {row: (row.p, row.p_adjusted) for row in self._distinct if row.p is not None and row.p_adjusted is not None}
+        if len(p) < 2:
+            return "".join(f"Its two-sided p is {phrases.precise(alone)}." for alone, _ in p.values())
+        below = sum(alone < ALPHA for alone, _ in p.values())
+        count = {0: "None has", 1: "One has"}.get(below, f"{phrases.capital(phrases.spelled(below))} have")
+        if standing := [row for row in p if row.is_told_apart]:
+            outcome = f"{_named(standing)} still {'does' if len(standing) == 1 else 'do'}"
+        else:
+            least = phrases.precise(min(adjusted for _, adjusted in p.values()))
+            outcome = f"{'none does, and ' if below else ''}the least p is {least}"
+        return f"{count} p below {ALPHA}. After Benjamini and Hochberg's adjustment for {len(p):,} tests, {outcome}."
+
+    def _contests(self) -> str:
+        tested = [row for row in self._distinct if row.p_adjusted is not None]
+        other = next(row.title for row in self.scores if row.score == self.figure.score.name)
+        if not tested:
+            return ""
         sides = {
             "higher than": [row for row in tested if row.is_told_apart and (row.difference or 0) > 0],
             "lower than": [row for row in tested if row.is_told_apart and (row.difference or 0) < 0],
         }
-        adjusted = "After Holm's adjustment, " if len(tested) > 1 else "On the same patients, "
         parts = [
             f"{_named(rows)} {'is' if len(rows) == 1 else 'are'} {side} {other}" for side, rows in sides.items() if rows
         ]
         if level := [row for row in tested if not row.is_told_apart]:
             parts.append(f"{_named(level)} cannot be told from {'it' if parts else other}")
-        return [f"{adjusted}{'; '.join(parts)}."] if parts else []
-
-    @property
-    def method(self) -> str:
-        """How the differences were worked out, and what limits them."""
-        tested = sum(row.p is not None for row in self.scores)
-        method = (
-            f"A difference is the score's value less that of {self.figure.score.label}, on the patients who have "
-            f"both. Its interval and two-sided p come from {resampling.DRAWS:,} paired bootstrap draws, so no p is "
-            f"below {_least_p():.4f}. Holm's adjustment is for {phrases.count(tested, 'test')}. {ZERO_NOTE}"
-        )
-        return " ".join([method if tested else "", *self.cautions]).strip()
+        start = "After Holm's adjustment" if len(tested) > 1 else "On the same patients"
+        return f"{start}, {'; '.join(parts)}."
 
     def table(self) -> tuple[list[str], list[list[str]]]:
         """Headers and rows of text, for a terminal or a report."""
         text, span = self.statistic.text, self.statistic.span
-        headers = ["Score", "n", self.label, "95% interval", "Difference", "95% interval", "p", "Holm's p"]
+        adjusted = "Adjusted p (BH)" if self.statistic.is_fitted else "Holm's p"
+        headers = ["Score", "n", self.label, "95% interval", "Difference", "95% interval", "p", adjusted]
         rows = []
         for row in self.scores:
             cells = [row.title, f"{row.n:,}", "no value" if row.value is None else text(row.value), span(row.interval)]
             on = "" if row.n_paired in (None, row.n) else f" on {row.n_paired:,}"
             cells.append("" if row.difference is None else text(row.difference, sign=True) + on)
             cells.append(span(row.difference_interval, sign=True))
-            bound = (
-                "≤\N{NO-BREAK SPACE}" if row.p is not None and row.p <= _least_p() else ""
-            )  # no draw fell on the other side
-            rows.append(cells + ["" if p is None else f"{bound}{p:.4f}" for p in (row.p, row.p_adjusted)])
+            rows.append(cells + [_p_text(p, is_bound=row.p == self.least_p) for p in (row.p, row.p_adjusted)])
         used = [place for place in range(len(headers)) if any(cells[place] for cells in rows)]
         return [headers[place] for place in used], [[cells[place] for place in used] for cells in rows]
 
@@ -140,49 +156,109 @@ class Ranking:
         return frame.astype(dict.fromkeys(frame.columns.drop(["score", "column", "claim", "n", "against"]), float))
 
 
+def _p_text(p: float | None, *, is_bound: bool) -> str:
+    """A bound is the least p that the draws can give: none fell on the other side."""
+    if p is None:
+        return ""
+    return f"≤\N{NO-BREAK SPACE}{p:.4f}" if is_bound else f"{p:.4f}" if p >= 0.0001 else "<\N{NO-BREAK SPACE}0.0001"
+
+
 def _named(rows: list[Ranked]) -> str:
-    return phrases.listing(row.title for row in rows) if len(rows) <= 5 else f"{phrases.spelled(len(rows))} scores"
+    if len(rows) > MOST_NAMED:
+        return f"{phrases.spelled(len(rows))} scores"
+    return phrases.listing(row.title for row in rows)
+
+
+def _titles(statistic: Statistic, scores: list[Score]) -> dict[str, str]:
+    """Thresholds of one column share a title where they are one figure, and otherwise each goes by its threshold."""
+    form = statistic.form
+    figures = {score.name: (score.column, score.sign, form.calls(score) and form.header(score)) for score in scores}
+    titles: dict[object, str] = {}
+    uses = Counter(score.column for score in scores)
+    for score in scores:
+        is_shared = uses[score.column] > 1 and not score.title
+        titles.setdefault(figures[score.name], form.header(score) if is_shared else score.label)
+    repeats = Counter(titles.values())
+    return {
+        score.name: title if repeats[title := titles[figures[score.name]]] == 1 else f"{title} ({score.name})"
+        for score in scores
+    }
 
 
 def ranking_of(ledger: Ledger, against: Figure, resample: bool = True) -> Ranking:
     """Every score that has this figure's statistic, set against it. Without `resample`, nothing is drawn."""
-    study, other = against.study, claim_of(ledger, against)
-    rows, cautions = [], []
-    for score in study.scores:
-        if not against.definition.lacks(study, score):
-            claim = claim_of(ledger, replace(against, score=score))
-            row = Ranked(
-                score.name,
-                score.column,
-                claim.id,
-                claim.value,
-                interval_of(claim, resample=resample),
-                claim.n,
-                title=score.label,
-            )
-            caution = f"{score.label}: {claim.detail}" if claim.value is None else ""
-            if score != against.score and not claim.statistic.is_derived:
-                with suppress(Undefined):
-                    row, caution = _paired(row, claim, other, resample=resample)
-            rows.append(row)
-            cautions.append(caution)
-    if any(row.value is not None and not row.interval and row.n < FEWEST_ROWS for row in rows):
-        cautions.append(f"A bootstrap of fewer than {phrases.spelled(FEWEST_ROWS)} patients is far too narrow to give.")
-    if sum(row.p is not None for row in rows) * _least_p() >= ALPHA:
-        cautions.append(f"With so many scores no adjusted p can fall below {ALPHA}, so go by the intervals.")
-    adjusted = holm(np.array([row.p for row in rows], float))
-    rows = [row if row.p is None else replace(row, p_adjusted=float(p)) for row, p in zip(rows, adjusted, strict=True)]
-    rows.sort(key=lambda row: best_first(ledger[row.claim]))
-    return Ranking(tuple(rows), against, other.statistic, tuple(dict.fromkeys(filter(None, cautions))))
+    against = replace(against, statistic=against.definition.ranked_as)
+    other = claim_of(ledger, against)
+    statistic = other.statistic
+    scores = [score for score in against.study.scores if not statistic.lacks(against.study, score)]
+    titles = _titles(statistic, scores)
+    rows, merits, methods, differences, cautions = [], {}, [], [], []
+    for score in progress.steps(scores):
+        claim, title = claim_of(ledger, replace(against, score=score)), titles[score.name]
+        row = Ranked(score.name, score.column, claim.id, claim.value, None, claim.n, title=title)
+        merits[score.name] = -np.inf if claim.value is None else claim.statistic.scale.merit(claim.value)
+        if claim.value is None:
+            cautions.append(f"{title}: {claim.detail}")
+        elif resample or not statistic.is_bootstrapped:
+            interval = statistic.interval(claim.data)
+            row = replace(row, interval=interval.ends, p=statistic.p(claim.data))
+            methods.append(f"Intervals are by {interval.method}." if interval.ends else interval.sentence)
+        if statistic.is_paired and score.column != against.score.column:
+            with suppress(Undefined):
+                row, paired = _paired(row, claim, other, resample=resample)
+                differences += filter(None, [paired])
+        rows.append(row)
+    rows = sorted(_with_adjusted_p(rows, statistic), key=lambda row: -merits[row.score])
+    least_p = max((paired.least_p for paired in differences), default=0.0)
+    if statistic.is_fitted:
+        methods.append(_effects_method(ledger, rows))
+    else:
+        methods += _differences_method(rows, differences, titles[against.score.name], least_p)
+    if len(cautions) > MOST_NAMED:
+        cautions[MOST_NAMED:] = [f"{phrases.count(len(cautions) - MOST_NAMED, 'more score')} have no value."]
+    return Ranking(tuple(rows), against, statistic, " ".join(dict.fromkeys(filter(None, methods + cautions))), least_p)
 
 
-def _paired(row: Ranked, claim: Claim, other: Claim, *, resample: bool) -> tuple[Ranked, str]:
-    """The row with its difference, and any caution about that."""
-    statistic, own = claim.statistic, claim.data.having(other.data.x)
-    theirs = replace(own, x=other.data.x)
-    row = replace(row, difference=statistic.value(own) - statistic.value(theirs), n_paired=len(own.rows))
+def _paired(row: Ranked, claim: Claim, other: Claim, *, resample: bool) -> tuple[Ranked, Difference | None]:
+    """The row with its difference from the other score."""
+    statistic, shared = claim.statistic, claim.data.having(other.data.x)
+    rival = replace(shared, x=other.data.x)
+    row = replace(row, n_paired=len(shared.rows))
     if not resample:
-        return row, ""
-    found = difference(row.score, statistic, own, theirs, (row.title, other.data.owner))
-    p = two_sided_p(found.draws) if found.interval and found.draws is not None else None
-    return replace(row, difference_interval=found.interval, p=p), found.caution
+        return replace(row, difference=statistic.value(shared) - statistic.value(rival)), None
+    paired = difference(row.score, statistic, shared, rival, (row.title, other.data.owner))
+    return replace(row, difference=paired.difference, difference_interval=paired.interval, p=paired.p), paired
+
+
+def _with_adjusted_p(rows: list[Ranked], statistic: Statistic) -> list[Ranked]:
+    """Scores that are one figure count as one test."""
+    tests = {row.title: row.p for row in rows if row.p is not None}
+    adjust = benjamini_hochberg if statistic.is_fitted else holm
+    adjusted = dict(zip(tests, adjust(np.array(list(tests.values()), float)).tolist(), strict=True))
+    return [replace(row, p_adjusted=adjusted.get(row.title)) for row in rows]
+
+
+def _effects_method(ledger: Ledger, rows: list[Ranked]) -> str:
+    claims = {row.title: ledger[row.claim] for row in rows if row.p is not None}
+    if not claims:
+        return ""
+    method = (
+        f"Each p is two-sided, and Benjamini and Hochberg's adjustment is for {phrases.count(len(claims), 'test')}."
+    )
+    drifting = [title for title, claim in claims.items() if claim.statistic.caution(claim.data)]
+    return method + (f" The hazards are not proportional for {phrases.listing(drifting)}." if drifting else "")
+
+
+def _differences_method(rows: list[Ranked], differences: list[Difference], other: str, least_p: float) -> list[str]:
+    cautions = [paired.caution for paired in differences]
+    if not (tests := len({row.title for row in rows if row.p is not None})):
+        return cautions
+    methods = phrases.listing(dict.fromkeys(paired.method for paired in differences if paired.method), joiner="or")
+    if tests * least_p >= ALPHA:
+        cautions.append(f"With so many scores no adjusted p can fall below {ALPHA}, so go by the intervals.")
+    method = (
+        f"A difference is the score's value less that of {other}, on the patients who have both. Its interval and "
+        f"two-sided p come from {methods}{f', so no p is below {least_p:.4f}' if least_p else ''}. "
+        f"Holm's adjustment is for {phrases.count(tests, 'test')}."
+    )
+    return [method, ZERO_NOTE, *cautions]

@@ -22,6 +22,7 @@ from gaia_core.metrics.scores import CALLS, PROBABILITY
 from gaia_core.trials.tables import COHORT
 
 N = 14
+RESAMPLED = [name for name, statistic in STATISTICS.items() if not statistic.is_fitted]
 WITHOUT_INTERVAL = {"exact_p", "logrank_p", "best_step"}
 
 
@@ -91,7 +92,7 @@ def claim_of(release, name, data):
     return judge(release, Declaration("made.up", "cohort", "A title", "", name, "", ""), data)
 
 
-@pytest.mark.parametrize("name", STATISTICS)
+@pytest.mark.parametrize("name", RESAMPLED)
 def test_it_has_every_stress_test(example, name):
     tests = Stress(claim_of(example, name, rows_for(name)))
     if name in WITHOUT_INTERVAL:
@@ -102,7 +103,7 @@ def test_it_has_every_stress_test(example, name):
     assert not {"nan", "None", "inf"} & set(" ".join(record(tests)["sentences"]).replace(".", " ").split())
 
 
-@pytest.mark.parametrize("name", STATISTICS)
+@pytest.mark.parametrize("name", RESAMPLED)
 def test_its_nulls_are_those_of_a_plain_loop(name):
     data, statistic = rows_for(name), STATISTICS[name]
     planned = list(statistic.nulls(data))
@@ -124,7 +125,7 @@ def test_its_nulls_are_those_of_a_plain_loop(name):
             assert null.p == pytest.approx(np.mean(aucs >= roc_auc_score(labels, scores) - 1e-12))
 
 
-@pytest.mark.parametrize("name", STATISTICS)
+@pytest.mark.parametrize("name", RESAMPLED)
 def test_counts_mean_repeated_rows(name):
     data, statistic = rows_for(name), STATISTICS[name]
     counts = np.array([2, 0, 1, 1, 3, 0, 1, 1, 0, 2, 1, 1, 0, 1])

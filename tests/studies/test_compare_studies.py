@@ -19,7 +19,7 @@ def test_new_scores_meet_the_first_score_on_the_patients_who_have_both(own_study
     assert (auc.a, auc.b) == pytest.approx([roc_auc_score(rows["y"], rows[x]) for x in ("Model", "shrinkage")])
     assert set(found.claims) == {"ici.model.auc", "ici.model.c_index"}
     assert found.unshared.query("only_in == 'b'")["id"].tolist() == ["SIM-stranger"]
-    assert "mine is set against Model, and higher is taken as better" in " ".join(theirs.notices)
+    assert "mine is set against Model, and higher is better" in " ".join(theirs.notices)
 
 
 def test_a_column_named_for_a_score_is_read_as_that_score(own_study, tmp_path):

@@ -14,7 +14,7 @@ from tests.metrics.test_survival import every_pair
 OF_STUDIES = [
     name
     for name, statistic in STATISTICS.items()
-    if statistic.outcome in (RESPONSE, MEASUREMENT, SURVIVAL) and name != "exact_p"
+    if statistic.outcome in (RESPONSE, MEASUREMENT, SURVIVAL) and name != "exact_p" and not statistic.is_fitted
 ]
 ROWS = trial.patients()
 SCOPES = {"": ROWS, "@site:East: annex": ROWS[ROWS["site"] == "East: annex"]}

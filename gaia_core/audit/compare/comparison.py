@@ -63,6 +63,7 @@ class Comparison:
     @cached_property
     def claims(self) -> dict[str, Difference]:
         statistics = {id: self._ledgers[0][id].statistic for id in self._declared}
+        statistics = {id: statistic for id, statistic in statistics.items() if not statistic.is_fitted}
         for id, (declared, companion) in self._companions.items():
             statistics[id] = companion.of(self.sides(declared.id)[0])
         found = {}

@@ -8,6 +8,7 @@ import numpy as np
 
 from gaia_core.errors import Undefined
 from gaia_core.metrics import resample
+from gaia_core.metrics.multiple import two_sided_p
 from gaia_core.metrics.rows import ClaimRows, Remark
 from gaia_core.metrics.statistic import Statistic
 from gaia_core.metrics.weighted import Array
@@ -29,7 +30,9 @@ class Difference:
     sentence: str = field(repr=False)
     statistic: Statistic = field(repr=False)
     caution: str = field(default="", repr=False)
-    draws: Array | None = field(default=None, repr=False, compare=False)  # of the difference
+    p: float | None = field(default=None, repr=False)  # two-sided
+    method: str = field(default="", repr=False)
+    least_p: float = field(default=0.0, repr=False)  # that its draws can give
 
     @property
     def texts(self) -> tuple[str, ...]:
@@ -55,9 +58,9 @@ def difference(
     first, second = statistic.value(a), statistic.value(b)
     draws = ends = None
     caution = ""
-    if not statistic.is_derived and len(a.rows) < resample.FEWEST_ROWS:
+    if statistic.is_paired and len(a.rows) < resample.FEWEST_ROWS:
         caution = f"A difference on fewer than {phrases.spelled(resample.FEWEST_ROWS)} rows is given no interval."
-    elif not statistic.is_derived:
+    elif statistic.is_paired:
         draws = statistic.draws(a, by) - statistic.draws(b, by)
         ends, caution = resample.percentile_interval(draws), statistic.difference_caution(a)
     span = f" (95%: {statistic.span(ends, sign=True)})" if ends else ""
@@ -67,7 +70,12 @@ def difference(
         f"On {phrases.count(len(a.rows), a.noun)}, {statistic.name} is {statistic.text(first)} for {names[0]} and "
         f"{statistic.text(second)} for {names[1]}: a difference of {statistic.text(first - second, sign=True)}{span}."
     )
-    return Difference(id, first, second, first - second, ends, len(a.rows), sentence, statistic, caution, draws)
+    test = (
+        (two_sided_p(draws), f"{len(draws):,} paired bootstrap draws", 2 / (len(draws) + 1))
+        if ends and draws is not None
+        else ()
+    )
+    return Difference(id, first, second, first - second, ends, len(a.rows), sentence, statistic, caution, *test)
 
 
 def _answered_by(data: ClaimRows, answers: Array) -> tuple[ClaimRows, ClaimRows]:
@@ -78,7 +86,7 @@ def _answered_by(data: ClaimRows, answers: Array) -> tuple[ClaimRows, ClaimRows]
 
 def differences(statistic: Statistic, data: ClaimRows, by: str = "") -> list[Difference]:
     """Against each rival column, and for an error also against trivial answers, on the rows that both have."""
-    if statistic.is_derived:
+    if not statistic.is_paired:
         return []
     rivals = [rival for rival in data.rivals if rival.same_scale or not statistic.is_error]
     contests = [(statistic, rival.phrase, data.rows[rival.column].to_numpy()) for rival in rivals]

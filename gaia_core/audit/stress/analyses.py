@@ -10,8 +10,9 @@ from gaia_core.audit.stress.changes import Changes, changes, earlier_of
 from gaia_core.audit.stress.inputs import Inputs, single_inputs
 from gaia_core.audit.stress.sizes import Weighted, by_denominator
 from gaia_core.audit.stress.within import Within, within
-from gaia_core.errors import InputError
+from gaia_core.errors import InputError, Undefined
 from gaia_core.metrics import nulls
+from gaia_core.metrics.adjustment import Adjusted, adjusted
 from gaia_core.metrics.intervals import Interval
 from gaia_core.metrics.nulls import Null, Shuffle
 from gaia_core.metrics.resample import FEWEST_GROUPS
@@ -26,6 +27,8 @@ class Analyses:
     def __init__(self, claim: Claim, by: str = "", earlier: Release | None = None) -> None:
         if claim.value is None:
             raise InputError(f"{claim.id} has no value to test. {claim.detail}")
+        if by and claim.statistic.is_fitted:
+            raise InputError(f"{claim.id} is not resampled, by {by} or otherwise: it has Wald's interval.")
         if by and by not in (allowed := resampling_groups(claim.data)):
             others = "No column of this claim has as many."
             if allowed:
@@ -43,6 +46,31 @@ class Analyses:
     def interval(self) -> tuple[float, float] | None:
         """The 95% interval, or None for a figure that has none."""
         return self.estimate.ends
+
+    @property
+    def p(self) -> float | None:
+        """The two-sided p of a ratio, or of calibration's intercept or slope."""
+        return self.statistic.p(self.data)
+
+    @cached_property
+    def _adjustment(self) -> tuple[Adjusted | None, str]:
+        try:
+            return adjusted(self.statistic, self.data) if self.data.covariates else None, ""
+        except Undefined as error:
+            return (
+                None,
+                f"It is not adjusted for {phrases.listing(map(self.data.phrase, self.data.covariates), 12)}. {error}",
+            )
+
+    @property
+    def adjusted(self) -> Adjusted | None:
+        """The score in one model with a study's covariates: its `value`, `interval`, `p`, `n` and `covariates`."""
+        return self._adjustment[0]
+
+    @property
+    def not_adjusted(self) -> str:
+        """Why there is no `adjusted`, if the study has covariates."""
+        return self._adjustment[1]
 
     @property
     def leave_one_out(self) -> tuple[float, float] | None:

@@ -47,6 +47,10 @@ def _sure(tests: Analyses) -> Finding:
 def _chance(tests: Analyses) -> Finding:
     nulls = [null for null in tests.nulls if not null.by]
     briefs = (f"{null.name}: p = {_p(null.p, counted=null.shares is not None)}." for null in nulls)
+    if (p := tests.p) is not None:
+        scale = tests.statistic.scale
+        against = scale.chance if scale.ideal is None else scale.ideal
+        return Finding("", [f"Wald's test against {against:g} gives a two-sided p = {phrases.precise(p)}."])
     return Finding(" ".join(briefs), [null.sentence for null in nulls])
 
 
@@ -62,7 +66,8 @@ def _leans(tests: Analyses) -> Finding:
     if group := tests.weightiest_group:
         briefs.append(group.sentence)
     return Finding(
-        " ".join(briefs), [*(item.sentence for item in influences), *([tests.flips[1]] if tests.flips else [])]
+        " ".join(briefs),
+        [*(item.sentence for item in influences if item.sentence), *([tests.flips[1]] if tests.flips else [])],
     )
 
 
@@ -92,6 +97,9 @@ def _adds(tests: Analyses) -> Finding:
     held = [item.sentence for item in sorted(tests.held_fixed, key=lambda item: item.value)]
     sentences = [item.sentence for item in tests.within] + _few(held, "other answers that leave the least")
     sentences += [null.sentence for null in nulls] + [item.sentence for item in tests.explained]
+    if adjustment := tests.adjusted.sentence if tests.adjusted else tests.not_adjusted:
+        briefs.insert(0, adjustment)
+        sentences.insert(0, adjustment)
     if tests.group_alone:
         sentences.append(tests.group_alone.sentence)
     return Finding(" ".join(briefs), sentences)
@@ -118,7 +126,7 @@ def _sources(tests: Analyses) -> Finding:
 
 def _has_others(claim: Claim) -> bool:
     data = claim.data
-    return bool(data.yardsticks or claim.statistic.no_skill(data) or (data.rivals and not claim.statistic.is_derived))
+    return bool(data.yardsticks or claim.statistic.no_skill(data) or (data.rivals and claim.statistic.is_paired))
 
 
 STRESS_TESTS = {

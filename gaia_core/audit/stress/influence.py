@@ -33,20 +33,24 @@ def _none(sentence: str) -> Influence:
 
 def influence(statistic: Statistic, data: ClaimRows, value: float, by: str = "") -> Influence:
     """Leave out each row in turn, or each group of the column `by`. A cosine's best step is picked anew each time."""
+    if statistic.is_fitted and not by:
+        return _none("")
     groups = data.codes(by)
     first = np.unique(groups, return_index=True)[1]
     if by:
-        left = alike = np.arange(len(first))
+        first = first[data.rows[by].to_numpy()[first] != ""]  # rows with no group are never left out
+        left, alike = groups[first], np.arange(len(first))
         ids = data.rows[by].to_numpy()[first]
     else:  # rows with the same values have the same effect, which makes a pass rate two sums instead of thousands
         _, left, alike = np.unique(data.values, axis=0, return_index=True, return_inverse=True)
         ids = data.ids.to_numpy()
-    if len(left) * len(groups) > MOST_CELLS or len(groups) > (statistic.most_left_out or len(groups)):
-        return _none(f"{phrases.count(len(groups), data.noun)} are too many to leave out in turn.")
+    if len(left) * len(groups) > MOST_CELLS or len(left if statistic.is_fitted else groups) > statistic.most_left_out:
+        what = f"{len(left):,} groups by {data.phrase(by)}" if by else phrases.count(len(groups), data.noun)
+        return _none(f"{what} are too many to leave out in turn.")
     without = resample.leave_out(statistic.on(data), groups, left)[alike]
     names = [phrases.spaced(id) for id in ids] if by else data.names.to_numpy()
     rows = pd.DataFrame(
-        {"id": ids, "name": names, "n": np.bincount(groups), "value": without, "change": without - value}
+        {"id": ids, "name": names, "n": np.bincount(groups)[groups[first]], "value": without, "change": without - value}
     )
     rows = rows[rows["id"] != ""].dropna().sort_values("change", key=np.abs, ascending=False, kind="stable")
     if rows.empty:

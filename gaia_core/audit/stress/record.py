@@ -24,6 +24,8 @@ def record(tests: Stress) -> dict[str, object]:
     weighted = ("value", "unweighted", "n", "total", "largest", "largest_share", "without_largest", "small")
     return {
         "interval": tests.interval,
+        "p": tests.p,
+        "adjusted": tests.adjusted and _fields(tests.adjusted, "value", "interval", "p", "n", "covariates"),
         "leave_one_out": {"min": least, "max": most},
         "nulls": [_fields(null, "name", "p", "by", "mean") for null in tests.nulls],
         "leave_out": {by: tests.influence(by).rows.to_dict("records") for by in tests.groups},

@@ -1,10 +1,14 @@
 """A figure worked out within groups, since a pooled one can come from case mix alone."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
 
+from gaia_core import progress
+from gaia_core.errors import Undefined
 from gaia_core.metrics import resample, weighted
+from gaia_core.metrics.heterogeneity import heterogeneity
 from gaia_core.metrics.resample import OfCounts
 from gaia_core.metrics.rows import ClaimRows
 from gaia_core.metrics.statistic import Statistic
@@ -31,6 +35,8 @@ def within(statistic: Statistic, data: ClaimRows, by: str) -> Within:
     """
     data, phrase = data.drop({"No group.": data.rows[by] == ""}), data.phrase(by)
     groups = data.codes(by)
+    if statistic.is_fitted and groups.max(initial=0) < MOST_GROUPS:
+        return _fixed_effect(statistic, data, by)
     if statistic.counts_pairs and statistic.kernel.prepared:
         of_counts = statistic.kernel.prepared(*data.columns, groups=groups)
         method = f"Counting only pairs of {data.noun}s with the same {phrase}"
@@ -60,3 +66,19 @@ def _mean_of_groups(statistic: Statistic, data: ClaimRows, groups: Codes) -> OfC
         return weighted.ratio(np.nansum(values * sizes, axis=0), sizes.sum(axis=0))
 
     return of_counts
+
+
+def _fixed_effect(statistic: Statistic, data: ClaimRows, by: str) -> Within:
+    figures = []
+    for members in progress.steps(data.rows.groupby(by).indices.values()):
+        with suppress(Undefined):
+            group = data.take(members)
+            figures.append((statistic.value(group), statistic.interval(group).ends))
+    phrase = data.phrase(by)
+    if not (mean := heterogeneity(statistic.scale, figures)):
+        return Within(by, None, None, f"Fewer than two groups by {phrase} have a value of {statistic.name}.")
+    sentence = (
+        f"Fitted within each {phrase} and averaged by inverse variance, {statistic.name} is "
+        f"{statistic.text(mean.value)} (95%: {statistic.span(mean.interval)})."
+    )
+    return Within(by, mean.value, mean.interval, sentence)
