@@ -44,7 +44,9 @@ def levels_of(release: Release) -> list[Level]:
     """
     every = list(LEVELS.values())
     present = [level for level in every if level.is_in(release)]
-    packages = {level.package for level in present if not level.apart(release)} | {release.manifest.reported_from}
+    packages = {level.package for level in present if not level.is_standalone(release)} | {
+        release.manifest.reported_from
+    }
     if not present:
         packages.add(every[0].package)
     return [level for level in every if level in present or level.package in packages]

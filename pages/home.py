@@ -1,4 +1,4 @@
-"""What is claimed, and what recomputes."""
+"""What is claimed, and how far it holds."""
 
 import streamlit as st
 
@@ -8,16 +8,17 @@ from gaia_core.ui.widgets import params
 
 view = page.start("Gaia Explorer")
 home.introduction(view)
-home.search(view)
-journeys.cards(view)
 
-picture, findings = st.columns([59, 41], gap="medium")
+answers, picture = st.columns([53, 47], gap="medium")
+with answers:
+    conclusions = home.conclusions(view)
+    journeys.cards(view)
 with picture:
+    home.search(view)
     params.part("row")(lambda: pictures.overview(view))
-with findings, st.container(gap="small"):
-    found = home.tallied(view)
 
-place = home.figures(view)
+waiting = st.container()
+ledger = home.figures(view)
 
-with found:  # the stress tests come last, so that nothing waits on them
-    home.stress_tests(view, place)
+with waiting:  # the stress tests come last, so that nothing waits on them
+    home.stress_tests(view, conclusions, ledger)

@@ -25,6 +25,8 @@ class Declaration:
     about_gaia: str = ""  # qualifies it where a release is checked against Gaia's figures
     headline: bool = True  # others are counted, and shown only when asked for or when they differ
     featured: bool = True  # a headline claim that the report stress-tests, and that a lineage ends in
+    leads: bool = False  # it speaks for its level in a summary
+    chosen_here: str = ""  # what was picked on the same rows, such as "step"
     baseline: bool = False  # it judges a yardstick that comes with the rows, and not the release's model
 
 

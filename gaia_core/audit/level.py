@@ -28,15 +28,6 @@ class Hit:
     more: str = ""
 
 
-@dataclass(frozen=True)
-class Highlight:
-    """A finding that a reader should meet first, if the release has the rows. The lowest `order` comes first."""
-
-    order: int
-    claim: str
-    finding: str  # a key of `audit.stress.highlights.FINDINGS`
-
-
 def _nothing(*_: object) -> tuple[()]:
     return ()
 
@@ -58,8 +49,9 @@ class Level:
     rows: Mapping[str, Callable[[Release, Any], ClaimRows]]  # by a declaration's `rows`, and given its `of`
     claims: Callable[[Release], Iterable[Declaration]]  # those that the ledger lists
     unlisted: Callable[[Release, str], Declaration | None] = _no_claim  # any other, by its id
-    highlights: Callable[[Release], Iterable[Highlight]] = _nothing
-    apart: Callable[[Release], bool] = lambda release: False  # whether its results here are no part of its package
+    is_standalone: Callable[[Release], bool] = lambda release: (
+        False
+    )  # whether its results here are no part of its package
 
     studies: Callable[[Release], Iterable[Study]] = _nothing  # whose scores can be ranked
     require_comparable: Callable[[Release, Release], None] = lambda a, b: None  # or else raise `InputError`

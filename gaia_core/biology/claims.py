@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from gaia_core.audit.declaration import Declaration, declared_at
-from gaia_core.audit.level import Highlight
 from gaia_core.biology.gene_tests import wrong_pathway_rate
 from gaia_core.biology.results import EDITS, edit_count
 from gaia_core.release.model import Release
@@ -32,16 +31,6 @@ _OF_EXPERIMENTS = {  # title, formula and qualification
         _OF_A_COUNT,
     ),
 }
-_HIGHLIGHTS = (
-    Highlight(40, "biology.ko_pass_rate", "last_yardstick"),
-    Highlight(60, "biology.ko_pass_rate", "weightiest_group"),
-    Highlight(100, "biology.ko_median_decreased", "interval"),
-)
-_HIGHLIGHTS_OF_EXPERIMENTS = (
-    Highlight(40, "biology.ko_pass_rate", "interval"),
-    Highlight(41, "biology.ko_pass_rate", "last_yardstick"),
-    Highlight(42, "biology.oe_pass_rate", "last_yardstick"),
-)
 
 
 def claims(release: Release) -> list[Declaration]:
@@ -63,8 +52,3 @@ def _beside_wrong_pathways(release: Release, claim: Declaration) -> Declaration:
 def _of_experiments(claim: Declaration) -> Declaration:
     title, formula, qualification = _OF_EXPERIMENTS[claim.id]
     return replace(claim, title=title, formula=formula, qualification=qualification, reported=None, about_gaia="")
-
-
-def highlights(release: Release) -> tuple[Highlight, ...]:
-    """The findings for the overview page."""
-    return _HIGHLIGHTS_OF_EXPERIMENTS if release.experiments else _HIGHLIGHTS

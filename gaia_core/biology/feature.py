@@ -8,7 +8,7 @@ from gaia_core.audit.ledger import Claim
 from gaia_core.audit.level import Hit, Level
 from gaia_core.audit.lineage import Subject
 from gaia_core.biology import checks
-from gaia_core.biology.claims import claims, highlights
+from gaia_core.biology.claims import claims
 from gaia_core.biology.rows import audited_rows, pass_rows
 from gaia_core.biology.statement import row_steps
 from gaia_core.biology.tables import AUDIT, BIOLOGY, GENE_DELTAS, WEIGHTS, listed_genes
@@ -45,8 +45,7 @@ LEVEL = Level(
     results=lambda release: {BIOLOGY: {"ko_expected": 0, "oe_expected": 0}, AUDIT: {}},
     rows={"passes": pass_rows, "audit": audited_rows},
     claims=claims,
-    highlights=highlights,
-    apart=lambda release: release.experiments,
+    is_standalone=lambda release: release.experiments,
     checks=checks.RULES,
     recomputed=checks.recomputed,
     subjects=lambda release: (Subject("row", id) for id in release.rows(BIOLOGY)["row_id"]),

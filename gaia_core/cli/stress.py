@@ -38,7 +38,7 @@ def command(
         asked = {"claim": claim, "value": tests.value, "n": tests.claim.n, "excluded": exclude or []}
         print_json(facts(loaded) | asked | {"seed": SEED, "draws": DRAWS} | record(tests))
         return
-    say(f"{tests.claim.title}, in {loaded.label}: {tests.claim.value_text} on {tests.claim.n_text}.")
+    say(f"{tests.claim.title}, in {loaded.label}. {tests.verdict.sentence}")
     say(f"{tests.claim.detail} {tests.claim.qualification}\n\nWhat follows are our analyses, not reported figures.")
     for answer in tests.answers.values():
         say("\n".join([f"\n{answer.question}", *(f"- {sentence}" for sentence in answer.sentences)]))

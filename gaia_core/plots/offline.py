@@ -28,10 +28,13 @@ def fill(template: str, **values: object) -> Markup:
     return Markup(_TEMPLATES.get_template(template).render(values))
 
 
-def render(template: str, pictures: dict[str, Picture], **values: object) -> str:
-    """Fill a template that extends `base.html`. Each picture is drawn in the `.plot` whose `data-picture` names it."""
+def render(template: str, pictures: dict[str, Picture], mark: str, **values: object) -> str:
+    """Fill a template that extends `base.html`. Each picture is drawn in the `.plot` whose `data-picture` names it.
+
+    A `mark`, such as "simulated", stays in view as the reader scrolls, and is on every printed page.
+    """
     style = Markup((files("gaia_core.plots") / "style.css").read_text("utf-8"))
-    return str(fill(template, **values, pictures=pictures, style=style, plotly=Markup(get_plotlyjs())))
+    return str(fill(template, **values, pictures=pictures, mark=mark, style=style, plotly=Markup(get_plotlyjs())))
 
 
 def on_white(figure: go.Figure) -> Picture:

@@ -8,17 +8,16 @@ from markupsafe import Markup
 
 from gaia_core.audit.feature import Feature
 from gaia_core.audit.ledger import Claim, Ledger
-from gaia_core.audit.level import Highlight, Hit, Level, Observed
+from gaia_core.audit.level import Hit, Level, Observed
 from gaia_core.audit.lineage import Subject
 from gaia_core.files.schema import Table
 from gaia_core.files.source import Source
-from gaia_core.metrics.declared import statistics_of
 from gaia_core.release.manifest import Manifest
 from gaia_core.release.model import Release
 from gaia_core.release.recognition import Recognition, TableFile
 from gaia_core.studies import checks, claims
 from gaia_core.studies.comparable import require_same_studies
-from gaia_core.studies.ids import Figure, study_named
+from gaia_core.studies.ids import study_named
 from gaia_core.studies.lineage import patient_steps, source_step
 from gaia_core.studies.patients import patients_of
 from gaia_core.studies.rows import figure_rows
@@ -35,14 +34,6 @@ def _results(release: Release) -> dict[Table, Observed]:
         study.table: dict.fromkeys(filter(None, [study.outcome, study.time, study.event]), 0)
         for study in release.manifest.studies
     }
-
-
-def _highlights(release: Release) -> Iterator[Highlight]:
-    """The main statistics of each study's first score."""
-    for study in release.manifest.studies:
-        for statistic in statistics_of(study, study.scores[0]).values():
-            if statistic.prominence == "headline":
-                yield Highlight(200, claims.claim_id(release, Figure(study, study.scores[0], statistic.id)), "interval")
 
 
 def _subjects(release: Release) -> Iterator[Subject]:
@@ -89,7 +80,6 @@ LEVEL = Level(
     rows={"figure": figure_rows},
     claims=claims.listed,
     unlisted=claims.unlisted,
-    highlights=_highlights,
     studies=lambda release: release.manifest.studies,
     require_comparable=require_same_studies,
     checks=checks.RULES,

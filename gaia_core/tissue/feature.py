@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from gaia_core.audit.feature import Feature
 from gaia_core.audit.ledger import Claim
-from gaia_core.audit.level import Highlight, Hit, Level, Observed
+from gaia_core.audit.level import Hit, Level, Observed
 from gaia_core.audit.lineage import Subject
 from gaia_core.files.schema import Table
 from gaia_core.release.model import Release
@@ -34,13 +34,6 @@ if TYPE_CHECKING:
 def _results(release: Release) -> dict[Table, Observed]:
     labelled = [*(cohort.table for cohort in cohorts.cohorts_of(release)), PANEL]
     return {**{table: {"responder": 0} for table in labelled}, VECTORS: {"observed_delta": 1e-4}}
-
-
-def _highlights(release: Release) -> Iterator[Highlight]:
-    for place, cohort in enumerate(cohorts.cohorts_of(release)):
-        yield Highlight(70 if place else 30, f"{cohort.id}.auc", "interval")
-    yield Highlight(80, "crc.best_cosine", "last_yardstick")
-    yield Highlight(90, "crc.panel_auc", "interval")
 
 
 def _search(release: Release) -> Iterator[Hit]:
@@ -76,7 +69,6 @@ LEVEL = Level(
     claims=gated.claims,
     unlisted=gated.unlisted,
     studies=gated.present,
-    highlights=_highlights,
     checks=checks.RULES,
     recomputed=checks.recomputed,
     subjects=lambda release: (Subject("patient", id, cohort) for cohort, id in known_patients(release)),

@@ -8,7 +8,7 @@ from markupsafe import Markup
 from gaia_core.audit.declaration import declared_at
 from gaia_core.audit.feature import Feature
 from gaia_core.audit.ledger import Claim, Ledger
-from gaia_core.audit.level import Highlight, Hit, Level
+from gaia_core.audit.level import Hit, Level
 from gaia_core.audit.lineage import Subject
 from gaia_core.audit.stress.finding import FeatureTest, Finding
 from gaia_core.metrics.correlation import PEARSON
@@ -23,13 +23,6 @@ if TYPE_CHECKING:
     import plotly.graph_objects as go
 
     from gaia_core.plots.canvas import Canvas
-
-_HIGHLIGHTS = (
-    Highlight(10, "cohort.pearson", "weightiest_group"),
-    Highlight(20, "cohort.pearson", "nearest_rival"),
-    Highlight(25, "cohort.pearson", "least_added"),
-    Highlight(50, "cohort.pearson", "interval"),
-)
 
 
 def _search(release: Release) -> Iterator[Hit]:
@@ -86,7 +79,6 @@ LEVEL = Level(
     results=lambda release: {COHORT: {OBSERVED: 0.05}},
     rows={"orr": orr_rows},
     claims=lambda release: declared_at("cohort"),
-    highlights=lambda release: _HIGHLIGHTS,
     checks=checks.RULES,
     recomputed=checks.recomputed,
     subjects=lambda release: (Subject("target", id) for id in release.rows(COHORT)["target_id"]),

@@ -1,18 +1,19 @@
 """The report's section on each claim that it stress-tests."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from markupsafe import Markup
 
+from gaia_core import progress
 from gaia_core.audit.charts import stress as charts
-from gaia_core.audit.ledger import Claim, Ledger
+from gaia_core.audit.ledger import Claim
 from gaia_core.audit.stress.analyses import draw_nulls_together
 from gaia_core.audit.stress.suite import Stress
 from gaia_core.features import picture
 from gaia_core.metrics.rows import ClaimRows
 from gaia_core.plots.canvas import Canvas
-from gaia_core.release.model import Release
 
 WIDE, NARROW = 640, 300  # pixels
 
@@ -26,56 +27,59 @@ class Part:
     drawings: list[Markup]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Section:
-    """Claims on the same rows share a picture and many findings. Those go with the first, which the others name."""
+    """The first claim on some rows has their picture and every answer. The `others` on them have their verdicts."""
 
     claim: Claim
-    first: Claim
+    conclusion: str
     picture: Markup | None
     parts: list[Part]
-    briefs: dict[str, str]  # by question. A baseline's own claim has these in place of parts
+    others: list[tuple[Claim, str]]
 
 
-def sections(ledger: Ledger, canvas: Canvas, earlier: Release | None) -> dict[str, Section]:
-    """The section of each featured claim that has a value, by id."""
-    every = [Stress(claim, earlier=earlier) for claim in ledger.featured() if claim.value is not None]
-    draw_nulls_together(every)
-    firsts: dict[ClaimRows, Claim] = {}
-    said: dict[ClaimRows, set[str]] = {}
-    found = {}
+def is_tested(claim: Claim) -> bool:
+    """A baseline is only something to beat, and a p or a best step is read off a claim that has a section."""
+    return claim.value is not None and not claim.declared.baseline and not claim.statistic.is_derived
+
+
+def sections(every: Sequence[Stress], canvas: Canvas) -> dict[str, Section]:
+    """By the id of each claim that it speaks of."""
+    by_rows: dict[ClaimRows, list[Stress]] = defaultdict(list)
     for tests in every:
-        claim, data = tests.claim, tests.data
-        first = firsts.setdefault(data, claim)
-        old = said.setdefault(data, {note.sentence for note in data.source_notes})  # those have a section to themselves
-        new = {answer: [text for text in answer.sentences if text not in old] for answer in tests.answers.values()}
-        new = {answer: sentences for answer, sentences in new.items() if sentences}
-        old.update(tests.sentences)
-        parts, briefs = [], {}
-        if claim.declared.baseline:
-            briefs = {answer.question: answer.brief for answer in new}
-        else:
-            drawings = _drawings(tests, canvas, is_first=claim is first)
-            parts = [Part(answer.question, texts, drawings.get(answer.id, [])) for answer, texts in new.items()]
-        figure = picture(claim) if claim is first else None
-        found[claim.id] = Section(claim, first, canvas.draw(figure, WIDE) if figure else None, parts, briefs)
-    return found
+        by_rows[tests.data].append(tests)
+    draw_nulls_together([first for first, *_ in by_rows.values()])
+    by_claim = {}
+    for first, *rest in progress.steps(list(by_rows.values())):
+        figure = picture(first.claim)
+        others = [(tests.claim, tests.verdict.sentence) for tests in rest]
+        drawn = canvas.draw(figure, WIDE) if figure else None
+        section = Section(first.claim, first.verdict.sentence, drawn, _parts(first, canvas), others)
+        by_claim |= {tests.claim.id: section for tests in (first, *rest)}
+    return by_claim
 
 
-def _drawings(tests: Stress, canvas: Canvas, *, is_first: bool) -> dict[str, list[Markup]]:
+def _parts(tests: Stress, canvas: Canvas) -> list[Part]:
+    elsewhere = {note.sentence for note in tests.data.source_notes}  # those have a section to themselves
+    drawings, parts = _drawings(tests, canvas), []
+    for id, answer in tests.answers.items():
+        if sentences := [text for text in answer.sentences if text not in elsewhere]:
+            parts.append(Part(answer.question, sentences, drawings.get(id, [])))
+    return parts
+
+
+def _drawings(tests: Stress, canvas: Canvas) -> dict[str, list[Markup]]:
     """A claim's charts, by the id of the question that each answers."""
-    if tests.statistic.is_derived:  # its null is drawn with the statistic that it is read off
-        return {}
-    mark, found = tests.claim.release.mark, defaultdict(list)
+    mark, drawn = tests.claim.release.mark, defaultdict(list)
     for null in tests.nulls:
-        if is_first or not null.by:
-            found["adds" if null.by else "chance"].append(canvas.draw(charts.null(null, mark), NARROW, null.name))
-    if any(item.interval != (0, 0) for item in tests.differences):
+        if not null.by:
+            drawn["chance"].append(canvas.draw(charts.null(null, mark), NARROW, null.name))
+    if any(item.interval for item in tests.differences):
         chart = charts.against_others(tests.differences, mark)
-        found["others"].append(canvas.draw(chart, WIDE, "Paired differences, with 95% intervals"))
+        drawn["others"].append(canvas.draw(chart, WIDE, "Paired differences, with 95% intervals"))
+    if tests.inputs:
+        drawn["inputs"].append(canvas.draw(charts.inputs(tests.inputs, tests.data, mark), WIDE, "Each input alone"))
     for id, answer in tests.answers.items():
         if answer.finding.chart:
-            found[id].append(canvas.draw(answer.finding.chart(), WIDE))
-    if tests.inputs:
-        found["inputs"].append(canvas.draw(charts.inputs(tests.inputs, tests.data, mark), WIDE, "Each input alone"))
-    return found
+            drawn[id].append(canvas.draw(answer.finding.chart(), WIDE))
+    return drawn

@@ -23,6 +23,9 @@ def record(tests: Stress) -> dict[str, object]:
     paired = ("id", "a", "b", "difference", "interval", "n")
     weighted = ("value", "unweighted", "n", "total", "largest", "largest_share", "without_largest", "small")
     return {
+        "verdict": tests.verdict.rulings,
+        "conclusion": tests.verdict.sentence,
+        "chosen_on_same_rows": tests.claim.declared.chosen_here or None,
         "interval": tests.interval,
         "p": tests.p,
         "adjusted": tests.adjusted and _fields(tests.adjusted, "value", "interval", "p", "n", "covariates"),

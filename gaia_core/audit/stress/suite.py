@@ -7,6 +7,7 @@ from gaia_core.audit.ledger import Claim, Ledger, judge
 from gaia_core.audit.stress.analyses import Analyses
 from gaia_core.audit.stress.answers import STRESS_TESTS, Answer, feature_tests, question_of
 from gaia_core.audit.stress.finding import Finding
+from gaia_core.audit.verdict import Verdict, verdict
 from gaia_core.audit.verify import verify
 from gaia_core.errors import InputError
 from gaia_core.release.model import Release
@@ -28,6 +29,11 @@ class Stress(Analyses):
             for id, finding in findings.items()
             if finding and finding.sentences
         }
+
+    @cached_property
+    def verdict(self) -> Verdict:
+        """`beats_chance`, `beats_baselines` and `holds_without_group`, and a `sentence` that says them."""
+        return verdict(self)
 
     @property
     def sentences(self) -> list[str]:

@@ -7,11 +7,12 @@ from gaia_core.audit.charts.compare import closer
 from gaia_core.audit.compare.comparison import Comparison
 from gaia_core.audit.stress.alternatives import ZERO_NOTE, Difference
 from gaia_core.metrics.outcomes import MEASUREMENT, RESPONSE, RESULT
+from gaia_core.plots import interval_bar
 from gaia_core.text import phrases
 from gaia_core.ui import page
 from gaia_core.ui.state import background
 from gaia_core.ui.state.releases import View
-from gaia_core.ui.widgets import intervals, params, plots, show, spots, tables
+from gaia_core.ui.widgets import params, plots, show, spots, tables
 
 MOST_METRICS = 30
 MOST_GAPS = 6
@@ -87,7 +88,7 @@ def _interval(item: Difference) -> Markup:
     if not item.interval:
         return Markup("{}").format(text)
     reach = max(map(abs, (*item.interval, item.difference)))
-    drawing = intervals.drawing(item.difference, item.interval, 0, intervals.scale([-reach, reach]))
+    drawing = interval_bar.drawing(item.difference, item.interval, 0, interval_bar.scale([-reach, reach]))
     return Markup('<span class="gx-beside">{}{}</span>').format(drawing, text)
 
 

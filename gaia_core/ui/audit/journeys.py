@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import streamlit as st
+from markupsafe import Markup
 
 from gaia_core.biology.tables import BIOLOGY
 from gaia_core.built_in import BUILT_IN
@@ -16,10 +17,19 @@ from gaia_core.ui.widgets import show
 
 MOST_JOURNEYS = 3
 PUBLISHED_STUDY = "compass"
+REAL_TISSUE = "crc-codex"
 
 
 def _statements(release: Release) -> str:
     return f"Or browse the {phrases.count(len(release.rows(BIOLOGY)), 'statement')}" if release.has(BIOLOGY) else ""
+
+
+def _real_tissue(view: View) -> str:
+    """Gaia's public files stop at the specimen."""
+    if view.key != "published":
+        return ""
+    cells = page.anchor("trace", "See another cohort's, cell by cell.", release=REAL_TISSUE, patient=None)
+    return Markup("Gaia's files stop at the specimen. {}").format(cells)
 
 
 @dataclass(frozen=True)
@@ -32,6 +42,7 @@ class _Journey:
     instead: str = releases.LAST_RESORT
     level: str = ""  # whose figures it is about, if a page's rows can come without them
     anyway: Callable[[Release], str] = lambda release: ""  # the label of a link to the little that such a release has
+    more: Callable[[View], str] = lambda view: ""  # added to the text
 
 
 _JOURNEYS = (
@@ -40,7 +51,9 @@ _JOURNEYS = (
     _Journey(
         "biology", "Filter BiologyBench", "See which edits move the wrong way.", "measured", "biology", _statements
     ),
-    _Journey("trace", "Trace a patient", "Follow a score back to its specimen and study.", "published"),
+    _Journey(
+        "trace", "Trace a patient", "Follow a score back to the tissue behind it.", "published", more=_real_tissue
+    ),
     _Journey("ko_audit", "Audit the knock-outs", "Tell a real effect from a shift of every gene.", "measured"),
 )
 
@@ -64,7 +77,7 @@ def _card(view: View, journey: _Journey) -> None:
     has_results = not journey.level or any(claim.value is not None for claim in view.ledger.of_level(journey.level))
     if has_results and target.has_rows(view.release):
         page.link(journey.page, journey.label, target.icon)
-        show.note(journey.text)
+        show.note(journey.text, journey.more(view))
         return
     is_out = releases.has_failed(journey.instead) or journey.instead == view.key
     other = BUILT_IN[releases.LAST_RESORT if is_out else journey.instead]

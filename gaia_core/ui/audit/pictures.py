@@ -1,6 +1,9 @@
 """A claim's rows as a plot, and the row that is clicked in it."""
 
+import streamlit as st
+
 from gaia_core.audit.ledger import Claim
+from gaia_core.audit.overview import leading
 from gaia_core.audit.stress.influence import influence
 from gaia_core.features import picture
 from gaia_core.metrics.rows import ClaimRows
@@ -10,20 +13,18 @@ from gaia_core.ui.audit.row import section
 from gaia_core.ui.state.releases import View
 from gaia_core.ui.widgets import params, plots, show, spots, tables
 
-MOST_OFFERED = 500
+MOST_LEFT_OUT = 500  # rows, beyond which none is suggested
 MOST_SUGGESTED = 6
 TABLE_CHARACTERS = 160  # across a table at 1280 px
 
 
-def _offered(claim: Claim, also: tuple[str, ...]) -> dict[str, str]:
-    data = claim.data
-    keep = (data.ids.index < MOST_OFFERED) | data.ids.isin(also)
-    return dict(zip(data.ids[keep], data.names[keep], strict=True))
+def _offered(claim: Claim) -> dict[str, str]:
+    return dict(zip(claim.data.ids, claim.data.names, strict=True))
 
 
-def offered(view: View, claim: Claim, *also: str) -> dict[str, str]:
-    """The name of each row to offer in a list, by id: the claim's first, and those in `also`."""
-    return view.memo(_offered, claim, also)
+def offered(view: View, claim: Claim) -> dict[str, str]:
+    """The name of each row, by id."""
+    return view.memo(_offered, claim)
 
 
 def draw(view: View, claim: Claim, chosen: str | None) -> None:
@@ -36,10 +37,10 @@ def draw(view: View, claim: Claim, chosen: str | None) -> None:
 
 
 def overview(view: View) -> None:
-    """The picture of the first claim that has a value, under a link to it or to the row that was clicked."""
-    if not (claim := next((claim for claim in view.ledger.featured() if claim.value is not None), None)):
+    """The picture of the first leading claim that has a value, under a link to it or to the row that was clicked."""
+    if not (claim := next((claim for claim in leading(view.ledger) if claim.value is not None), None)):
         return
-    names = offered(view, claim, params.get("row"))
+    names = offered(view, claim)
     chosen = params.get("row") if params.get("row") in names else None
     if chosen:
         page.link("claim", f"Open {names[chosen]}", "arrow_forward", claim=claim.id, row=chosen)
@@ -56,7 +57,7 @@ def _reasons_left_out(data: ClaimRows, id: str) -> dict[str, str]:
 
 def _weightiest(view: View, claim: Claim) -> None:
     """Where to start, for a reader who has chosen no row."""
-    if claim.value is None or claim.n > MOST_OFFERED:
+    if claim.value is None or claim.n > MOST_LEFT_OUT:
         return
     rows = view.memo(influence, claim.statistic, claim.data, claim.value).rows
     if len(rows := rows[rows["change"].abs() > 1e-9].head(MOST_SUGGESTED)):
@@ -83,7 +84,7 @@ def explore(view: View, claim: Claim) -> None:
     plot, side, listing = page.split()
     data, level = claim.data, section(claim.declared.level)
     with side:
-        names, placeholder = offered(view, claim, params.get("row")), "Click a point or a row, or choose here"
+        names, placeholder = offered(view, claim), "Click a point or a row, or choose here"
         reasons = _reasons_left_out(data, params.get("row"))
         names = names | {id: f"{id} (left out)" for id in reasons}
         row = params.select(phrases.capital(data.noun), "row", names, placeholder=placeholder)
@@ -100,7 +101,7 @@ def explore(view: View, claim: Claim) -> None:
             _weightiest(view, claim)
     with plot:
         draw(view, claim, row)
-    with listing:
+    with listing, st.expander(f"All {claim.n_text}, as a table"):
         tables.table(
             data.rows,
             "claim_rows",

@@ -1,15 +1,18 @@
-"""A claim's stress tests on its page: a line for each question, and further down each answer in full."""
+"""A claim's stress tests on its page: a line for each question, which opens to its answer in full."""
 
 from collections.abc import Callable, Sequence
+from itertools import starmap
 
 import streamlit as st
 from markupsafe import Markup
 
 from gaia_core.audit.charts import stress as charts
 from gaia_core.audit.ledger import Claim
+from gaia_core.audit.ledger_html import chip
 from gaia_core.audit.stress.alternatives import ZERO_NOTE
 from gaia_core.audit.stress.answers import Answer, expected, question_of
 from gaia_core.audit.stress.suite import Stress
+from gaia_core.audit.verdict import HEADINGS, KEY, RULES
 from gaia_core.built_in import BUILT_IN
 from gaia_core.metrics.nulls import Null
 from gaia_core.release.model import Release
@@ -20,11 +23,13 @@ from gaia_core.ui.state import releases
 from gaia_core.ui.state.releases import View
 from gaia_core.ui.widgets import params, plots, show, tables
 
+CLOSED = "none"  # in the URL, where another parameter would open a question
+
 
 def finished(claim: Claim, by: str, earlier: Release | None) -> Stress:
     """A claim's tests with every one of them run."""
     tests = Stress(claim, by, earlier)
-    _ = tests.answers
+    _ = tests.answers, tests.verdict
     return tests
 
 
@@ -37,21 +42,39 @@ def other_releases(view: View) -> dict[str, str]:
     }
 
 
-def summary(claim: Claim, tests: Stress | None) -> None:
-    """One line a question. Until the tests are done it holds their place, so that the plot under it hardly moves."""
+def rulings(tests: Stress | None) -> list[tuple[str, object, str]]:
+    """The verdict's rulings, to stand among the headline figures."""
+    asked = tests.verdict.rulings if tests else {}
+    title = Markup('<abbr title="{} {}">{}</abbr>')
+    return [(title.format(RULES[key], KEY, HEADINGS[key]), chip(ruling), "") for key, ruling in asked.items() if ruling]
+
+
+def questions(view: View, claim: Claim, tests: Stress | None, opened: str) -> None:
+    """One line a question, and under the one that is `opened` its whole answer.
+
+    Until the tests are done the lines hold their place.
+    """
     briefs = dict.fromkeys(expected(claim), "…")
     if tests:
         briefs = {id: answer.brief for id, answer in tests.answers.items()}
-    line = Markup('<dt><a class="gx-jump" href="#answer-{}">{}</a></dt><dd>{}</dd>')
-    lines = (line.format(id, question_of(id), prose(brief)) for id, brief in briefs.items())
-    st.html(
-        Markup('<dl class="gx-summary" aria-label="Our stress tests, in short">{}</dl>').format(Markup().join(lines))
-    )
+    ids = list(briefs)
+    split = ids.index(opened) + 1 if opened in briefs else len(ids)
+    _lines({id: briefs[id] for id in ids[:split]}, opened)
+    with page.pane("answer"):
+        if tests and opened in briefs:
+            with st.container(border=True, gap="xsmall"):
+                _in_full(view, tests, opened)
+    _lines({id: briefs[id] for id in ids[split:]}, opened)
 
 
-def heading(id: str) -> None:
-    """A question, as the place that its line in the summary leads to."""
-    st.html(Markup('<h3 id="answer-{}" class="gx-answer">{}</h3>').format(id, question_of(id)))
+def _lines(briefs: dict[str, str], opened: str) -> None:
+    def line(id: str, brief: str) -> Markup:
+        sign, goal = ("▾", CLOSED) if id == opened else ("▸", id)
+        question = page.here(question_of(id), question=goal)
+        return Markup('<dt><span aria-hidden="true">{}</span> {}</dt><dd>{}</dd>').format(sign, question, prose(brief))
+
+    if briefs:
+        st.html(Markup('<dl class="gx-summary">{}</dl>').format(Markup().join(starmap(line, briefs.items()))))
 
 
 def _null_charts(view: View, nulls: Sequence[Null], key: str) -> None:
@@ -145,8 +168,7 @@ _SHOWN_BY: dict[str, Callable[[View, Stress, Answer], None]] = {  # the question
 }
 
 
-def answer(view: View, tests: Stress, id: str) -> None:
-    """One answer in full."""
+def _in_full(view: View, tests: Stress, id: str) -> None:
     answer = tests.answers[id]
     _SHOWN_BY.get(id, _sentences)(view, tests, answer)
     if answer.finding.chart:

@@ -5,7 +5,6 @@ import pytest
 
 from gaia_core import InputError, stress, verify
 from gaia_core.audit.declaration import declarations
-from gaia_core.audit.stress.highlights import highlights
 from gaia_core.metrics import resample
 from tests.support import edited, release_of
 
@@ -98,11 +97,3 @@ def test_tiny_tables_have_sentences_and_no_error(example, table, size):
         claim for claim in verify(release).values() if claim.value is not None and claim.data.tables[0].name == table
     ]
     assert all("nan" not in sentence.split() for claim in own for sentence in stress(release, claim.id).sentences)
-
-
-def test_highlights_fit_the_release(published, example):
-    ids, sentences = zip(*highlights(verify(published)), strict=True)
-    assert ids == ("cohort.pearson", "cohort.pearson", "cohort.pearson", "crc.auc")
-    assert sentences[2].startswith("With the historical prior held fixed, Pearson is 0.547")
-    only = release_of(biology_benchmark=example.tables["biology_benchmark"])
-    assert "Always answering “down”" in highlights(verify(only))[0][1]
