@@ -19,3 +19,5 @@ from .runner.protocol import ModuleChanges as ModuleChanges
 from .runner.run import run_model as run_model
 from .studies.importing.making import study as study
 from .studies.rank import rank as rank
+
+__version__: str

@@ -135,11 +135,11 @@ def _against_baselines(tests: Analyses) -> tuple[Ruling | None, str]:
 
 def _most_helpful(tests: Analyses) -> tuple[ClaimRows, str, float] | None:
     """The rows without the group whose loss leaves the worst figure, that group in words, and that figure."""
-    sign, data = 1 if tests.statistic.higher_is_better else -1, tests.data
+    data = tests.data
     losses = [(by, row) for by in tests.groups for row in tests.influence(by).rows.itertuples()]
     if not losses:
         return None
-    by, row = min(losses, key=lambda loss: sign * loss[1].value)
+    by, row = min(losses, key=lambda loss: tests.statistic.scale.merit(loss[1].value))
     name = f"the {phrases.spelled(row.n)} {row.name} {data.noun}{'' if row.n == 1 else 's'}"
     if data.score:  # a study's groups are any column's values, such as 1 and 2
         name = f"the {phrases.count(row.n, data.noun)} whose {data.phrase(by)} is {row.id}"

@@ -26,8 +26,8 @@ from gaia_core.cli import (
     trace,
     verify,
 )
-from gaia_core.cli.common import version
 from gaia_core.cli.parsing import Command
+from gaia_core.version import VERSION
 
 COMMANDS: dict[str, Callable[..., None]] = {
     "serve": serve.command,
@@ -49,7 +49,7 @@ COMMANDS: dict[str, Callable[..., None]] = {
 
 def _print_version(is_asked: bool) -> None:
     if is_asked:
-        print(f"gaia-explorer {version()}")
+        print(f"gaia-explorer {VERSION}")
         raise typer.Exit
 
 

@@ -16,6 +16,7 @@ from rich.text import Text
 
 from gaia_core.built_in import BUILT_IN
 from gaia_core.errors import reworded
+from gaia_core.version import VERSION
 
 if TYPE_CHECKING:
     from gaia_core.files.receipt import Receipt
@@ -48,13 +49,6 @@ FLAGS = {  # where a setting's flag is not its Python keyword with hyphens
     "thresholds": "--threshold",
     "titles": "--title",
 }
-
-
-def version() -> str:
-    """The version of Gaia Explorer that is installed."""
-    from importlib import metadata
-
-    return metadata.version("gaia-explorer")
 
 
 def with_flags(text: str) -> str:
@@ -113,7 +107,7 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]], title:
 
 def print_json(value: object) -> None:
     """Print strict JSON, in which a number that is not finite is null. An object also gets our `version`."""
-    value = {**value, "version": version()} if isinstance(value, dict) else value
+    value = {**value, "version": VERSION} if isinstance(value, dict) else value
     print(json.dumps(_jsonable(value), indent=2, allow_nan=False))
 
 

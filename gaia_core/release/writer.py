@@ -5,7 +5,6 @@ import zipfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
-from importlib.metadata import version
 from pathlib import Path
 
 import pandas as pd
@@ -18,6 +17,7 @@ from gaia_core.files.spreadsheet import to_csv
 from gaia_core.release.declaring import MARKS
 from gaia_core.release.manifest import FILE, manifest_bytes
 from gaia_core.release.model import LargeTable, Release
+from gaia_core.version import VERSION
 
 _LARGE = 10_000_000  # bytes, past which speed matters more than size
 
@@ -35,7 +35,7 @@ def _small_files(release: Release) -> dict[str, bytes]:
     tables = (data for data in release.data.values() if not isinstance(data, LargeTable))
     files = {data.table.file: _table_bytes(data, release.simulated) for data in tables}
     origins = tuple(dict.fromkeys(release.manifest.origins))
-    manifest = replace(release.manifest, origins=origins, version=version("gaia-explorer"))
+    manifest = replace(release.manifest, origins=origins, version=VERSION)
     return {**files, FILE: manifest_bytes(manifest)}
 
 

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from importlib.metadata import version
 
 from markupsafe import Markup, escape
 
@@ -21,6 +20,7 @@ from gaia_core.plots import offline
 from gaia_core.plots.canvas import Canvas
 from gaia_core.release.model import WARNINGS, Release
 from gaia_core.text.glossary import LATER_PACKAGE
+from gaia_core.version import VERSION
 
 
 def evidence_report(release: Release, *, earlier: Release | None = None) -> str:
@@ -67,7 +67,7 @@ def evidence_report(release: Release, *, earlier: Release | None = None) -> str:
         later_package=LATER_PACKAGE,
         sources=[feature.report_sources(claims, canvas) for feature in FEATURES.values()],
         files={origin.sha256: origin for origin in release.manifest.origins}.values(),
-        facts={"Version": version("gaia-explorer"), "Seed": SEED, "Draws": f"{resample.DRAWS:,}"},
+        facts={"Version": VERSION, "Seed": SEED, "Draws": f"{resample.DRAWS:,}"},
         zero_note=ZERO_NOTE,
     )
 

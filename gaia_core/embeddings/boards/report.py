@@ -1,7 +1,6 @@
 """A board as one HTML file that opens offline, drawn with the page's own charts and tables."""
 
 from dataclasses import dataclass
-from importlib.metadata import version
 
 from markupsafe import Markup
 
@@ -12,6 +11,7 @@ from gaia_core.embeddings.boards.charts import ChartOptions
 from gaia_core.embeddings.boards.view import ORDERS, BoardView
 from gaia_core.plots import offline
 from gaia_core.text import markup
+from gaia_core.version import VERSION
 
 _LINE = 85  # characters of a label that fit across a picture
 
@@ -47,7 +47,7 @@ def board_report(benchmark: Benchmark, view: BoardView) -> str:
         metrics=metrics,
         order=ORDERS[view.order].name,
         submissions=_submissions(view),
-        version=version("gaia-explorer"),
+        version=VERSION,
         board_style=Markup(html_tables.style()),
         tables=html_tables,
         charts=charts,

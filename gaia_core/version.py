@@ -1,0 +1,3 @@
+"""Which Gaia Explorer this is."""
+
+VERSION = "0.2.0"
