@@ -5,36 +5,23 @@ import streamlit as st
 from gaia_core.biology.audit import gene_audit
 from gaia_core.biology.browse import statements_of
 from gaia_core.biology.findings import overview
+from gaia_core.biology.measured.direction import chosen_test
 from gaia_core.biology.shift import LABELS
-from gaia_core.biology.tables import GENE_DELTAS
 from gaia_core.ui import page
-from gaia_core.ui.biology import audit, genes
-from gaia_core.ui.biology.experiment import own_experiment
+from gaia_core.ui.biology import audit, experiment, genes
 from gaia_core.ui.widgets import params, reading, show, tables
 
 view = page.start("Knock-out audit")
-found, statements = view.get(gene_audit), view.get(statements_of)
-if found.rows.empty:
+audited, statements = view.get(gene_audit), view.get(statements_of)
+if audited.rows.empty:
     audit.nothing_audited(view)
-    own_experiment()
+    experiment.own_experiment()
     st.stop()
 
-if view.release.experiments and view.release.has(GENE_DELTAS) and len(statements.ids) == 1:
-    only = found.ids[0]
-    params.one("row", [only])
-    show.heading(only)
-    reading.receipts(view.release.data[GENE_DELTAS.name].receipts, view.release.notices)
-    picture, detail, below = page.split()
-    with detail:
-        tested = genes.row_summary(view, only)
-    if tested:
-        with picture:
-            genes.gene_groups(tested)
-        with below:
-            genes.gene_evidence(view, tested)
-            with st.expander("Look up one gene", expanded=params.get("view") == "gene"):
-                audit.gene_lookup(view, found.rows, None)
-    own_experiment()
+if first_test := view.get(chosen_test):
+    if chosen := experiment.chosen_pathway(view, first_test):
+        audit.one_experiment(chosen)
+    experiment.own_experiment("Test another experiment")
     st.stop()
 
 show.lead(view.get(overview))
@@ -43,9 +30,9 @@ left, right = st.columns([59, 41], gap="medium")
 with left:
     audit.headline(view)
 with right:
-    counted = {id: f"{label} ({found.readings.get(id, 0):,})" for id, label in LABELS.items()}
-    rows = view.memo(found.having, tuple(params.multi("Reading", "reading", counted, clears=["row", "edit"])))
-own_experiment()
+    counted = {id: f"{label} ({audited.readings.get(id, 0):,})" for id, label in LABELS.items()}
+    rows = view.memo(audited.having, tuple(params.multi("Reading", "reading", counted, clears=["row", "edit"])))
+experiment.own_experiment()
 
 
 @params.part("row", "edit", "view", "gene")
@@ -53,12 +40,12 @@ def explore() -> None:
     picture, detail, below = page.split()
     with detail:
         asked = params.get("row")
-        is_known = asked in statements.ids or asked in found.ids
+        is_known = asked in statements.ids or asked in audited.ids
         ids = [*rows["row_id"].head(tables.MOST_ROWS), *([asked] if is_known else [])]
         row = params.select("Row", "row", ids, clears=["edit"], placeholder="Click a point or a row, or choose here")
-        tested = genes.row_summary(view, row) if row else None
-        if tested:
-            genes.gene_groups(tested)
+        evidence = genes.row_summary(view, row) if row else None
+        if evidence:
+            genes.gene_groups(evidence)
         if row:
             page.sought()
             genes.row_links(view, row)
@@ -67,8 +54,8 @@ def explore() -> None:
     with picture:
         audit.picture(view, rows, row)
     with below:
-        if tested:
-            genes.gene_evidence(view, tested)
+        if evidence:
+            genes.gene_evidence(view, evidence)
         elif not row:
             genes.effect_beside_shift(view)
 

@@ -54,8 +54,8 @@ def test_each_experiment_has_its_score_counts_and_rank(rows, id):
     row = rows.loc[id]
     score = round(row[f"{row['edit']}_delta"], 2)
     assert score == round(row["score"], 2)
-    found = row["edit"], row["receiver_readout"], score, row["genes_decreased"], row["genes_observed"], row["rank"]
-    assert found == EXPERIMENTS[id]
+    result = row["edit"], row["receiver_readout"], score, row["genes_decreased"], row["genes_observed"], row["rank"]
+    assert result == EXPERIMENTS[id]
 
 
 def test_each_ligand_has_its_score(rows):
@@ -90,12 +90,12 @@ def test_z_is_its_formula(measured):
     tables = measured.tables
     deltas = tables["biology_gene_deltas"].query("row_id == 'EPAS1'")
     changes = pd.Series(deltas["delta"].to_numpy(), deltas["gene"].str.upper())
-    found = gene_tests.gene_tests(measured).test("EPAS1", "ko").pathways.frame().set_index("pathway")["z"]
+    result = gene_tests.gene_tests(measured).test("EPAS1", "ko").pathways.frame().set_index("pathway")["z"]
     for pathway, listed in tables["biology_pathway_weights"].groupby("pathway"):
         weights = listed.set_index(listed["gene"].str.upper())["weight"].reindex(changes.index).dropna()
         outside = changes.drop(weights.index)
         z = weights @ (changes[weights.index] - outside.mean()) / (outside.std() * np.sqrt(weights @ weights))
-        assert found[pathway] == pytest.approx(-z)
+        assert result[pathway] == pytest.approx(-z)
 
 
 def test_the_findings_are_made_from_the_rows(measured):
@@ -127,7 +127,7 @@ def test_the_ligands_cover_13_of_the_18_published_modules(published):
     modules = published.tables["biology_benchmark"].drop_duplicates("sender_program")
     linked = [counterparts(row.ligands, row.receiver_readout) for row in modules.itertuples()]
     assert (sum(map(bool, linked)), len(linked)) == (13, 18)
-    assert {found.id for own in linked for found in own} == set(LIGAND_SCORES)
+    assert {result.id for experiments in linked for result in experiments} == set(LIGAND_SCORES)
 
 
 def test_it_is_built_once_and_again_if_that_copy_is_damaged(mirror, tmp_path, monkeypatch):
@@ -197,6 +197,6 @@ def test_a_lineage_says_what_is_computed_and_ends_in_the_reading(measured):
 
 def test_the_manual_runs(mirror, manual):
     names, printed = manual("biology.md")
-    assert (names["found"].reading, names["found"].rank) == ("beyond_shift", 1)
-    assert names["found"].score == pytest.approx(-446.46, abs=0.005)
+    assert (names["result"].reading, names["result"].rank) == ("beyond_shift", 1)
+    assert names["result"].score == pytest.approx(-446.46, abs=0.005)
     assert printed[0].startswith("Beyond a shift.") and "4 computed" in printed[2]

@@ -13,7 +13,7 @@ from gaia_core.audit.search import Index
 from gaia_core.biology.audit import gene_audit
 from gaia_core.biology.browse import Filter, Statements
 from gaia_core.biology.charts import audit, statements
-from gaia_core.biology.gene_tests import gene_tests
+from gaia_core.biology.gene_tests import gene_tests, score_text
 from gaia_core.biology.measured.weights import progeny
 from tests.apptest import open_page, text
 from tests.support import release_of
@@ -155,3 +155,29 @@ def test_statements_without_results_list_their_experiments(mirror):
 def test_the_shared_pages_mark_measured_as_experiments(mirror, name, query):
     said = text(open_page(name, release="measured", **query))
     assert "Real experiments" in said and "KO" not in said
+
+
+@pytest.fixture(scope="module")
+def experiment(mirror):
+    genes = progeny().tables["biology_pathway_weights"]["gene"].drop_duplicates()
+    return pd.DataFrame({"gene": genes, "logFC": np.sin(range(len(genes)))})
+
+
+def test_ones_own_experiment_is_tried_on_another_pathway_by_its_address(experiment):
+    first, second = direction(experiment, "EGFR", "decrease"), direction(experiment, "WNT", "increase")
+    app = open_page("ko_audit", {"mine": first.release}, release="mine", pathway="WNT", expect="increase")
+    said = text(app)
+    assert second.verdict in said and f"Pathway score {score_text(second.score)}" in said
+    assert "The WNT score should increase" in said and "show the test of EGFR" in said
+
+
+def test_a_pass_rate_stands_beside_that_of_a_wrong_pathway_on_the_same_rows(mirror):
+    said = text(open_page("biology", release="measured"))
+    assert (
+        "Loss: a wrong pathway passes 49% 51 of 104" in said and "Gain: a wrong pathway passes 58% 166 of 286" in said
+    )
+    assert "38% 5 of 13 pairings" in text(open_page("biology", release="measured", ko="fail"))
+
+
+def test_a_gene_from_the_search_keeps_only_the_rows_that_list_it(mirror):
+    assert "35 subset of 630" in text(open_page("biology", gene="EGF"))

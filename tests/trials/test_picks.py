@@ -1,3 +1,4 @@
+import json
 from itertools import combinations, product
 
 import numpy as np
@@ -56,3 +57,8 @@ def test_the_counts_are_those_of_a_plain_loop(drugs):
 def test_two_targets_of_one_drug_in_one_disease_are_no_choice():
     assert picks_of([("d", "c", 10, 10), ("d", "c", 30, 30)]) is None
     assert picks_of([("d", "c", 10, 10), ("d", "c", 30, 30), ("d", "e", 25, 25)]).model.record()["pairs"] == 1
+
+
+def test_the_stress_test_gives_them_as_json(mirror, cli, few_draws):
+    printed = json.loads(cli("stress", "cohort.pearson", "--json").out)["picks"]
+    assert [printed[key] for key in ("groups", "best_picked", "pairs_ordered", "pairs")] == [11, 9, 21, 29]

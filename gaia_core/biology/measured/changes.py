@@ -22,8 +22,6 @@ from gaia_core.files.receipt import Receipt
 from gaia_core.files.schema import Column, Table, fold, says
 from gaia_core.text import phrases
 
-LARGEST_CHANGE = 15  # in log2. Beyond 30,000-fold, a change comes from a count of zero and its size from a pseudocount
-
 _TABLE = Table(
     "changes",
     "Differential expression",
@@ -189,11 +187,11 @@ def _leave_out_zero_counts(draft: Draft, grid: Grid) -> None:
     header, sizes = draft.headers["change"], draft.values["change"].abs()
     if says(header, _TEST_STATISTIC) and not columns.says_log(header):
         return
-    if sizes.median() > LARGEST_CHANGE:
+    if sizes.median() > rows.LARGEST_CHANGE:
         message = f"half of its values are larger than {sizes.median():,.0f}, so they are no log fold changes."
         raise grid.error(message, grid.header_line, header)
-    reason = f"for a log2 change beyond {LARGEST_CHANGE} in size, which comes from a count of zero"
-    draft.leave_out(sizes.index[sizes > LARGEST_CHANGE], reason)
+    reason = f"for a log2 change beyond {rows.LARGEST_CHANGE} in size, which comes from a count of zero"
+    draft.leave_out(sizes.index[sizes > rows.LARGEST_CHANGE], reason)
 
 
 def _settle_repeats(draft: Draft, grid: Grid) -> None:

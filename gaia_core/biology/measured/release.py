@@ -24,7 +24,7 @@ from gaia_core.release.manifest import Manifest, Origin
 from gaia_core.release.model import Release
 
 NAME = "measured"
-_BUILD = 1  # raise it whenever the same files would give other per-gene rows, so that no older copy is opened
+_BUILD = 2  # raise it whenever the same files would give other per-gene rows, so that no older copy is opened
 _MANIFEST = Manifest(
     NAME,
     model="Experiment",
@@ -78,6 +78,7 @@ def _gene_deltas(experiment: Experiment, file: pd.DataFrame) -> pd.DataFrame:
     genes = pd.Series(file[experiment.genes].to_numpy() if experiment.genes else file.index).fillna("")
     changes = pd.Series(file[experiment.change].to_numpy(float))
     used = rows.reasons_to_leave_out(genes, changes) == ""
+    used &= changes.abs() <= rows.LARGEST_CHANGE
     return rows.gene_deltas(experiment.id, experiment.edit, rows.by_symbol(genes[used], changes[used]))
 
 

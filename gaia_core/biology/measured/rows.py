@@ -10,6 +10,7 @@ from gaia_core.files.reader import TableData
 NO_SYMBOL = "no gene symbol"
 DAMAGED = "a date or a number in place of the symbol, as a spreadsheet makes of SEPT2 or MARCH1"
 NO_CHANGE = "no change"
+LARGEST_CHANGE = 15  # in log2. Beyond 30,000-fold, a change comes from a count of zero and its size from a pseudocount
 EDIT_OF = {"decrease": "ko", "increase": "oe"}
 
 

@@ -17,9 +17,10 @@ from gaia_core.release.model import Release
 from gaia_core.text import phrases
 from gaia_core.text.glossary import LATER_PACKAGE
 from gaia_core.ui import page
+from gaia_core.ui.biology import genes
 from gaia_core.ui.biology.statement import verdict
 from gaia_core.ui.state.releases import View
-from gaia_core.ui.widgets import params, plots, show, tables
+from gaia_core.ui.widgets import params, plots, reading, show, tables
 from gaia_core.ui.widgets.spots import others_at
 
 _COUNT, _MEDIAN = "biology.ko_all_decreased", "biology.ko_median_decreased"
@@ -177,3 +178,19 @@ def row_tables(view: View, rows: pd.DataFrame) -> None:
 
 def _pick_row(row: pd.Series) -> None:
     pick(row["row_id"])
+
+
+def one_experiment(view: View) -> None:
+    """A release of one experiment, which needs no picture of all rows."""
+    audit = view.get(gene_audit)
+    (id,) = audit.ids
+    reading.receipts(view.release.data[GENE_DELTAS.name].receipts, view.release.notices)
+    detail, picture = st.columns([45, 55], gap="large")
+    with detail, page.pane("reading"):
+        evidence = genes.row_summary(view, id)
+    if evidence:
+        with picture:
+            genes.gene_groups(evidence)
+        genes.gene_evidence(view, evidence)
+        with st.expander("Look up one gene", expanded=params.get("view") == "gene"):
+            gene_lookup(view, audit.rows, None)
