@@ -15,7 +15,7 @@ from urllib.parse import unquote, urldefrag, urlsplit
 
 from gaia_core.errors import InputError, Problem
 from gaia_core.files.atomic import write_bytes
-from gaia_core.files.grid import SUFFIXES
+from gaia_core.files.rows import SUFFIXES
 from gaia_core.files.source import Source
 from gaia_core.files.tree import is_zip
 from gaia_core.paths import cache_dir
@@ -23,7 +23,6 @@ from gaia_core.progress import Progress
 from gaia_core.release.downloads import cache
 from gaia_core.release.downloads.client import Client, Response
 from gaia_core.release.downloads.web import Failed, Unreachable, is_offline
-from gaia_core.release.folder import read_sources
 from gaia_core.release.manifest import Origin
 from gaia_core.release.model import Release
 
@@ -65,12 +64,6 @@ class _Record:
     sha256: str
     day: str
     unless_changed: dict[str, str]  # the headers of a conditional request for it
-
-
-def release_at(address: str, progress: Progress | None = None) -> Release:
-    """The release in the zip or table at an address. Raises `InputError` if it cannot be had or read."""
-    download = file_at(address, progress)
-    return download.recorded_in(read_sources([download.source], download.source.stem))
 
 
 def file_at(address: str, progress: Progress | None = None) -> Download:
