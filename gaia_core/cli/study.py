@@ -34,7 +34,12 @@ Several = list[str] | None
 
 def command(
     table: Annotated[Path, typer.Argument(help="A row a patient: CSV, TSV, xlsx, Parquet or JSONL.")],
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="A new or empty folder.")],
+    output: Annotated[
+        Path,
+        typer.Option(
+            "--output", "-o", metavar="DIR", help="A new or empty folder, or the unchanged output of an earlier run."
+        ),
+    ],
     name: Annotated[str, typer.Option(help="Starts the study's claim ids. By default, the file's name.")] = "",
     id: Annotated[str, _column("The patient's id. Without one, patients are numbered.", "Options", "--id")] = "",
     group: Annotated[Several, _column("Splits the patients into subgroups. Repeat for each.", "Options")] = None,

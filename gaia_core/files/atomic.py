@@ -8,22 +8,38 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from gaia_core.files.destination import NO_ROOM, OutputError, check_file, check_folder, failure, is_stream, refusal
+from gaia_core.files.destination import (
+    NO_ROOM,
+    UNFINISHED,
+    OutputError,
+    check_file,
+    check_folder,
+    failure,
+    is_sealed,
+    is_stream,
+    refusal,
+    seal,
+)
 from gaia_core.files.scratch import scratch_folder
+
+_UNFINISHED_TEXT = "A command was stopped while it filled this folder. Run it again. It was writing:"
 
 
 @contextmanager
-def atomic_path(target: Path, *, private: bool = False) -> Iterator[Path]:
+def atomic_path(target: Path, *, private: bool = False, again: bool = False) -> Iterator[Path]:
     """Yield a scratch path to write a file or a folder at; it becomes `target` if the block succeeds.
 
     A file replaces an existing file, unless that is read-only, and keeps its mode. A folder only fills a missing or
-    empty one. A new `private` output is for its owner alone; any other gets its folder's usual permissions. A write
-    that fails, as on a full disk, raises `OutputError`.
+    empty one, or `again` one that was written so and has not been changed. A new `private` output is for its owner
+    alone; any other gets its folder's usual permissions. A write that fails, as on a full disk, raises `OutputError`.
 
         with atomic_path(Path("priors.parquet")) as draft:
             frame.to_parquet(draft)
     """
-    (check_folder if os.path.isdir(target) else check_file)(target)  # noqa: PTH112 (it never raises)
+    if os.path.isdir(target):  # noqa: PTH112 (it never raises)
+        check_folder(target, again=again)
+    else:
+        check_file(target)
     place = target if is_stream(target) else target.resolve()
     caller_is_working = False
     try:
@@ -33,6 +49,8 @@ def atomic_path(target: Path, *, private: bool = False) -> Iterator[Path]:
             caller_is_working = True
             yield draft
             caller_is_working = False
+            if again:
+                seal(draft)
             _publish(draft, place, private)
     except OSError as error:
         if isinstance(error, OutputError) and error.errno not in NO_ROOM:
@@ -87,16 +105,28 @@ def _set_permissions(draft: Path, place: Path, private: bool) -> None:
 
 
 def _fill(folder: Path, draft: Path) -> None:
-    """Move a draft's contents into an empty folder. The folder itself stays, since a shell may be standing in it."""
+    """Move a draft's contents into a folder. The folder itself stays, since a shell may be standing in it.
+
+    That takes several steps, so a mark stands in the folder until the last, and readers refuse a folder that has it.
+    """
     if not draft.is_dir():
         raise refusal(folder, "is a folder. Name a file.")
-    if any(entry not in draft.parents for entry in folder.iterdir()):
+    old, new = [entry for entry in folder.iterdir() if entry not in draft.parents], sorted(draft.iterdir())
+    if old and not (is_sealed(draft) and is_sealed(folder)):
         raise refusal(folder, "is already there and is not an empty folder. Choose another place.")
-    moved = []
+    if lost := [entry.name for entry in old if not (draft / entry.name).exists()]:
+        raise refusal(folder, f"holds {lost[0]}, which would be lost. Choose another place.")
+    (aside := draft.with_name(f"{draft.name}.old")).mkdir()
+    moves = [*((entry, aside / entry.name) for entry in old), *((entry, folder / entry.name) for entry in new)]
+    mark, done = folder / UNFINISHED, []
     try:
-        for entry in sorted(draft.iterdir()):
-            moved.append(entry.rename(folder / entry.name))
+        mark.write_text("\n".join([_UNFINISHED_TEXT, *(entry.name for entry in new)]), "utf-8")
+        for source, target in moves:
+            source.rename(target)
+            done.append((source, target))
     except BaseException:
-        for entry in moved:
-            entry.rename(draft / entry.name)
+        for source, target in reversed(done):
+            target.rename(source)
+        mark.unlink(missing_ok=True)
         raise
+    mark.unlink()

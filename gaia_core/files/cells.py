@@ -115,7 +115,7 @@ def value_of(cell: str, column: Column, mark: numbers.Mark) -> float | str:
     return column.normalise(cell) if column.normalise else cell
 
 
-def given_decimals(cell: str, column: Column, mark: numbers.Mark) -> int:
+def decimals_of(cell: str, column: Column, mark: numbers.Mark) -> int:
     """How many decimal places a valid number cell gives its value to."""
     return numbers.decimals(_plain(cell, column, mark)) + 2 * _is_hundredths(cell, column)
 
@@ -139,9 +139,9 @@ def _number(cell: str, column: Column, mark: numbers.Mark) -> float:
     return value
 
 
-def _flag(cell: str, own_words: Mapping[str, float]) -> float:
+def _flag(cell: str, words: Mapping[str, float]) -> float:
     word = re.sub(r"[.,]0+$", "", numbers.tidy(cell))
-    value = {**_FLAGS, **own_words}.get(word if word[:1] in "+-" or word[-1:] in "+-" else fold(word))
+    value = {**_FLAGS, **words}.get(word if word[:1] in "+-" or word[-1:] in "+-" else fold(word))
     if value is None:
         raise ValueError(f"{cell[:40]} is not a yes or no. Use 1 or 0, yes or no, or TRUE or FALSE.")
     return value

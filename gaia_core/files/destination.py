@@ -1,17 +1,22 @@
 """Whether an output may go where it was asked to. Commands ask before they start work, so that a refusal is quick."""
 
 import errno
+import hashlib
 import os
 import re
+import shutil
 import stat
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
 from gaia_core.errors import InputError, Problem
-from gaia_core.files.scratch import clear_leftovers
+from gaia_core.files.scratch import clear_leftovers, is_scratch
 
 _HEAD = 65_536  # bytes by which a file's kind is told
+_FILE_ENDING = re.compile(r"\.(zip|tar|t?gz|7z|[ct]sv|txt|xlsx?|ods|parquet|h5ad|jsonl?|toml|html?|pdf|docx|sqlite)")
+UNFINISHED = "UNFINISHED.txt"  # stands in a folder while it is being filled, and lists what is being put there
+_SEAL = ".gaia-sha256"  # of a folder's files as they were written
 NO_ROOM = {
     errno.ENOSPC: "the disk is full",
     errno.EDQUOT: "your disk quota is used up",
@@ -29,12 +34,15 @@ class Kind:
 
     name: str
     recognises: Callable[[bytes], object]  # from the first bytes of a file
+    suffixes: tuple[str, ...] = ()  # one of which ends its name, unless that has no ending
 
 
-HTML = Kind("an HTML page", re.compile(rb"(\xef\xbb\xbf)?\s*<(!doctype html|html)", re.IGNORECASE).match)
-HDF5 = Kind("an h5ad file", lambda head: head.startswith(b"\x89HDF"))
-PARQUET = Kind("a Parquet file", lambda head: head.startswith(b"PAR1"))
-ZIP = Kind("a zip", lambda head: head.startswith(b"PK"))
+HTML = Kind(
+    "an HTML page", re.compile(rb"(\xef\xbb\xbf)?\s*<(!doctype html|html)", re.IGNORECASE).match, (".html", ".htm")
+)
+HDF5 = Kind("an h5ad file", lambda head: head.startswith(b"\x89HDF"), (".h5ad", ".h5"))
+PARQUET = Kind("a Parquet file", lambda head: head.startswith(b"PAR1"), (".parquet", ".pq"))
+ZIP = Kind("a zip", lambda head: head.startswith(b"PK"), (".zip",))
 
 
 def table_with(*columns: str) -> Kind:
@@ -54,6 +62,8 @@ def check_file(target: Path, kind: Kind | None = None, inputs: Iterable[object] 
 
         check_file(Path("report.html"), HTML, inputs=["cohort_orr.csv"])
     """
+    if kind and kind.suffixes and target.suffix[1:2].isalpha() and target.suffix.lower() not in kind.suffixes:
+        raise refusal(target, f"would hold {kind.name}, so its name must end in {kind.suffixes[0]}.")
     if not os.path.exists(target):  # noqa: PTH110 (a path that cannot be looked at is refused below)
         _check_parent(target)
         return
@@ -61,7 +71,7 @@ def check_file(target: Path, kind: Kind | None = None, inputs: Iterable[object] 
         return
     if not target.is_file():
         raise refusal(target, "is a folder. Name a file." if target.is_dir() else "is not an ordinary file.")
-    if any(_is_same(target, given) for given in inputs):
+    if any(_is_same(target, path) for path in inputs):
         raise refusal(target, "is also an input, and would be lost. Choose another name for the output.")
     if _is_read_only(target):
         raise refusal(target, "is read-only. Choose another name for the output.")
@@ -70,16 +80,52 @@ def check_file(target: Path, kind: Kind | None = None, inputs: Iterable[object] 
         raise refusal(target, f"is already there, and is not {kind.name}. Choose another name, or delete it first.")
 
 
-def check_folder(target: Path) -> None:
-    """Refuse to write a folder anywhere but at a new path or into an empty folder."""
+def check_folder(target: Path, *, again: bool = False) -> None:
+    """Refuse to write a folder anywhere but at a new path, into an empty folder or, `again`, over a sealed one."""
     if not os.path.exists(target):  # noqa: PTH110
+        if _FILE_ENDING.fullmatch(target.suffix.lower()):
+            raise refusal(target, f"would be a folder, so its name cannot end in {target.suffix}.")
         _check_parent(target)
         return
     clear_leftovers(target)
-    if not target.is_dir() or any(target.iterdir()):
+    _clear_unfinished(target)
+    if not target.is_dir() or (any(target.iterdir()) and not (again and is_sealed(target))):
+        if again and (target / _SEAL).exists():
+            raise refusal(target, "has been changed since it was written, and would be lost. Choose another place.")
         raise refusal(target, "is already there and is not an empty folder. Choose another place.")
     if _is_read_only(target):
         raise refusal(target, "is read-only. Choose another place.")
+
+
+def _clear_unfinished(folder: Path) -> None:
+    """Empty a folder that a killed command had half filled, unless anything else is in it."""
+    if (mark := folder / UNFINISHED).is_file():
+        entries = [entry for entry in folder.iterdir() if entry != mark]
+        if {entry.name for entry in entries} <= set(mark.read_text("utf-8").splitlines()):
+            for entry in entries:
+                shutil.rmtree(entry) if entry.is_dir() else entry.unlink()
+            mark.unlink()
+
+
+def seal(folder: Path) -> None:
+    """Record what a folder holds, so that it may be written again for as long as nobody has changed it."""
+    (folder / _SEAL).write_text(_digest(folder))
+
+
+def is_sealed(folder: Path) -> bool:
+    """Whether a folder holds just what it held when it was sealed."""
+    return (folder / _SEAL).is_file() and (folder / _SEAL).read_bytes() == _digest(folder).encode()
+
+
+def _digest(folder: Path) -> str:
+    digest = hashlib.sha256()
+    for path in sorted(folder.iterdir()):
+        if path.name != _SEAL and not is_scratch(path):
+            digest.update(os.fsencode(path.name))
+            if path.is_file():
+                with path.open("rb") as file:
+                    digest.update(hashlib.file_digest(file, "sha256").digest())
+    return digest.hexdigest()
 
 
 def is_of_kind(path: Path, kind: Kind) -> bool:
@@ -108,7 +154,9 @@ def failure(target: Path, error: OSError) -> OutputError:
 
 
 def _check_parent(target: Path) -> None:
-    nearest = next(folder for folder in Path(os.path.realpath(target)).parents if os.path.exists(folder))  # noqa: PTH110
+    nearest = next(filter(os.path.exists, Path(os.path.realpath(target)).parents), None)
+    if not nearest:
+        raise refusal(target, f"cannot be written: there is no drive or share {target.anchor}".rstrip() + ".")
     if not nearest.is_dir():
         raise refusal(target, f"cannot be written: {nearest} is a file, not a folder.")
     if not os.access(nearest, os.W_OK):
@@ -120,10 +168,10 @@ def _is_read_only(path: Path) -> bool:
     return not (path.stat().st_mode & (stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH) and os.access(path, os.W_OK))
 
 
-def _is_same(target: Path, given: object) -> bool:
-    if not isinstance(given, str | os.PathLike):
+def _is_same(target: Path, path: object) -> bool:
+    if not isinstance(path, str | os.PathLike):
         return False
     try:
-        return target.samefile(Path(given).expanduser())
+        return target.samefile(Path(path).expanduser())
     except (OSError, ValueError, RuntimeError):
         return False

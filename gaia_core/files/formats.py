@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 MAX_ROWS = 1_000_000
 MAX_CELLS = 50_000_000
+MAX_COLUMNS = 200_000
 
 Row = tuple[int, list[str]]  # its line in the file, and its cells
 
@@ -56,9 +57,21 @@ def arrow_table(source: Source, limit: int = MAX_BYTES, most_cells: int = MAX_CE
         check_size(source.name, max(unpacked, fixed * meta.num_rows), limit)
         # As a dictionary, a long text that is repeated a million times is held once.
         texts = [column.path for column in meta.schema if column.physical_type == "BYTE_ARRAY"]
-        return pq.ParquetFile(data, read_dictionary=texts).read()
-    except (pa.ArrowException, OSError, KeyError) as error:
+        return _with_range_index(pq.ParquetFile(data, read_dictionary=texts).read())
+    except (pa.ArrowException, OSError, KeyError, TypeError, json.JSONDecodeError) as error:
         raise source.error("is not a whole Parquet file. It may have been cut short.") from error
+
+
+def _with_range_index(table: "pa.Table") -> "pa.Table":
+    """pandas keeps an index of evenly spaced numbers in the file's metadata, and not as a column."""
+    import pyarrow as pa
+
+    for index in (table.schema.pandas_metadata or {}).get("index_columns", ()):
+        if isinstance(index, dict) and (index["name"] or index["start"]) and index["name"] not in table.column_names:
+            numbers = range(index["start"], index["stop"], index["step"])
+            if len(numbers) == table.num_rows:
+                table = table.add_column(0, str(index["name"] or "__index_level_0__"), pa.array(numbers))
+    return table
 
 
 def parquet_rows(source: Source, limit: int = MAX_BYTES) -> list[Row]:

@@ -4,24 +4,21 @@ import difflib
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import islice
 
 import pandas as pd
 
 from gaia_core.errors import InputError, Option, Problem, Question, setting
 from gaia_core.files import formats
 from gaia_core.files.asking import Answers
-from gaia_core.files.footnotes import footnotes_start
 from gaia_core.files.formats import Row
-from gaia_core.files.layout import Layout, find_layout, split_rows
+from gaia_core.files.layout import footnotes_start
 from gaia_core.files.receipt import Receipt
-from gaia_core.files.rows import SUFFIXES, Fits, Rows, open_rows
+from gaia_core.files.rows import SUFFIXES as SUFFIXES
+from gaia_core.files.rows import Fits, Rows, open_rows
 from gaia_core.files.schema import fold
 from gaia_core.files.source import MAX_BYTES, Source
 from gaia_core.files.spreadsheet import as_text
 from gaia_core.text import phrases
-
-__all__ = ["SUFFIXES", "Grid", "Layout", "Rows", "find_layout", "frame_grid", "open_rows", "read_grid", "split_rows"]
 
 _ROW_NAMES = ("Unnamed: 0", "...1")  # as we, pandas and readr call an unnamed first column
 
@@ -113,10 +110,12 @@ def read_grid(
 
 def grid_of(source: Source, rows: Rows) -> Grid:
     """The rest of a table whose header has been looked at."""
-    most = min(formats.MAX_ROWS, formats.MAX_CELLS // max(len(rows.header), 1))
     seen: dict[str, str] = {}  # most cells repeat another, and can be the same object
-    body = [(line, list(map(seen.setdefault, cells, cells))) for line, cells in islice(rows.body, most + 1)]
-    formats.check_shape(source, len(body), len(rows.header))
+    body, widest = [], len(rows.header)
+    for line, texts in rows.body:
+        body.append((line, list(map(seen.setdefault, texts, texts))))
+        widest = max(widest, len(texts))
+        formats.check_shape(source, len(body), widest)
     end = footnotes_start(body)
     receipt = rows.receipt.leaving_out((line for line, _ in body[end:]), "as notes below the table")
     body = body[:end]
@@ -148,7 +147,8 @@ def frame_grid(frame: pd.DataFrame, name: str, answers: Mapping[str, object] | N
 
 def _named(grid: Grid, names: list[str]) -> Grid:
     """The grid under these headers, less the columns that have neither a name nor a value."""
-    keep = [index for index, name in enumerate(names) if name or (grid.cells[index].str.strip() != "").any()]
+    columns = grid.cells.to_numpy().T
+    keep = [index for index, name in enumerate(names) if name or "".join(columns[index]).strip()]
     places: dict[str, int] = {}
     uses: Counter[str] = Counter()
     repeated = set()
@@ -158,7 +158,7 @@ def _named(grid: Grid, names: list[str]) -> Grid:
             uses[name] += 1
             header = f"{name} ({uses[name] + 1})"
         places[header] = index
-        if header != name and not grid.cells[index].equals(grid.cells[places[name]]):
+        if header != name and (columns[index] != columns[places[name]]).any():
             repeated.add(name)
     return replace(grid, cells=grid.cells[keep].set_axis(list(places), axis=1), repeated=frozenset(repeated))
 

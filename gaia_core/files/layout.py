@@ -1,24 +1,24 @@
-"""Where a table's header is, and what separates the cells of delimited text."""
+"""Where a table's header and footnotes are, and what separates the cells of delimited text."""
 
 import csv
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, pairwise
+from typing import NamedTuple
 
 from gaia_core.files import numbers
-from gaia_core.files.formats import Row
+from gaia_core.files.formats import MAX_COLUMNS, Row
 from gaia_core.files.schema import fold
 from gaia_core.files.source import Source
 
 HEADER_WITHIN = 50  # rows
 SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}  # rarest in a cell first
 _NAMES_WITHIN = 200  # cells
+_LINE = re.compile(r"[^\r\n]+(?:\r\n|\r|\n)?|\r\n|\r|\n")
 
 
-@dataclass(frozen=True)
-class Layout:
+class Layout(NamedTuple):
     """Where the header of delimited text is, and what separates its cells."""
 
     separator: str
@@ -77,7 +77,7 @@ def _has_number(cells: Sequence[str]) -> bool:
 
 def find_layout(source: Source, text: str, known: Collection[str] = ()) -> Layout:
     """The separator under which the header has the known names, and the rows below are as long as it is."""
-    found: list[tuple[tuple[int, bool, int, int], Layout]] = []
+    candidates: list[tuple[tuple[int, bool, int, int], Layout]] = []
     for separator in SEPARATORS:
         if separator not in text and separator != ",":
             continue
@@ -89,32 +89,72 @@ def find_layout(source: Source, text: str, known: Collection[str] = ()) -> Layou
         names = known_names(header, known)
         widths = [len(cells) for _, cells in rows[index:][:5]]
         is_even = max(widths) > 1 and all(width - len(header) in (0, 1) for width in widths)
-        is_last_resort = is_even and not any(evidence[1] for evidence, _ in found)
-        is_split_already = any(evidence[1] and len(other.header) > 1 for evidence, other in found)
+        is_last_resort = is_even and not any(evidence[1] for evidence, _ in candidates)
+        is_split_already = any(evidence[1] and len(other.header) > 1 for evidence, other in candidates)
         if separator != " " or (names > 1 and not is_split_already) or is_last_resort:
             evidence = (names, is_even, widths[-1] if is_even else len(header), len(header))
-            found.append((evidence, Layout(separator, line, header)))
+            candidates.append((evidence, Layout(separator, line, header)))
         if names == len(header) > 1:
             break
-    evidence, layout = max(found, key=lambda candidate: candidate[0])
+    evidence, layout = max(candidates, key=lambda candidate: candidate[0])
     if evidence[2] == 1:  # one column, in which a comma may still be a fault to report
-        return next((other for _, other in found if other.separator == ","), layout)
+        return next((other for _, other in candidates if other.separator == ","), layout)
     return layout
 
 
 def split_rows(source: Source, text: str, separator: str, first_line: int = 1, strict: bool = True) -> Iterator[Row]:
     """The rows that hold anything, each with the line on which it starts."""
-    lines = (match[0] for match in re.finditer(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+", text))
-    reader = csv.reader(islice(lines, first_line - 1, None), delimiter=separator, skipinitialspace=True)
-    line = first_line
+    line, separators = first_line, 0
+
+    def lines() -> Iterator[str]:
+        """A row is refused before it is split, since its cells take far more memory than its text."""
+        nonlocal separators
+        for match in islice(_LINE.finditer(text), first_line - 1, None):
+            separators += text.count(separator, *match.span())
+            if separators > MAX_COLUMNS:
+                raise source.error(f"has more than the limit of {MAX_COLUMNS:,} columns.", line)
+            yield match[0]
+
+    reader = csv.reader(lines(), delimiter=separator, skipinitialspace=True)
     try:
         for cells in reader:
             if strict and cells and cells[-1].endswith(("\n", "\r")) and text.count('"') % 2:
                 raise source.error("a quotation mark opens here and never closes.", line)
             if "".join(cells).strip() and not (len(cells) == 1 and cells[0].startswith(("#", "```", "sep="))):
                 yield line, cells
-            line = first_line + reader.line_num
+            line, separators = first_line + reader.line_num, 0
     except csv.Error as error:
         if strict:
             raise source.error(f"cannot be split into cells ({error}). Is a quotation mark left open?", line) from error
         yield line, [""]
+
+
+def footnotes_start(body: Sequence[Row]) -> int:
+    """The index of the first footnote, or else the number of rows.
+
+    Footnotes end a table, and hold only a first cell. A blank line, or being longer by two words than any first cell
+    above, tells them from a row that has an id and no values.
+
+    >>> footnotes_start([(2, ["P1", "7"]), (3, ["P2", ""]), (5, ["NE, not evaluable", ""])])
+    2
+    """
+    end = len(body)
+    while end and filled(body[end - 1][1]) == 1:
+        end -= 1
+    if end in (0, len(body)):
+        return len(body)
+    first = min(_first_filled(cells) for _, cells in body[:end])
+    if any(_first_filled(cells) != first for _, cells in body[end:]):
+        return len(body)
+    most_words = max(len("".join(cells[first : first + 1]).split()) for _, cells in body[:end])
+    spacing = min((below[0] - above[0] for above, below in pairwise(body[:end])), default=1)
+    for index in range(end, len(body)):
+        (line_above, above), (line, cells) = body[index - 1], body[index]
+        follows_blank = line - line_above > spacing + "".join(above).count("\n")
+        if follows_blank or len(cells[first].split()) >= most_words + 2:
+            return index
+    return len(body)
+
+
+def _first_filled(cells: Sequence[str]) -> int:
+    return next((index for index, cell in enumerate(cells) if cell.strip()), len(cells))

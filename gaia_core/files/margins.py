@@ -29,7 +29,12 @@ _MAY_BE_SUMMARY = r"(?i)tota|sum|me[ad]|av[eg]|overall|sd|stdev|gesamt|mittel"
 
 
 def margins(
-    text: pd.DataFrame, columns: Mapping[str, Column], headers: Mapping[str, str], key: str, verbatim: bool
+    text: pd.DataFrame,
+    columns: Mapping[str, Column],
+    headers: Mapping[str, str],
+    key: str,
+    verbatim: bool,
+    is_stored: bool,
 ) -> dict[str, pd.Index]:
     """The lines to leave out, by reason. `text` has cleaned cells under our names, and `key` names the rows."""
     if len(text) < 2 or not columns:
@@ -37,6 +42,9 @@ def margins(
     labels = [name for name, column in columns.items() if not column.is_float]
     first, last = text.iloc[0], text.iloc[-1]
     is_units = bool(labels) and not "".join(first[labels]).strip("- ") and not re.search(r"\d", "".join(first))
+    is_empty = (text == "").all(axis=1)
+    if is_stored:  # whose patients may be known by their number
+        is_empty.iloc[1:] = False
     is_total = pd.Series(False, text.index)
     is_total.iloc[-1] = bool(_TOTAL.fullmatch(fold("".join(last[labels]))))
     is_header = pd.Series(False, text.index)
@@ -46,7 +54,7 @@ def margins(
         is_header = (text == pd.Series(headers)[text.columns]).all(axis=1) & (len(columns) > 1)
     return {
         "as a row of units": text.index[: int(is_units and bool("".join(first)))],
-        "as empty in every column that is used": text.index[: int(is_units and not "".join(first))],
+        "as empty in every column that is used": text.index[is_empty],
         _AS_TOTAL: text.index[is_total],
         "as a repeat of the header": text.index[is_header],
     }

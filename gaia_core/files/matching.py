@@ -18,10 +18,10 @@ def match_columns(headers: list[str], table: Table, mapping: Mapping[str, str] |
     """
     mapping = mapping or {}
     folded = {fold(header): header for header in reversed(headers)}
-    found = {
+    mapped = {
         ours: theirs if theirs in headers else folded.get(fold(theirs)) for ours, theirs in mapping.items() if theirs
     }
-    matched = {ours: theirs for ours, theirs in found.items() if theirs}
+    matched = {ours: theirs for ours, theirs in mapped.items() if theirs}
     for column in table.named.values():
         options = [folded[name] for name in (column.name, *column.aliases) if name in folded]
         options = [header for header in options if header not in matched.values()]
@@ -81,13 +81,15 @@ def header_problems(grid: Grid, table: Table, matched: Mapping[str, str], mappin
 def rivals(grid: Grid, table: Table, matched: Mapping[str, str], mapping: Mapping[str, str]) -> dict[str, list[str]]:
     """For each of our columns, the headers that also name it, were not taken, and hold other values."""
     spare = {fold(header): header for header in grid.headers if header not in matched.values()}
-    found = {}
+    differing = {}
     for name, column in table.named.items():
         others = [header for folded, header in spare.items() if folded in column.aliases or _is_copy(folded, name)]
         if others and name in matched and name not in mapping:
             taken = read_column(grid.cells[matched[name]], column).values
-            found[name] = [other for other in others if not read_column(grid.cells[other], column).values.equals(taken)]
-    return {name: others for name, others in found.items() if others}
+            differing[name] = [
+                other for other in others if not read_column(grid.cells[other], column).values.equals(taken)
+            ]
+    return {name: others for name, others in differing.items() if others}
 
 
 def _is_copy(folded: str, name: str) -> bool:

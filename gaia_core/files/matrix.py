@@ -9,6 +9,7 @@ from itertools import chain, islice
 from typing import Protocol
 
 import numpy as np
+import pyarrow as pa
 
 from gaia_core.errors import Problem
 from gaia_core.files import cells, formats, numbers, workbook
@@ -19,7 +20,6 @@ from gaia_core.files.source import MB, Source
 
 MAX_BYTES = 500 * MB
 MAX_VALUES = 125_000_000  # 500 MB in single precision
-MAX_COLUMNS = 200_000
 HEAD_ROWS = 50  # by which a column's kind and the decimal mark are told
 _LONGEST_LINE = 8 * MB
 _TEXT_SUFFIXES = (".csv", ".tsv", ".txt", ".tab", "")
@@ -60,9 +60,7 @@ def open_sheet(source: Source, known: Collection[str], comment: str = "") -> She
     In delimited text, lines that start with `comment` are no part of the table.
     """
     if source.suffix in (".parquet", ".pq") and not source.sheet:
-        from gaia_core.files.parquet import ParquetSheet
-
-        return ParquetSheet(source)
+        return _ParquetSheet(source)
     if source.suffix not in _TEXT_SUFFIXES or source.sheet or workbook.is_workbook(source):
         return _TextSheet(source, open_rows(source, known))
     text = source.text(MAX_BYTES)
@@ -84,8 +82,8 @@ def is_text(head: Sequence[str]) -> bool:
 def check_shape(source: Source, rows: int, columns: int, values: int | None = None) -> None:
     """Refuse a matrix past the limit of rows, columns or numbers."""
     formats.check_shape(source, rows, 1)
-    if columns > MAX_COLUMNS:
-        raise source.error(f"has more than the limit of {MAX_COLUMNS:,} columns.")
+    if columns > formats.MAX_COLUMNS:
+        raise source.error(f"has more than the limit of {formats.MAX_COLUMNS:,} columns.")
     if (rows * columns if values is None else values) > MAX_VALUES:
         raise source.error(f"has more than the limit of {MAX_VALUES:,} numbers.")
 
@@ -132,10 +130,10 @@ class _TextSheet:
             names = tuple(cells.clean(row[index]) if index < len(row) else "" for index in ids)
             total += len(row)
             check_shape(self._source, count, 1, total)
-            own = [row[index] for index in values[: bisect_left(values, len(row))]]
-            if not is_settled and _has_marks(own):  # all were whole numbers so far
-                mark, is_settled = numbers.decimal_mark([*seen, *map(str.strip, own)], self._separator), True
-            vector, fault = parse_numbers(_ungrouped(own, mark) if counts else own, mark)
+            texts = [row[index] for index in values[: bisect_left(values, len(row))]]
+            if not is_settled and _has_marks(texts):  # all were whole numbers so far
+                mark, is_settled = numbers.decimal_mark([*seen, *map(str.strip, texts)], self._separator), True
+            vector, fault = parse_numbers(_ungrouped(texts, mark) if counts else texts, mark)
             problem = Problem(fault[1], self.receipt.place, line, self.header[values[fault[0]]]) if fault else None
             yield Line(line, names, vector, self._too_long(line, row) or problem)
 
@@ -157,3 +155,49 @@ def _ungrouped(row: list[str], mark: numbers.Mark) -> list[str]:
     if sign not in "".join(row):
         return row
     return [cell.replace(sign, "") if _GROUPED[sign].fullmatch(cell.strip()) else cell for cell in row]
+
+
+class _ParquetSheet:
+    """Read a column at a time, never through text. Lines and pandas' unnamed index are as in a CSV file."""
+
+    def __init__(self, source: Source) -> None:
+        table = formats.arrow_table(source, MAX_BYTES, MAX_VALUES)
+        check_shape(source, table.num_rows, table.num_columns)
+        if nested := [field.name for field in table.schema if pa.types.is_nested(field.type)]:
+            raise source.error("holds lists or records. Give each dimension a column of its texts.", column=nested[0])
+        names = ["" if name.startswith("__index_") else cells.clean(name) for name in table.column_names]
+        order = sorted(range(len(names)), key=lambda index: names[index] != "")
+        self._source, self._table = source, table.select(order)
+        self.header = [names[index] for index in order]
+        self.receipt = Receipt(source.name)
+
+    def head(self, index: int) -> list[str]:
+        return [cells.clean(formats.cell_text(value)) for value in self._table[index][:HEAD_ROWS].to_pylist()]
+
+    def lines(self, ids: Sequence[int], values: Sequence[int], *, counts: bool = False) -> Iterator[Line]:
+        numbers = np.empty((self._table.num_rows, len(values)), order="F")
+        faults: dict[int, Problem] = {}
+        for place, index in enumerate(values):
+            column = self._table.column(index)
+            if pa.types.is_floating(column.type) or pa.types.is_integer(column.type):
+                numbers[:, place] = column.to_numpy()
+                continue
+            codes, texts = _coded(column)
+            parsed = [parse_numbers([text], ".") for text in texts]
+            numbers[:, place] = np.array([number[0] for number, _ in parsed])[codes]
+            causes = {code: fault[1] for code, (_, fault) in enumerate(parsed) if fault}
+            for row in np.flatnonzero(np.isin(codes, list(causes))).tolist():
+                if row not in faults:
+                    faults[row] = Problem(causes[codes[row]], self._source.name, row + 2, self.header[index])
+        keys = [_coded(self._table.column(index)) for index in ids]
+        for row, vector in enumerate(numbers):
+            yield Line(row + 2, tuple(texts[codes[row]] for codes, texts in keys), vector, faults.get(row))
+
+
+def _coded(column: pa.ChunkedArray) -> tuple[np.ndarray, list[str]]:
+    """Each row's index into the column's distinct texts, of which the last is the empty one."""
+    if pa.types.is_null(column.type):
+        return np.full(len(column), -1), [""]
+    coded = column.dictionary_encode().unify_dictionaries().combine_chunks()
+    texts = ["" if value is None else cells.clean(str(value)) for value in coded.dictionary.to_pylist()]
+    return coded.indices.fill_null(-1).to_numpy(), [*texts, ""]

@@ -21,8 +21,6 @@ from gaia_core.files.source import Source
 from gaia_core.files.spreadsheet import as_text
 from gaia_core.text import phrases
 
-__all__ = ["TableData", "match_columns", "missing_columns", "parse_grid", "read_frame", "read_table"]
-
 
 @dataclass(frozen=True, eq=False)
 class TableData:
@@ -96,7 +94,7 @@ def parse_grid(
 
     key = "".join(table.key[:1])
     text = pd.DataFrame({name: each(grid.cells[matched[name]], cells.clean) for name in columns}, grid.cells.index)
-    for reason, lines in margins(text, columns, matched, key, verbatim).items():
+    for reason, lines in margins(text, columns, matched, key, verbatim, grid.answers.is_stored).items():
         text, receipt = text.drop(lines, errors="ignore"), receipt.leaving_out(lines, reason)
     if text.index.empty and not problems:
         raise grid.error("has a header but no rows.")
@@ -185,7 +183,7 @@ def _read_columns(
 
 def _decimals(text: pd.Series, typed: ColumnData, values: pd.Series, column: Column) -> pd.Series:
     """The decimal places of each value, which are two fewer where a fraction became a percentage."""
-    places = each(text[typed.values.notna()], cells.given_decimals, column, typed.mark).reindex(values.index)
+    places = each(text[typed.values.notna()], cells.decimals_of, column, typed.mark).reindex(values.index)
     shift = np.log10(values / typed.values[values.index]).round().fillna(0)
     return (places.astype(float) - shift).reset_index(drop=True)
 

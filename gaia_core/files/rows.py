@@ -57,23 +57,33 @@ def open_rows(
     if source.suffix in (".parquet", ".pq", ".jsonl", ".ndjson"):
         read = formats.parquet_rows if source.suffix in (".parquet", ".pq") else formats.jsonl_rows
         (line, header), *body = read(source, limit)
-        return Rows(header, line, "", (row for row in body if layout.filled(row[1])), Receipt(source.name))
+        return Rows(
+            header,
+            line,
+            "",
+            (row for row in body if layout.filled(row[1])),
+            _with_encoding(source, Receipt(source.name)),
+        )
     return text_rows(source, source.text(limit), known)
 
 
 def text_rows(source: Source, text: str, known: Collection[str] = ()) -> Rows:
     """As `open_rows`, for delimited text that is already in hand."""
-    found = layout.find_layout(source, text, known)
-    header, line, separator = found.header, found.header_line, found.separator
+    separator, line, header = layout.find_layout(source, text, known)
     above = takewhile(lambda row: row[0] < line, layout.split_rows(source, text, separator, strict=False))
     receipt = Receipt(source.name, header_line=line, details=(f"separated by {layout.SEPARATORS[separator]}.",))
-    receipt = _with_rows_above(source, receipt, list(above), header, known)
+    receipt = _with_rows_above(source, _with_encoding(source, receipt), list(above), header, known)
     body = islice(layout.split_rows(source, text, separator, line), 1, None)
     head = list(islice(body, layout.HEADER_WITHIN))
     if _has_row_names(header, head, separator, known):
         header = ["", *header]
         receipt = receipt.detailing("the header is one cell short, so the first column holds row names.")
     return Rows(header, line, separator, chain(head, body), receipt)
+
+
+def _with_encoding(source: Source, receipt: Receipt) -> Receipt:
+    encoding = source.parsed.get("encoding") or "utf-8"
+    return receipt if encoding == "utf-8" else receipt.noting(f"is not UTF-8, and is read as {encoding}.")
 
 
 def _has_row_names(header: list[str], head: list[Row], separator: str, known: Collection[str]) -> bool:
@@ -121,7 +131,7 @@ def _workbook_rows(source: Source, known: Collection[str], limit: int, fits: Fit
         columns = phrases.listing(dict.fromkeys("".join(header[merge.column :][:1]) for merge in merged))
         receipt = receipt.noting(f"merged cells in {columns} count for each of their rows (lines {spans}).")
     body = ((number, list(cells)) for number, cells in sheet.rows[index + 1 :])
-    return Rows(list(header), line, "", body, receipt)
+    return Rows(list(header), line, "", body, receipt, sheet.hidden_rows)
 
 
 def sheets_text(sheets: Iterable[Sheet]) -> str:

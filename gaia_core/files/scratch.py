@@ -33,6 +33,11 @@ def scratch_folder(parent: Path, *, private: bool = False) -> Iterator[Path]:
         yield folder / "draft"
 
 
+def is_scratch(path: Path) -> bool:
+    """Whether this is the folder of an unfinished output."""
+    return path.name.startswith(_PREFIX)
+
+
 def clear_leftovers(parent: Path) -> None:
     """Delete the scratch folders under `parent` that no living process holds."""
     for draft in parent.glob(f"{_PREFIX}{'[0-9a-f]' * 12}/draft"):

@@ -156,4 +156,6 @@ class Source:
         for start, message in _NOT_TEXT.items():
             if re.match(start, data):
                 raise self.error(message)
-        return UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
+        decoded = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"])
+        self.parsed["encoding"] = decoded.original_encoding
+        return decoded.unicode_markup or ""

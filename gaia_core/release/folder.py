@@ -59,8 +59,8 @@ def _release(
     studies = (*manifest.studies, *(base.manifest.studies if base else ()))
     known = replace(manifest, columns={**manifest.columns, **columns}, studies=studies)
     files = [_as_stored(source, manifest) for source in gathered.files] if gathered.is_stored else gathered.files
-    found = [item for source in files for item in find_tables(source, known, choices)]
-    read, passed_over = _read_all(found, gathered.lenient, choices)
+    table_files = [item for source in files for item in find_tables(source, known, choices)]
+    read, passed_over = _read_all(table_files, gathered.lenient, choices)
     _check_whole(read, manifest, name, [*passed_over, *map(Problem, gathered.notices)])
 
     if base is None:
@@ -102,14 +102,14 @@ def _check_whole(read: list[tuple[Source, TableData]], manifest: Manifest, name:
 
 
 def _read_all(
-    found: list[TableFile], lenient: bool, choices: Choices
+    table_files: list[TableFile], lenient: bool, choices: Choices
 ) -> tuple[list[tuple[Source, TableData]], list[Problem]]:
     """What is read, and what is passed over. A table's own name comes first, so that a sample sheet completes it."""
     read: list[tuple[Source, TableData]] = []
     problems: list[Problem] = []
     passed_over: list[Problem] = []
     first: dict[str, TableFile] = {}
-    for item in sorted(_one_sheet_each(found), key=lambda item: not item.is_named):
+    for item in sorted(_one_sheet_each(table_files), key=lambda item: not item.is_named):
         place = item.source.place
         is_stray = (lenient or item.is_one_of_several or place in choices) and not item.is_named
         twin = first.setdefault(item.table.name, item) if item.table and not item.table.completion else item
@@ -123,13 +123,13 @@ def _read_all(
             if is_stray:
                 passed_over.append(error.problems[0])
             else:
-                is_lone_table = len(found) == 1 and error.has("unknown_table")
+                is_lone_table = len(table_files) == 1 and error.has("unknown_table")
                 problems += [*error.problems, Problem(OTHER_COMMANDS)] if is_lone_table else error.problems
         except Question:
             raise
         except InputError as error:
             hint = item.table.hint if item.table and error.has("missing_column") else ""
-            if len(found) == 1 and not hint:
+            if len(table_files) == 1 and not hint:
                 raise
             problems += [*error.problems, Problem(hint)] if hint else error.problems
     if problems:
@@ -137,11 +137,11 @@ def _read_all(
     return read, passed_over
 
 
-def _one_sheet_each(found: list[TableFile]) -> Iterator[TableFile]:
+def _one_sheet_each(table_files: list[TableFile]) -> Iterator[TableFile]:
     """Where sheets of one workbook could be the same table, and none is named for it, the user says which is."""
-    for item in found:
+    for item in table_files:
         book, table = item.source, item.table
-        twins = [other for other in found if other.table is table and other.source.parsed is book.parsed]
+        twins = [other for other in table_files if other.table is table and other.source.parsed is book.parsed]
         if table and not table.completion and len(twins) > 1 and not any(twin.is_named for twin in twins):
             sheets = [twin.source.sheet for twin in twins]
             cause = (

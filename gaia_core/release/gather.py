@@ -9,6 +9,7 @@ from pathlib import Path, PurePosixPath
 from gaia_core.errors import InputError, Option, Problem, Question
 from gaia_core.files import rows
 from gaia_core.files.asking import Answers
+from gaia_core.files.destination import UNFINISHED
 from gaia_core.files.receipt import Receipt
 from gaia_core.files.source import MB, Source, check_size
 from gaia_core.files.tree import Entry, folder_entries, is_zip, zip_entries
@@ -44,10 +45,10 @@ class Gathered:
 
     def manifest(self) -> Manifest:
         """The one `release.toml`, or an empty manifest."""
-        found = {source.data: source for source in self.sources if source.name.lower() == FILE}
-        if len(found) > 1:
-            raise InputError(Problem(f"there are {len(found)} different files of this name. Keep one.", FILE))
-        return read_manifest(*found.values()) if found else Manifest()
+        manifests = {source.data: source for source in self.sources if source.name.lower() == FILE}
+        if len(manifests) > 1:
+            raise InputError(Problem(f"there are {len(manifests)} different files of this name. Keep one.", FILE))
+        return read_manifest(*manifests.values()) if manifests else Manifest()
 
 
 def gather_sources(sources: Iterable[Source]) -> Gathered:
@@ -107,26 +108,28 @@ def _gather(
     gathered: Gathered, entries: list[Entry], top: PurePosixPath, name: str, answers: Answers, *, is_packed: bool
 ) -> None:
     """Take the files at the top and under `data/`. If none is a table, take the folders that have one by name."""
+    if any(entry.path == top / UNFINISHED for entry in entries):
+        raise InputError(Problem("is not whole: the command that wrote it was stopped. Run that again.", name))
     gathered.lenient = True
     readable = [entry for entry in entries if _is_readable(entry) and entry.path.is_relative_to(top)]
     taken = [entry for entry in readable if _is_in(entry, top)]
-    sources = _read(taken, name, is_packed)
+    sources = _read(taken, name, answers, is_packed)
     deeper = [entry for entry in readable if not _is_in(entry, top) and _table_name(entry)]
     if deeper and not _hold_a_table(sources):
         homes = _homes(deeper, top, name, answers)
         taken += [entry for entry in readable if not _is_in(entry, top) and _home(entry) in homes]
-        sources = _read(taken, name, is_packed)
+        sources = _read(taken, name, answers, is_packed)
         folders = dict.fromkeys(f"{entry.path.parent.relative_to(top)}/" for entry in deeper)
         gathered.notices.append(f"{name}: the tables are read from {phrases.listing(folders)}.")
-    gathered.sources += [replace(source, answers=answers) for source in sources]
+    gathered.sources += sources
     paths = {entry.path for entry in taken}
     _account_for([entry for entry in entries if entry.path not in paths], top, name, gathered)
 
 
 def _hold_a_table(sources: list[Source]) -> bool:
-    own = Gathered(sources)
-    manifest = own.manifest()
-    return any(found.table for source in own.files for found in find_tables(source, manifest))
+    gathered = Gathered(sources)
+    manifest = gathered.manifest()
+    return any(file.table for source in gathered.files for file in find_tables(source, manifest))
 
 
 def _homes(named: list[Entry], top: PurePosixPath, name: str, answers: Answers) -> set[PurePosixPath]:
@@ -142,12 +145,12 @@ def _homes(named: list[Entry], top: PurePosixPath, name: str, answers: Answers) 
     return {_home(entry) for entry in named}
 
 
-def _read(entries: list[Entry], name: str, is_packed: bool) -> list[Source]:
+def _read(entries: list[Entry], name: str, answers: Answers, is_packed: bool) -> list[Source]:
     if is_packed and len(entries) > MAX_FILES:
         raise InputError(Problem(f"holds more than the limit of {MAX_FILES} files.", name))
     if is_packed:
         check_size(name, sum(entry.size for entry in entries), MAX_ZIP_BYTES)
-    return [entry.read() for entry in entries]
+    return [replace(entry.read(), answers=answers) for entry in entries]
 
 
 def _account_for(entries: list[Entry], top: PurePosixPath, name: str, gathered: Gathered) -> None:

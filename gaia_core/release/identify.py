@@ -113,12 +113,16 @@ def _identify(source: Source, manifest: Manifest, chosen: Table | None, names: t
 
 
 def nearest_table(headers: list[str]) -> Table:
-    """The table that has most of its required columns in a header, and failing any the cohort's."""
+    """The table that a header is most like: by the columns that it has, and by the words of the others' names."""
 
-    def likeness(table: Table) -> tuple[int, int]:
+    def likeness(table: Table) -> tuple[float, int]:
         matched = match_columns(headers, table)
         required = sum(column.required and column.name in matched for column in table.columns)
-        return required, required and len(matched)
+        words = {word for name in table.spellings for word in name.split("_")} - {"id", "n", "pct"}
+        alike = sum(
+            not words.isdisjoint(fold(header).split("_")) for header in headers if header not in matched.values()
+        )
+        return required + len(matched) + alike / 2, -len(missing_columns(matched, table)) if matched else 0
 
     return max(TABLES.values(), key=likeness)
 
@@ -126,8 +130,8 @@ def nearest_table(headers: list[str]) -> Table:
 def fits(headers: list[str], table: Table, mapping: Mapping[str, str] | None = None) -> bool:
     """Whether a header has all that a table needs, and enough to tell it from the others."""
     matched = match_columns(headers, table, mapping)
-    own = set(matched) - {mark.name for mark in MARKS}
-    return not missing_columns(matched, table) and (table.known_by is None or table.known_by(own))
+    telling = set(matched) - {mark.name for mark in MARKS}
+    return not missing_columns(matched, table) and (table.known_by is None or table.known_by(telling))
 
 
 def _by_columns(source: Source, headers: list[str], line: int, mappings: Mappings) -> Table:

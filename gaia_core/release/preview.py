@@ -10,7 +10,7 @@ from gaia_core.files.schema import Table, fold
 from gaia_core.files.source import Source
 from gaia_core.release.gather import gather_sources
 from gaia_core.release.identify import ALL_SPELLINGS, find_tables, nearest_table
-from gaia_core.release.manifest import FILE, Manifest
+from gaia_core.release.manifest import Manifest
 from gaia_core.release.recognition import TableFile
 
 
@@ -36,25 +36,20 @@ def previews(sources: Iterable[Source]) -> list[Preview]:
     """
     gathered = gather_sources(sources)
     manifest = gathered.manifest()
-    found = (item for source in gathered.files for item in find_tables(source, manifest))
-    return list(filter(None, (_preview(item, manifest, gathered.lenient) for item in found)))
+    files = (item for source in gathered.files for item in find_tables(source, manifest))
+    return list(filter(None, (_preview(item, manifest, gathered.lenient) for item in files)))
 
 
-def preview(source: Source) -> Preview | None:
-    """Of one file."""
-    return None if source.name.lower() == FILE else next(iter(previews([source])), None)
-
-
-def _preview(found: TableFile, manifest: Manifest, lenient: bool) -> Preview | None:
-    if not found.has_columns:
+def _preview(file: TableFile, manifest: Manifest, lenient: bool) -> Preview | None:
+    if not file.has_columns:
         return None
     mapped = {fold(name) for mapping in manifest.columns.values() for name in mapping.values() if name}
     try:
-        grid = read_grid(found.source, (found.table.spellings if found.table else ALL_SPELLINGS) | mapped)
+        grid = read_grid(file.source, (file.table.spellings if file.table else ALL_SPELLINGS) | mapped)
     except InputError:
         return None
-    table = found.table or nearest_table(grid.headers)
+    table = file.table or nearest_table(grid.headers)
     matched = match_grid(grid, table, manifest.columns.get(table.name))
-    recognised = found.table is not None and not missing_columns(matched, table)
-    is_stray = found.table is None and (lenient or found.is_one_of_several)
-    return Preview(found.source.place, grid.headers, table, recognised, matched, is_stray)
+    recognised = file.table is not None and not missing_columns(matched, table)
+    is_stray = file.table is None and (lenient or file.is_one_of_several)
+    return Preview(file.source.place, grid.headers, table, recognised, matched, is_stray)

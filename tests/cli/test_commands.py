@@ -1,6 +1,14 @@
+import io
 import json
+import re
 
 import pytest
+import typer
+
+from gaia_core.cli import build, main
+from gaia_core.cli.common import with_flags
+from gaia_core.errors import InputError, setting
+from tests.support import ROOT
 
 
 def test_verify_json_and_exit_codes(mirror, cli):
@@ -16,7 +24,8 @@ def test_verify_json_and_exit_codes(mirror, cli):
 
 
 @pytest.mark.slow
-def test_simulated_results_are_marked(cli):
+def test_simulated_results_are_marked(cli, monkeypatch):
+    monkeypatch.setattr("gaia_core.metrics.resample.DRAWS", 200)
     for command in (
         ["verify", "example"],
         ["stress", "crc.auc", "--release", "example"],
@@ -66,3 +75,38 @@ def test_terminal_output_is_never_markup(cli, tmp_path):
     (tmp_path / "release.toml").write_text('name = "[bold]x\\u001b[2J"')
     (tmp_path / "cohort_orr.csv").write_text("target_id,disease,drug,orr_pct,predicted_orr_pct\na,b,c,1,2\n")
     assert cli("verify", tmp_path).out.startswith("[bold]x[2J")
+
+
+def leaves(command, path=()):
+    for name, child in getattr(command, "commands", {}).items():
+        yield from leaves(child, (*path, name))
+    if not hasattr(command, "commands"):
+        yield path, command
+
+
+def test_no_command_drops_a_flag_that_is_given_twice():
+    for path, command in leaves(typer.main.get_command(build())):
+        for option in command.params:
+            if option.param_type_name == "option" and not (option.multiple or option.is_flag):
+                with pytest.raises(InputError, match=f"{option.opts[0]} is given 2 times"):
+                    command.make_context(path[-1], [option.opts[0], "1", f"{option.opts[-1]}=2"])
+
+
+def test_every_setting_that_a_message_names_is_a_flag():
+    flags = {flag for _, command in leaves(typer.main.get_command(build())) for p in command.params for flag in p.opts}
+    source = "".join(path.read_text() for path in (ROOT / "gaia_core").rglob("*.py"))
+    keywords = set(re.findall(r"""\bsetting\(["'](\w+)""", source))
+    assert len(keywords) > 10 and not {with_flags(setting(keyword)) for keyword in keywords} - flags
+
+
+def test_the_version_is_printed_and_is_in_json(cli):
+    version = cli("--version").out.split()[1]
+    assert json.loads(cli("trace", "SIM-T01", "--release", "example", "--json").out)["version"] == version
+
+
+def test_output_that_is_redirected_in_a_code_page_keeps_its_minus_signs(monkeypatch, tmp_path):
+    (tmp_path / "t.csv").write_text("s,y\n-0.014,1\n2,0\n")
+    monkeypatch.setattr("sys.stdout", stream := io.TextIOWrapper(io.BytesIO(), "cp1252", write_through=True))
+    with pytest.raises(SystemExit):
+        main(["study", str(tmp_path / "t.csv"), "-o", str(tmp_path / "s"), "--score", "s", "--outcome", "y"])
+    assert "−0.014" in stream.buffer.getvalue().decode()

@@ -5,12 +5,13 @@ import os
 import stat
 import subprocess
 import sys
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 import pytest
 
+from gaia_core import InputError, open_release
 from gaia_core.files.atomic import atomic_path, write_bytes
-from gaia_core.files.destination import HTML, OutputError, check_file
+from gaia_core.files.destination import HTML, OutputError, check_file, check_folder
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs modes, links and pipes")
 
@@ -46,6 +47,7 @@ def test_an_input_is_known_under_any_name(old, tmp_path, link):
 
 
 def test_only_an_empty_file_or_one_of_the_same_kind_is_replaced(old):
+    old = old.rename(old.with_suffix(".html"))
     with pytest.raises(OutputError, match="is not an HTML page"):
         check_file(old, HTML)
     for content in (b"", b"<!DOCTYPE html><p>"):
@@ -128,3 +130,38 @@ def test_a_draft_is_cleared_only_once_its_process_is_dead(old, tmp_path):
         writer.kill()
     write_bytes(old, b"newer")
     assert (len(while_alive), names(tmp_path)) == (3, [".gaia-draft-mine", old.name])
+
+
+def test_a_name_that_promises_another_format_is_refused(tmp_path):
+    with pytest.raises(OutputError, match=r"must end in \.html"):
+        check_file(tmp_path / "r.pdf", HTML)
+    with pytest.raises(OutputError, match="would be a folder"):
+        check_folder(tmp_path / "release.zip")
+    for name in ("r.HTM", "report", "report-1.2"):
+        check_file(tmp_path / name, HTML)
+    check_folder(tmp_path / "study.v2")
+
+
+def test_a_drive_that_does_not_exist_is_named(monkeypatch):
+    monkeypatch.setattr("gaia_core.files.destination.Path", lambda _: PureWindowsPath("Q:/reports/r.html"))
+    with pytest.raises(OutputError, match="there is no drive or share Q:"):
+        check_file(PureWindowsPath("Q:/reports/r.html"))
+
+
+def test_a_folder_that_a_killed_command_half_filled_is_refused_until_it_is_written_again(tmp_path):
+    script = """
+import os, pathlib, sys
+from gaia_core.files.atomic import atomic_path
+rename = pathlib.Path.rename
+pathlib.Path.rename = lambda path, target: os._exit(9) if path.name == "release.toml" else rename(path, target)
+with atomic_path(pathlib.Path(sys.argv[1])) as draft:
+    draft.mkdir()
+    (draft / "cohort_orr.csv").write_text("target_id,disease,drug,orr_pct,predicted_orr_pct\\na,b,c,1,2")
+    (draft / "release.toml").touch()
+"""
+    assert subprocess.run([sys.executable, "-c", script, tmp_path], check=False).returncode == 9
+    assert "cohort_orr.csv" in names(tmp_path)
+    with pytest.raises(InputError, match="is not whole"):
+        open_release(tmp_path)
+    check_folder(tmp_path)
+    assert names(tmp_path) == []

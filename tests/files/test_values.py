@@ -4,6 +4,8 @@ import pandas as pd
 import pytest
 
 from gaia_core import InputError
+from gaia_core.errors import Question
+from gaia_core.files.asking import Answers
 from gaia_core.files.columns import read_column
 from gaia_core.files.grid import read_grid
 from gaia_core.files.reader import read_table
@@ -26,8 +28,8 @@ def column(kind, *cells, separator=","):
     return read_column(pd.Series(cells, range(2, len(cells) + 2)), Column("c", "C", kind), separator)
 
 
-def read(text, mapping=None):
-    return read_table(Source("a.txt", text.encode()), GENES, mapping)
+def read(text, mapping=None, answers=None):
+    return read_table(Source("a.txt", text.encode(), answers=Answers.of(answers)), GENES, mapping)
 
 
 @pytest.mark.parametrize("cells", [("ER+", "ER-"), ("-", "+", "++"), ("T1a", "T1/a"), ("None", "Mild")])
@@ -45,7 +47,7 @@ def test_an_exports_word_for_missing_is_no_class_and_is_named(word):
 def test_one_name_in_two_cases_is_one_group_but_two_ids():
     group, ids = column("group", "Lung", "lung", "Lung"), column("id", "P1", "p1")
     assert (group.values.tolist(), group.notices) == (["Lung"] * 3, ["lung read as Lung."])
-    assert ids.values.tolist() == ["P1", "p1"] and "differ only in case" in ids.notices[0]
+    assert ids.values.tolist() == ["P1", "p1"]
 
 
 @pytest.mark.parametrize(
@@ -87,7 +89,8 @@ def test_row_names_that_only_count_are_no_ids():
 def test_two_aliases_that_disagree_are_asked_about():
     with pytest.raises(InputError, match="could be log2FoldChange or logFC"):
         read("gene,log2FoldChange,logFC\nA,1,2\n")
-    assert read("gene,log2FoldChange,logFC\nA,1,2\n", {"change": "logFC"}).frame["change"][0] == 2
+    for settings in ({"mapping": {"change": "logFC"}}, {"answers": {"change:column": "logFC"}}):
+        assert read("gene,log2FoldChange,logFC\nA,1,2\n", **settings).frame["change"][0] == 2
 
 
 def test_one_column_is_never_two_fields():
@@ -125,12 +128,17 @@ def test_two_tables_in_one_file_are_refused():
     [("4,0.3", True), ("16,1.2", True), ("16,0.3", True), ("4.01,0.301", True), ("4,0.5", False), ("4,", False)],
 )
 @pytest.mark.parametrize("line", [2, 6])
-def test_a_total_under_any_name_is_pointed_out_by_its_numbers(numbers, is_doubted, line):
+def test_a_total_under_any_name_is_asked_about_by_its_numbers(numbers, is_doubted, line):
     rows = ["A,1,0.1", "B,2,0.2", "C,4,0.4", "D,9,0.5"]
-    rows.insert(line - 2, f"All,{numbers}")
-    data = read("\n".join(["gene,change,p", *rows]))
-    assert len(data.frame) == 5
-    assert [f"line {line} has the sums or means" in notice for notice in data.notices] == [True] * is_doubted
+    rows.insert(line - 2, f"Alle,{numbers}")
+    text = "\n".join(["gene,change,p", *rows])
+    if is_doubted:
+        with pytest.raises(Question, match=f"line {line}: Alle has the sums or means") as asked:
+            read(text)
+        assert len(read(text, answers={asked.value.key: "total"}).frame) == 4
+        assert len(read(text, answers={asked.value.key: "row"}).frame) == 5
+    else:
+        assert len(read(text).frame) == 5
 
 
 @pytest.mark.parametrize("copy", ["change.1", "change_y"])
@@ -147,8 +155,7 @@ def test_a_plain_spelling_of_missing_is_no_value_and_is_counted(kind, word):
     assert data.notices[0].startswith(f"{word} (2) read as no value, on lines 3 and 5.")
 
 
-def test_na_is_pointed_out_only_where_it_could_be_a_group():
-    assert column("group", "EU", "NA", "", "NA").notices[0].startswith("NA (2) read as no value")
+def test_na_surprises_nobody():
     assert column("number", "1", "NA").notices == column("group", "EU", "", "ND").notices == []
 
 

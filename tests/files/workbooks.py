@@ -12,8 +12,8 @@ class Percent(float):
     pass
 
 
-def xlsx(sheets, hidden=(), merges=()):
-    """A merge is (first row, last row, column) of the first sheet, counted from 0."""
+def xlsx(sheets, hidden=(), merges=(), hidden_rows=()):
+    """A merge is (first row, last row, column) of the first sheet, counted from 0, as its hidden rows are."""
     book = openpyxl.Workbook()
     book.remove(book.active)
     for name, rows in sheets.items():
@@ -24,11 +24,13 @@ def xlsx(sheets, hidden=(), merges=()):
                 sheet.cell(line, column, value).number_format = "0.0%" if isinstance(value, Percent) else "General"
     for first, last, column in merges:
         book.worksheets[0].merge_cells(None, first + 1, column + 1, last + 1, column + 1)
+    for line in hidden_rows:
+        book.worksheets[0].row_dimensions[line + 1].hidden = True
     book.save(data := io.BytesIO())
     return data.getvalue()
 
 
-def xls(sheets, hidden=(), merges=()):
+def xls(sheets, hidden=(), merges=(), hidden_rows=()):
     book, percent = xlwt.Workbook(), xlwt.easyxf(num_format_str="0.0%")
     for name, rows in sheets.items():
         sheet = book.add_sheet(name, cell_overwrite_ok=True)
@@ -38,11 +40,13 @@ def xls(sheets, hidden=(), merges=()):
                 sheet.write(line, column, value, *([percent] if isinstance(value, Percent) else []))
     for first, last, column in merges:
         book.get_sheet(0).merge(first, last, column, column)
+    for line in hidden_rows:
+        book.get_sheet(0).row(line).hidden = True
     book.save(data := io.BytesIO())
     return data.getvalue()
 
 
-def ods(sheets, hidden=(), merges=()):
+def ods(sheets, hidden=(), merges=(), hidden_rows=()):
     spans = {(first, column): last - first + 1 for first, last, column in merges}
 
     def cell(value, span):
@@ -60,7 +64,8 @@ def ods(sheets, hidden=(), merges=()):
         body += f'<table:table table:name="{name}" table:style-name="{"off" if name in hidden else "on"}">'
         for line, row in enumerate(rows):
             cells = "".join(cell(value, spans.get((line, column), 1)) for column, value in enumerate(row))
-            body += f"<table:table-row>{cells}</table:table-row>"
+            visibility = "filter" if line in hidden_rows else "visible"
+            body += f'<table:table-row table:visibility="{visibility}">{cells}</table:table-row>'
         body += '<table:table-row table:number-rows-repeated="1048000"><table:table-cell/></table:table-row>'
         body += "</table:table>"
     prefixes = ("office", "style", "table", "text")

@@ -6,7 +6,7 @@ import io
 import pytest
 
 from gaia_core import InputError, open_release
-from gaia_core.errors import Ambiguous
+from gaia_core.errors import Question
 from gaia_core.files.source import Source
 from gaia_core.release.folder import read_sources
 from gaia_core.release.identify import read_any
@@ -79,7 +79,7 @@ def test_a_table_at_the_top_is_preferred_to_a_named_one_below(repository):
 
 def test_one_table_in_two_folders_is_asked_about(repository):
     path = repository({"v1/cohort_orr.csv": TARGETS, "v2/data/cohort_orr.csv": TARGETS.replace(b"20", b"99")})
-    with pytest.raises(Ambiguous, match="has cohort_orr in v1 and v2"):
+    with pytest.raises(Question, match="has cohort_orr in v1 and v2"):
         open_release(path)
     chosen = open_release(path / "v2" if path.is_dir() else f"{path}#v2")
     assert chosen.tables["cohort_orr"]["predicted_orr_pct"].tolist() == [99]

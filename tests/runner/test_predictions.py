@@ -1,12 +1,14 @@
 """Which column of a file of predictions is which."""
 
+import pandas as pd
 import pytest
 
 from gaia_core import InputError
-from gaia_core.errors import Ambiguous
+from gaia_core.errors import Question
 from gaia_core.files.source import Source
 from gaia_core.files.spreadsheet import to_csv
-from gaia_core.runner.predictions.opening import has_folds, headers_of, read_predictions
+from gaia_core.runner.predictions.columns import Settings
+from gaia_core.runner.predictions.opening import read_predictions
 from gaia_core.runner.template import predictable_tables, predictions_template
 from tests.files.workbooks import xlsx
 from tests.release.test_gathering import patients, rows
@@ -24,7 +26,11 @@ def a():
 
 
 def read(a, text, name="mine.csv", **options):
-    return read_predictions(Source(name, text.encode() if isinstance(text, str) else text), a, **options)
+    return read_predictions(Source(name, text.encode() if isinstance(text, str) else text), a, Settings(**options))
+
+
+def has_folds(release):
+    return all(frame.get("held_out_fold", pd.Series([""])).ne("").all() for frame in release.tables.values())
 
 
 def answers(release, table="cohort_orr", column="predicted_orr_pct"):
@@ -56,9 +62,9 @@ def test_predictions_as_people_save_them(a, text):
 
 
 def test_a_column_added_to_the_other_models_table_is_asked_about(a):
-    with pytest.raises(Ambiguous, match=r"repeats a's own values.* mine or predicted_orr_pct") as error:
+    with pytest.raises(Question, match=r"repeats a's own values.* mine or predicted_orr_pct") as error:
         read(a, with_column("mine"))
-    assert (error.value.setting, headers_of(Source("m.csv", b"id,x\na,1\n"))) == ("prediction_column", ["id", "x"])
+    assert error.value.key == "prediction_column"
     chosen = read(a, with_column("mine"), prediction_column="MINE")
     assert answers(chosen) == {"T1": 5, "T2": 6} and "not from predicted_orr_pct" in chosen.notices[0]
     assert answers(read(a, with_column("mine"), prediction_column="predicted_orr_pct")) == {"T1": 20, "T2": 40}
@@ -74,13 +80,13 @@ def test_a_prediction_beside_gates_replaces_them(a):
 
 def test_two_columns_of_known_ids_are_asked_about(a):
     text = ",subject,prediction\n2,1,0.1\n9,2,0.2\n"
-    with pytest.raises(Ambiguous, match="--id-column"):
+    with pytest.raises(Question, match="`id_column='subject'`"):
         read(a, text)
     assert answers(read(a, text, id_column="subject"), "patient_crc_response", SCORE) == {"1": 0.1, "2": 0.2}
 
 
 def test_row_numbers_alone_are_no_ids(a):
-    with pytest.raises(Ambiguous, match="row numbers"):
+    with pytest.raises(Question, match="row numbers"):
         read(a, '"",x\n1,0.1\n2,0.2\n')
 
 
@@ -123,10 +129,23 @@ def test_a_templates_blank_rows_are_reported(example):
 
 def test_workbooks_of_predictions_and_of_tables(a):
     sheets = {"Final": rows("id,prediction\nT1,5\n"), "Old": rows("id,prediction\nT1,9\n")}
-    with pytest.raises(Ambiguous, match="Final or Old"):
+    with pytest.raises(Question, match="Final or Old"):
         read(a, xlsx(sheets), "m.xlsx")
     assert answers(read_predictions(Source("m.xlsx", xlsx(sheets), "Final"), a)) == {"T1": 5}
     tables = xlsx({"Targets": rows(TARGETS), "CRC": rows(patients(1))})
     assert list(read(a, tables, "m.xlsx").tables) == ["cohort_orr", "patient_crc_response"]
     with pytest.raises(InputError, match="is a whole release"):
         read(a, tables, "m.xlsx", prediction_column="x")
+
+
+def test_a_patients_risk_is_asked_about_and_turned_round(a):
+    with pytest.raises(Question, match="`lower_is_better='hazard'`"):
+        read(a, "id,hazard\n1,0.2\n2,0.7\n")
+    turned = read(a, "id,hazard\n1,0.2\n2,0.7\n", lower_is_better="Hazard")
+    assert answers(turned, "patient_crc_response", SCORE) == {"1": -0.2, "2": -0.7}
+    with pytest.raises(InputError, match="only for one column of patients' scores"):
+        read(a, "id,mine\nT1,5\n", lower_is_better="mine")
+
+
+def test_only_ids_and_predictions_are_passed_on(a):
+    assert "name" not in read(a, "id,name,prediction\n1,Made Up,0.2\n").tables["patient_crc_response"]

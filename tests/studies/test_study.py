@@ -2,6 +2,7 @@
 
 import json
 import tomllib
+from functools import partial
 
 import pandas as pd
 import pytest
@@ -89,8 +90,8 @@ def test_a_number_with_more_than_two_values_is_continuous():
     ("outcome", "roles", "message"),
     [
         ([1, 1, 2, 2], {}, "not plainly yes or no"),
-        (["CR", "PR", "SD", "PD"], {}, "--responder"),
-        (["CR", "PR", "SD", "PD"], {"responders": "CR"}, "--non-responder"),
+        (["CR", "PR", "SD", "PD"], {}, "`responders=`"),
+        (["CR", "PR", "SD", "PD"], {"responders": "CR"}, "`non_responders=`"),
         (["yes", "no", "ys", "no"], {}, "line 4, y"),
         (["CR", "CR", "PD", "PD"], {"responders": "PR", "non_responders": "PD"}, "no patient has PR"),
         (["CR", "CR", "PD", "PD"], {"responders": "CR", "non_responders": "cr"}, "both"),
@@ -127,7 +128,7 @@ def test_a_bad_cell_is_named_and_nothing_is_written(cli, tmp_path, row, column, 
 
 def test_a_column_called_censored_is_not_guessed_at():
     rows = pd.DataFrame({"s": [1, 2, 3], "t": [1, 2, 3], "censored": [0, 1, 0]})
-    with pytest.raises(InputError, match="--event-value"):
+    with pytest.raises(InputError, match="`events='0'`"):
         study(rows, scores="s", time="t", event="censored")
     assert values(study(rows, scores="s", time="t", event="censored", events=0)) == {"study.s.c_index": (1, 3)}
 
@@ -171,17 +172,17 @@ def test_a_wrong_reported_figure_is_named(claim, value, message):
 def test_a_release_holds_several_studies_beside_gaias_tables(example, own_study, tmp_path):
     first = trial.release(add_to=example)
     trial.release(name="second", add_to=first, output=tmp_path / "both")
-    found = values(open_release(tmp_path / "both"))
-    assert found["ici.model.auc"] == found["second.model.auc"] == values(own_study)["ici.model.auc"]
-    assert found["cohort.pearson"] == pytest.approx(values(example)["cohort.pearson"])
+    result = values(open_release(tmp_path / "both"))
+    assert result["ici.model.auc"] == result["second.model.auc"] == values(own_study)["ici.model.auc"]
+    assert result["cohort.pearson"] == pytest.approx(values(example)["cohort.pearson"])
     with pytest.raises(InputError, match="simulated"):
         trial.release(add_to=example, simulated=False)
 
 
 def test_roles_are_proposed_from_headers_and_values():
-    found = propose(frame_grid(trial.patients(), "rows"), "Our trial")
-    assert (found.id, found.outcome, found.time, found.event) == ("Patient", "RECIST", "os_months", "died")
-    assert (found.scores[:3], found.groups) == (["Model", "PD-L1 TPS", "NLR"], ["site", "cancer type"])
+    result = propose(frame_grid(trial.patients(), "rows"), "Our trial")
+    assert (result.id, result.outcome, result.time, result.event) == ("Patient", "RECIST", "os_months", "died")
+    assert (result.scores[:3], result.groups) == (["Model", "PD-L1 TPS", "NLR"], ["site", "cancer type"])
 
 
 @pytest.mark.parametrize(
@@ -195,20 +196,99 @@ def test_roles_are_proposed_from_headers_and_values():
 )
 def test_a_time_is_never_proposed_with_another_endpoints_event(headers, expected):
     rows = trial.patients()[["os_months", "NLR", "died", "died"]].set_axis(headers, axis=1)
-    found = propose(frame_grid(rows, "rows"), "trial")
-    assert (found.time, found.event) == expected
+    result = propose(frame_grid(rows, "rows"), "trial")
+    assert (result.time, result.event) == expected
 
 
-@pytest.mark.parametrize(("yes", "no"), [(True, False), ("Yes", "no"), ("Positive", "Negative")])
+@pytest.mark.parametrize(
+    ("yes", "no"), [(True, False), ("Yes", "no"), ("Positive", "Negative"), ("+", "–"), ("pos", "-"), ("1+", "0")]
+)
 def test_a_yes_or_no_marker_is_a_score(yes, no):
     release = study(pd.DataFrame({"m": [yes, no, no, no, None], "y": [1, 1, 0, 0, 1]}), scores="m", outcome="y")
     assert values(release) == {"study.m.auc": (0.75, 4)}
     assert "as 1" in release.notices[0]
 
 
-def test_a_threshold_on_another_scale_is_pointed_out():
-    assert "threshold of 50 calls no patient" in small([1, 1, 0, 0], thresholds={"s": 50}).notices[0]
-    assert not small([1, 1, 0, 0], thresholds={"s": 0.5}).notices
+@pytest.mark.parametrize(
+    ("cells", "typed", "threshold"),
+    [
+        (SCORES, 0.5, 0.5),
+        (SCORES, "50%", 0.5),
+        (SCORES, "0,5", 0.5),
+        (SCORES, 50, None),
+        ([90, 40, 60, 0], "1%", 1),
+        (["90%", "40%", "60%", "0%"], "1%", 0.01),
+        (["90%", "40%", "60%", "0%"], 50, 0.5),
+        (["90%", "40%", "60%", "0%"], 0.5, None),
+    ],
+)
+def test_a_threshold_is_in_the_unit_of_its_column(cells, typed, threshold):
+    make = partial(study, pd.DataFrame({"s": cells, "y": [1, 1, 0, 0]}), scores="s", outcome="y")
+    if threshold is None:
+        with pytest.raises(InputError, match=f"could be {typed}%"):
+            make(thresholds={"s": typed})
+    else:
+        assert make(thresholds={"s": typed}).manifest.studies[0].scores[0].threshold == threshold
+
+
+def test_each_threshold_of_a_column_is_a_score(cli, table, tmp_path):
+    flags = [
+        "--outcome",
+        "died",
+        "--score",
+        "NLR",
+        "--threshold",
+        "NLR=2",
+        "--threshold",
+        "3.5",
+        "--title",
+        "nlr=Ratio",
+    ]
+    assert cli("study", table, "-o", tmp_path / "ours", *flags).code == 0
+    scores = open_release(tmp_path / "ours").manifest.studies[0].scores
+    assert [(score.name, score.column, score.threshold, score.label) for score in scores] == [
+        ("nlr_2", "NLR", 2, "Ratio ≥ 2"),
+        ("nlr_3_5", "NLR", 3.5, "Ratio ≥ 3.5"),
+    ]
+
+
+def test_arms_and_covariates_are_recorded(tmp_path):
+    rows = pd.DataFrame(
+        {"s": SCORES, "y": [1, 1, 0, 0], "rx": [*"ABCA"], "age": ["61,5", "70", ".", "55"], "sex": [*"MFFM"]}
+    )
+    make = partial(study, rows, scores="s", outcome="y", arm="rx", adjust=["age", "sex"])
+    with pytest.raises(InputError, match=r"(?s)treated arm is not named.*`treated='B'`.*`treated='C'`"):
+        make(control="a")
+    with pytest.raises(InputError, match="D cannot be the control arm"):
+        make(control="D")
+    make(control="a", treated="C", output=tmp_path / "ours")
+    release = open_release(tmp_path / "ours")
+    record = release.manifest.studies[0]
+    assert (record.control, record.treated, record.adjust, record.categories) == ("A", "C", ("age", "sex"), ("sex",))
+    assert release.tables["study_study"]["age"].dropna().tolist() == [61.5, 70, 55]
+
+
+def test_a_study_is_written_again_only_over_its_own_unchanged_output(cli, table, tmp_path):
+    folder = tmp_path / "ours"
+    assert cli("study", table, "-o", folder, *trial.FLAGS).code == 0
+    trial.patients().head(60).to_csv(table, index=False)
+    assert cli("study", table, "-o", folder, *trial.FLAGS).code == 0
+    assert len(open_release(folder).tables["study_ici"]) == 60
+    assert (
+        "holds the table that is being read" in cli("study", folder / "study_ici.csv", "-o", folder, *trial.FLAGS).err
+    )
+    another = cli("study", table, "-o", folder, "--outcome", "died", "--score", "NLR")
+    assert "holds study_ici.csv, which would be lost" in another.err
+    (folder / "notes.txt").write_text("mine")
+    assert "has been changed since it was written" in cli("study", table, "-o", folder, *trial.FLAGS).err
+    assert (folder / "notes.txt").exists() and len(open_release(folder).tables["study_ici"]) == 60
+
+
+def test_people_are_not_proposed_as_scores_nor_scores_as_times():
+    rows = trial.patients()[["Patient", "Model", "os_months", "died"]].rename(columns={"Model": "OS risk score"})
+    rows = rows.assign(MRN=range(880_001, 880_081), Name=rows["Patient"] + "x", sample_id=range(80))
+    roles = propose(frame_grid(rows[["MRN", "Name", *rows.columns[:4], "sample_id"]], "rows"), "trial")
+    assert (roles.id, roles.scores, roles.time, roles.groups) == ("Patient", ["OS risk score"], "os_months", [])
 
 
 def test_a_frames_columns_may_be_numbers():
@@ -217,13 +297,13 @@ def test_a_frames_columns_may_be_numbers():
 
 
 @pytest.mark.parametrize("code", [-999, 9999, -1])
-def test_a_code_for_no_value_is_pointed_out_and_can_be_named(cli, tmp_path, own_study, code):
+def test_a_code_for_no_value_is_asked_about_and_can_be_named(cli, tmp_path, own_study, code):
     trial.patients().fillna({"NLR": code}).to_csv(tmp_path / "coded.csv", index=False)
     ran = cli("study", tmp_path / "coded.csv", "--output", tmp_path / "a", *trial.FLAGS)
     said = " ".join(ran.err.split())
-    assert f"in NLR, {code} on lines 11 and 12 is used as a number" in said and "--missing" in said
+    assert ran.code == 2 and f"NLR: {code} on lines 11 and 12 looks like a code" in said and "--missing" in said
     ran = cli("study", tmp_path / "coded.csv", "--output", tmp_path / "b", *trial.FLAGS, "--missing", str(code))
-    assert f"in NLR, {code}.0 (2) read as no value" in ran.err and "used as a number" not in ran.err
+    assert f"in NLR, {code}.0 (2) read as no value" in ran.err
     assert values(open_release(tmp_path / "b")) == values(own_study)
     (tmp_path / "coded.csv").replace(tmp_path / "b" / "study_ici.csv")
     assert values(open_release(tmp_path / "b")) == values(own_study)
@@ -236,7 +316,7 @@ def test_a_number_among_its_like_is_no_code():
 
 def test_a_word_among_numbers_is_refused_with_its_remedy():
     rows = pd.DataFrame({"s": [*SCORES, "QC fail"], "y": [1, 1, 0, 0, 1]})
-    with pytest.raises(InputError, match=r"line 6, s: QC fail is not a number.*--missing"):
+    with pytest.raises(InputError, match=r"line 6, s: QC fail is not a number.*`missing=`"):
         study(rows, scores="s", outcome="y")
     assert values(study(rows, scores="s", outcome="y", missing="qc fail")) == {"study.s.auc": (0.75, 4)}
 
@@ -260,5 +340,5 @@ def test_a_workbooks_footnotes_are_no_patients(tmp_path, own_study):
 )
 def test_words_for_a_response_propose_an_outcome_beside_survival(classes, outcome):
     rows = trial.patients().replace({"RECIST": classes})
-    found = propose(frame_grid(rows.rename(columns={"RECIST": "x"}), "rows"), "trial")
-    assert (found.outcome, found.time, "x" in found.groups) == (outcome, "os_months", not outcome)
+    result = propose(frame_grid(rows.rename(columns={"RECIST": "x"}), "rows"), "trial")
+    assert (result.outcome, result.time, "x" in result.groups) == (outcome, "os_months", not outcome)

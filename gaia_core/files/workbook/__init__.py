@@ -26,8 +26,8 @@ def sheets(source: Source, limit: int = MAX_BYTES) -> list[Sheet]:
     if "sheets" not in source.parsed:
         data = source.unpacked(limit)
         try:
-            found = _reader(source, data, limit)(data, Budget(source, limit))
-            source.parsed["sheets"] = [sheet for sheet in found if sheet.rows]
+            every = _reader(source, data, limit)(data, Budget(source, limit))
+            source.parsed["sheets"] = [sheet for sheet in every if sheet.rows]
         except (InputError, MemoryError):
             raise
         except Exception as error:  # the libraries have no one error type for a damaged file

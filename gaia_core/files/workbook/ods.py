@@ -1,6 +1,7 @@
-"""ods, the workbook of LibreOffice. Its XML is read directly: calamine drops its percent signs and merged cells."""
+"""ods, the workbook of LibreOffice. Its XML is read directly, since libraries drop its percent signs or merges."""
 
 import io
+import re
 import zipfile
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element, iterparse
@@ -12,6 +13,7 @@ from gaia_core.files.workbook.sheet import Budget, Merge, Sheet, make_sheet, sho
 _OFFICE, _STYLE, _TABLE, _TEXT = (
     f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}" for name in ("office", "style", "table", "text")
 )
+_ERROR = re.compile(r"#[^#\d]\S*|(Err|Fehler|Erreur|Errore):\d+")
 
 
 def sheets(data: bytes, budget: Budget) -> Iterator[Sheet]:
@@ -19,6 +21,7 @@ def sheets(data: bytes, budget: Budget) -> Iterator[Sheet]:
     hidden_styles = set()
     rows: list[Row] = []
     merges: list[Merge] = []
+    hidden_rows: list[int] = []
     line = 1
     for element in _elements(data):
         if element.tag == f"{_STYLE}style" and any(part.get(f"{_TABLE}display") == "false" for part in element):
@@ -28,12 +31,14 @@ def sheets(data: bytes, budget: Budget) -> Iterator[Sheet]:
             if cells := _cells(element, line, merges, budget):
                 budget.spend(line + times - 1, (times - 1) * len(cells))
                 rows += [(line + offset, list(cells)) for offset in range(times)]
+                if element.get(f"{_TABLE}visibility") in ("collapse", "filter"):
+                    hidden_rows += range(line, line + times)
             line += times
             element.clear()
         elif element.tag == f"{_TABLE}table":
             hidden = element.get(f"{_TABLE}style-name") in hidden_styles
-            yield make_sheet(element.get(f"{_TABLE}name", ""), hidden, rows, merges, budget)
-            rows, merges, line = [], [], 1
+            yield make_sheet(element.get(f"{_TABLE}name", ""), hidden, rows, merges, hidden_rows, budget)
+            rows, merges, hidden_rows, line = [], [], [], 1
 
 
 def _elements(data: bytes) -> Iterator[Element]:
@@ -51,7 +56,7 @@ def _cells(row: Element, line: int, merges: list[Merge], budget: Budget) -> list
     column = 0
     for cell in row:
         times = _count(cell, "columns-repeated")
-        if cell.tag == f"{_TABLE}table-cell" and (text := _text(cell)):
+        if cell.tag == f"{_TABLE}table-cell" and (text := _text(cell)).strip():
             budget.spend(line, column + times - len(cells) - 1)
             cells += [""] * (column - len(cells)) + [text] * times
             if (span := _count(cell, "rows-spanned")) > 1:
@@ -61,6 +66,8 @@ def _cells(row: Element, line: int, merges: list[Merge], budget: Budget) -> list
 
 
 def _text(cell: Element) -> str:
+    if (error := cell.findtext(f"{_TEXT}p", "")) and _ERROR.fullmatch(error):  # older writers store 0 beneath it
+        return error
     match cell.get(f"{_OFFICE}value-type"):
         case "float" | "currency" | "percentage" as kind if f"{_OFFICE}value" in cell.attrib:
             return shown(float(cell.attrib[f"{_OFFICE}value"]), "%" if kind == "percentage" else "")

@@ -1,11 +1,14 @@
 """What the three workbook formats have in common."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from gaia_core.files.formats import Row, cell_text, check_shape
 from gaia_core.files.source import Source, check_size
+
+_LITERAL = re.compile(r'"[^"]*"|[\\_*].|\[[^]]*]')  # the parts of a number format that are shown as they stand
 
 
 class Merge(NamedTuple):
@@ -24,6 +27,7 @@ class Sheet:
     hidden: bool
     rows: list[Row]
     merges: list[Merge]
+    hidden_rows: frozenset[int]
 
 
 @dataclass
@@ -44,21 +48,25 @@ class Budget:
 
 
 def shown(value: Any, number_format: str) -> str:
-    """A cell that shows 47.8% holds 0.478, so the percent sign has to be put back."""
+    """A cell that shows 47.8% holds 0.478, so the percent sign has to be put back. One in quotes does not scale."""
     if type(value) not in (int, float):
         return cell_text(value)
-    if "%" in number_format.replace('"%"', "").replace("\\%", ""):
-        return f"{value * 100:.15g}%"
-    return cell_text(value).removesuffix(".0")
+    if "%" not in number_format:
+        return cell_text(value).removesuffix(".0")
+    return f"{value * 100 if '%' in _LITERAL.sub('', number_format) else value:.15g}%"
 
 
-def make_sheet(name: str, hidden: bool, rows: Iterable[Row], merges: Iterable[Merge], budget: Budget) -> Sheet:
+def make_sheet(
+    name: str, hidden: bool, rows: Iterable[Row], merges: Iterable[Merge], hidden_rows: Iterable[int], budget: Budget
+) -> Sheet:
     """A cell merged down several rows belongs to each of them. One merged across stays in its first column."""
     filled = {}
     for line, cells in rows:
         is_filled = any(cell.strip() for cell in cells)
         budget.spend(line if is_filled else 1, len(cells), sum(map(len, cells)))
         if is_filled:
+            while not cells[-1].strip():  # a stray space far to the right would widen every row
+                cells.pop()
             filled[line] = cells
     spread, end = [], max(filled, default=0)
     for merge in merges:
@@ -70,4 +78,4 @@ def make_sheet(name: str, hidden: bool, rows: Iterable[Row], merges: Iterable[Me
             for cells in others:
                 cells += [""] * (merge.column + 1 - len(cells))
                 cells[merge.column] = value
-    return Sheet(name, hidden, list(filled.items()), sorted(spread))
+    return Sheet(name, hidden, list(filled.items()), sorted(spread), frozenset(hidden_rows))

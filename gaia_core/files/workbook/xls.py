@@ -18,7 +18,8 @@ def sheets(data: bytes, budget: Budget) -> Iterator[Sheet]:
         sheet = book.sheet_by_index(index)
         rows = ((line, [_text(cell, book) for cell in row]) for line, row in enumerate(sheet.get_rows(), start=1))
         merges = [Merge(top + 1, end, left) for top, end, left, _ in sheet.merged_cells]
-        yield make_sheet(sheet.name, bool(sheet.visibility), rows, merges, budget)
+        hidden_rows = [place + 1 for place, row in sheet.rowinfo_map.items() if row.hidden]
+        yield make_sheet(sheet.name, bool(sheet.visibility), rows, merges, hidden_rows, budget)
         book.unload_sheet(index)
 
 

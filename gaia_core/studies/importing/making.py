@@ -11,8 +11,9 @@ import pandas as pd
 
 from gaia_core.errors import InputError, Problem
 from gaia_core.files.asking import Answers
+from gaia_core.files.atomic import atomic_path
 from gaia_core.files.codes import code_texts
-from gaia_core.files.destination import check_folder
+from gaia_core.files.destination import check_folder, refusal
 from gaia_core.files.grid import Grid, frame_grid
 from gaia_core.files.source import Source
 from gaia_core.metrics.declared import statistics_of
@@ -144,7 +145,9 @@ def study(
     """
     folder = None if output is None else Path(output).expanduser()
     if folder:
-        check_folder(folder)
+        check_folder(folder, again=True)
+        if not isinstance(table, pd.DataFrame) and Path(table).expanduser().resolve().parent == folder.resolve():
+            raise refusal(folder, "holds the table that is being read, which would be lost. Choose another place.")
     choices = Choices(
         name or ("study" if isinstance(table, pd.DataFrame) else Source(Path(table).name, b"").stem),
         scores=_texts(scores),
@@ -175,7 +178,8 @@ def study(
     release = study_release(given, choices, figures, add_to, simulated)
     if folder:
         release = replace(release, manifest=replace(release.manifest, name=folder.resolve().name))
-        write_release(release, folder)
+        with atomic_path(folder, again=True) as draft:
+            write_release(release, draft)
     return release
 
 

@@ -1,13 +1,12 @@
 """A first guess at each column's role, for a form that shows it and lets the user change it. No command guesses."""
 
-import re
-
 from gaia_core.files.cells import value_key
 from gaia_core.files.columns import read_column
 from gaia_core.files.grid import Grid
-from gaia_core.files.schema import Column, fold
+from gaia_core.files.schema import Column, fold, says
 from gaia_core.studies.importing.choices import Choices, is_measurement
 from gaia_core.studies.importing.classes import EVENT, NO, RESPONSE, YES, Question, tally
+from gaia_core.studies.importing.doubts import PATIENT_ID
 
 MOST_SUBGROUPS = 30
 MOST_PROPOSED = 30  # scores, or groups
@@ -22,14 +21,17 @@ _ENDPOINTS = {
     **{name: name for name in ("dfs", "rfs", "efs", "ttp")},
 }
 _DESCRIBES = "age|year|date|weight|height|bmi|dose|no|number|row|simulated|replay|notes?|comments?"
+_IDENTIFIES = "mrn|nhs|ssn|names?|surname|initials|dob|birth[a-z]*|zip|postcode|phone|e?mail|address|record_number"
+_PREDICTS = "scores?|risk|hazard|pred[a-z]*|prob[a-z]*|model|signature"
 _RECIST = {
     True: ("cr", "pr", "complete response", "partial response"),
     False: ("sd", "pd", "stable disease", "progressive disease"),
 }
 
 
-def _says(header: str, words: str) -> bool:
-    return bool(re.search(rf"(^|_)({words})(_|$)", fold(header)))
+def _identifies(header: str) -> bool:
+    """Whether a column says who a person is. It is never proposed, since a column with a role is stored."""
+    return says(header, _IDENTIFIES) and not says(header, f"{_PREDICTS}|drug|site|arm|cohort|study|sample|event")
 
 
 def value_counts(grid: Grid, header: str) -> dict[str, int]:
@@ -49,11 +51,11 @@ def propose(grid: Grid, name: str) -> Choices:
     >>> import pandas as pd
     >>> from gaia_core.files.grid import frame_grid
     >>> rows = pd.DataFrame({"Patient": list("abc"), "BOR": ["CR", "PD", "PD"], "Model": [0.9, 0.2, 0.4]})
-    >>> found = propose(frame_grid(rows, "rows"), "trial")
-    >>> found.id, found.outcome, found.scores, found.probabilities
+    >>> roles = propose(frame_grid(rows, "rows"), "trial")
+    >>> roles.id, roles.outcome, roles.scores, roles.probabilities
     ('Patient', 'BOR', ['Model'], [])
     """
-    counts = {header: value_counts(grid, header) for header in grid.headers}
+    counts = {header: value_counts(grid, header) for header in grid.headers if not _identifies(header)}
     numeric = [header for header in counts if is_measurement(counts[header])]
     taken: list[str] = []
 
@@ -67,22 +69,27 @@ def propose(grid: Grid, name: str) -> Choices:
 
     distinct = [header for header, n in counts.items() if len(n) > 0.9 * len(grid.cells)]
     id = first(
-        [h for h in distinct if _says(h, _ID) and not _says(h, "score")] + [h for h in distinct if h not in numeric]
+        [h for h in distinct if says(h, _ID) and not says(h, "score")] + [h for h in distinct if h not in numeric]
     )
-    times = [header for header in numeric if _says(header, _TIME)]
-    events = [h for h in counts if _says(h, f"{_EVENT}|{_TIME}") and has_both(EVENT, h)]
+    times = [header for header in numeric if says(header, _TIME) and not says(header, _PREDICTS)]
+    events = [h for h in counts if says(h, f"{_EVENT}|{_TIME}") and has_both(EVENT, h)]
     time, event = _survival(times, events)
     taken += [time, event]
-    named = [header for header in counts if _says(header, _OUTCOME) and header not in numeric]
+    named = [header for header in counts if says(header, _OUTCOME) and header not in numeric]
     classed = [header for header in counts if header not in events and has_both(RESPONSE, header)]
     worded = [header for header in classed if _names_responses(counts[header])]
     outcome = first([header for header in named if header in classed] + worded + named + ([] if time else classed))
     spoken_for = [*taken, *times, *events, *named, *worded]
-    free = [header for header in counts if header not in spoken_for and not _says(header, _DESCRIBES)]
+    free = [
+        header
+        for header in counts
+        if header not in spoken_for and (says(header, _PREDICTS) or not says(header, _DESCRIBES))
+    ]
+    free = [header for header in free if not PATIENT_ID.fullmatch(fold(header)) and not fold(header).endswith("_id")]
     scores = [header for header in free if header in numeric and len(counts[header]) > min(5, len(grid.cells) / 2)]
     few = min(MOST_SUBGROUPS, len(grid.cells) / 2)
     groups = [header for header in free if header not in scores and 1 < len(counts[header]) <= few]
-    probabilities = [header for header in scores if _says(header, "p|prob[a-z]*") and _is_fraction(grid, header)]
+    probabilities = [header for header in scores if says(header, "p|prob[a-z]*") and _is_fraction(grid, header)]
     return Choices(
         fold(name) or "study",
         scores=scores[:MOST_PROPOSED],
@@ -110,7 +117,7 @@ def _survival(times: list[str], events: list[str]) -> tuple[str, str]:
 
 
 def _endpoint(header: str) -> str:
-    return next((name for name, words in _ENDPOINTS.items() if _says(header, words)), "")
+    return next((name for name, words in _ENDPOINTS.items() if says(header, words)), "")
 
 
 def _is_fraction(grid: Grid, header: str) -> bool:
