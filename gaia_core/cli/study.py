@@ -58,7 +58,7 @@ def command(
         ),
     ] = None,
     title: Annotated[
-        Several, typer.Option(metavar="COLUMN=TEXT", help="What to call a score on screen.", rich_help_panel="Scores")
+        Several, typer.Option(metavar="COLUMN=TEXT", help="What to call a column on screen.", rich_help_panel="Scores")
     ] = None,
     outcome: Annotated[str, _column("Yes or no, classes that you name, or a measurement.", "Outcome")] = "",
     responder: Annotated[Several, _value("An outcome that is a response.")] = None,

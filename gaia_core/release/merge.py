@@ -30,8 +30,10 @@ def with_table(release: Release, added: TableData, origins: Iterable[Origin]) ->
             origins=tuple(origin for origin in manifest.origins if origin.table != table.name),
             inferences=tuple(item for item in manifest.inferences if item.table != table.name),
             notes={name: note for name, note in manifest.notes.items() if name != table.name},
+            answers={name: kept for name, kept in manifest.answers.items() if name != table.name},
         )
-    answers = {key: answer for receipt in added.receipts for key, answer in receipt.answers.items()}
+    answers = dict(manifest.answers.get(table.name, {}))
+    answers |= {key: answer for receipt in added.receipts for key, answer in receipt.answers.items()}
     answered = {name: kept for name, kept in {**manifest.answers, table.name: answers}.items() if kept}
     manifest = replace(manifest, origins=(*manifest.origins, *origins), answers=answered)
     return replace(
@@ -76,6 +78,8 @@ def with_studies(base: Release, added: Manifest) -> Release:
         | {id: figure for id, figure in added.reported.items() if is_theirs(id)},
         notes={name: note for name, note in old.notes.items() if name not in tables}
         | {name: note for name, note in added.notes.items() if name in tables},
+        answers={name: kept for name, kept in old.answers.items() if name not in tables}
+        | {name: kept for name, kept in added.answers.items() if name in tables},
         regions={name: kept for name, kept in old.regions.items() if name not in names} | dict(added.regions),
         origins=tuple(origin for origin in old.origins if origin.table not in tables),
     )

@@ -2,7 +2,8 @@
 
 import math
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import lru_cache
 
 from gaia_core.files.doubts import OF_A_SCORE, direction
@@ -67,6 +68,8 @@ class Study:
     arm: str = ""  # the column of treatments. A patient in neither of these two arms is in no comparison of arms
     control: str = ""
     treated: str = ""
+    reported_note: str = ""  # said beside each reported figure, such as where it was read
+    titles: Mapping[str, str] = field(default_factory=dict, hash=False)  # by header: a column as a sentence names it
 
     def __post_init__(self) -> None:
         if not self.name or fold(self.name) != self.name:
@@ -116,6 +119,10 @@ class Study:
     def table(self) -> Table:
         """The declaration of `study_<name>.csv`."""
         return _table(self)
+
+    def title_of(self, column: str) -> str:
+        """A column in words, or else its header."""
+        return self.titles.get(column, column)
 
     def score(self, name: str) -> Score | None:
         """The score with this header, or else with this name in any spelling."""

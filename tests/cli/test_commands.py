@@ -24,8 +24,7 @@ def test_verify_json_and_exit_codes(mirror, cli):
 
 
 @pytest.mark.slow
-def test_simulated_results_are_marked(cli, monkeypatch):
-    monkeypatch.setattr("gaia_core.metrics.resample.DRAWS", 200)
+def test_simulated_results_are_marked(cli, few_draws):
     for command in (
         ["verify", "example"],
         ["stress", "crc.auc", "--release", "example"],

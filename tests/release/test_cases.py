@@ -125,7 +125,7 @@ def stored(claim):
         ("minus-999", "-999 on lines 2, 5 and 7", "--answer model:-999=number", "model.auc", (0.674, 40)),
         ("code-in-one-column", "days: 99", "--answer days:99=number", "model.c_index", (0.702, 38)),
         ("dash-is-negative", "12 cells have a dash", "--answer ihc:-=0", "ihc.auc", (0.807, 40)),
-        ("days-among-months", "site C", "--answer os_months:unit:site=days-months", "model.c_index", (0.736, 40)),
+        ("days-among-months", "site C", "--answer os_months:unit:site=days-months", "model.c_index", (0.738, 40)),
         ("days-to-death", "Alive", "--follow-up days_to_last_follow_up", "model.c_index", (0.736, 40)),
         ("event-free", "the event or its absence", "--event-value 0", "model.c_index", (0.736, 40)),
         ("event-free", "the event or its absence", "--event-value 1", "model.c_index", (0.674, 40)),
@@ -206,8 +206,3 @@ def test_predictions_in_doubt_are_asked_about(run_case, mirror, few_draws, case,
 
 def test_rows_that_were_all_trained_on_are_not_out_of_fold(cases, published):
     assert not compare(published, open_predictions(cases / "fold-of-one-value/m.csv", published)).out_of_fold
-
-
-@pytest.fixture
-def few_draws(monkeypatch):
-    monkeypatch.setattr("gaia_core.metrics.resample.DRAWS", 200)

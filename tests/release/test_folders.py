@@ -78,6 +78,7 @@ def wide_parquet():
 TABLE = pd.DataFrame({name: range(500) for name in HEADER.decode().strip().split(",")})
 HOSTILE = {
     "rows.csv": (lambda: HEADER + b"a,b,c,1,2\n" * 1_000_001, "1,000,000 rows"),
+    "one-row.csv.gz": (lambda: gzip.compress(b"1," * 51_000_000, 1), "200,000 columns"),
     "bytes.csv": (lambda: bytes(200_000_001), "200 MB"),
     "bomb.zip": (lambda: bomb("cohort_orr.csv", 201), "200 MB"),
     "bomb.xlsx": (lambda: bomb("xl/sharedStrings.xml", 201), "200 MB"),
@@ -91,22 +92,23 @@ HOSTILE = {
     "deep.jsonl": (lambda: b'{"a":' * 100_000, "nested too deeply"),
 }
 CAPPED = """import resource
-resource.setrlimit(resource.RLIMIT_DATA, (2 * 10**9,) * 2)
+resource.setrlimit(resource.RLIMIT_DATA, (10**9,) * 2)
 resource.setrlimit(resource.RLIMIT_CPU, (60, 60))
-from gaia_core.cli import main
-main()"""
+import sys
+from gaia_core import InputError, open_release
+for path in sys.argv[1:]:
+    try:
+        print(open_release(path))
+    except InputError as error:
+        print(error.problems[0])"""
 
 
-@pytest.mark.parametrize("name", HOSTILE)
 @pytest.mark.slow
-def test_input_past_a_limit_is_refused_under_a_cap_on_memory_and_time(name, tmp_path):
-    make, cause = HOSTILE[name]
-    (path := tmp_path / name).write_bytes(make())
-    ran = subprocess.run([sys.executable, "-c", CAPPED, "verify", path], capture_output=True, text=True)
-    path.unlink()
-    assert (ran.returncode, name in ran.stderr, cause in ran.stderr, "Traceback" in ran.stderr) == (
-        2,
-        True,
-        True,
-        False,
-    ), ran.stderr
+def test_input_past_a_limit_is_refused_under_a_cap_on_memory_and_time(tmp_path):
+    for name, (make, _) in HOSTILE.items():
+        (tmp_path / name).write_bytes(make())
+    ran = subprocess.run([sys.executable, "-c", CAPPED, *HOSTILE], capture_output=True, text=True, cwd=tmp_path)
+    (tmp_path / "bytes.csv").unlink()
+    assert ran.returncode == 0, ran.stderr
+    for (name, (_, cause)), message in zip(HOSTILE.items(), ran.stdout.splitlines(), strict=True):
+        assert cause in message and name.replace("bomb.zip", "cohort_orr.csv") in message

@@ -247,8 +247,8 @@ def test_each_threshold_of_a_column_is_a_score(cli, table, tmp_path):
     assert cli("study", table, "-o", tmp_path / "ours", *flags).code == 0
     scores = open_release(tmp_path / "ours").manifest.studies[0].scores
     assert [(score.name, score.column, score.threshold, score.label) for score in scores] == [
-        ("nlr_2", "NLR", 2, "Ratio ≥ 2"),
-        ("nlr_3_5", "NLR", 3.5, "Ratio ≥ 3.5"),
+        ("nlr_2", "NLR", 2, "Ratio"),
+        ("nlr_3_5", "NLR", 3.5, "Ratio"),
     ]
 
 

@@ -301,7 +301,7 @@ def _with_arms(study: Study, grid: Grid, data: TableData, choices: Choices) -> t
 def _with_scores(study: Study, grid: Grid, data: TableData, choices: Choices) -> tuple[Study, Grid]:
     """Each score with its direction, title and threshold. A column with several thresholds is a score for each."""
     columns = [score.column for score in study.scores]
-    titles = dict(zip(_scores_named("titles", choices.titles, columns), choices.titles.values(), strict=True))
+    titles = {grid.header(name): title for name, title in choices.titles.items()}
     thresholds: dict[str, list[Threshold]] = {column: [] for column in columns}
     for column, typed in zip(
         _scores_named("thresholds", choices.thresholds, columns), choices.thresholds.values(), strict=True
@@ -320,10 +320,11 @@ def _with_scores(study: Study, grid: Grid, data: TableData, choices: Choices) ->
             scores.append(replace(score, threshold=next(iter(cuts), None)))
             continue
         for threshold, text in cuts.items():
-            title = f"{score.label} {'≤' if is_lower else '≥'} {text}"
-            scores.append(replace(score, name=f"{score.name}_{text.rstrip('%')}", threshold=threshold, title=title))
-    names = _distinct_names(score.name for score in scores)
-    return replace(study, scores=tuple(replace(score, name=next(names)) for score in scores)), grid
+            scores.append(replace(score, name=f"{score.name}_{text.rstrip('%')}", threshold=threshold))
+    names = _distinct_names([score.name for score in scores])
+    scores = [replace(score, name=next(names)) for score in scores]
+    others = {column: title for column, title in titles.items() if column not in columns}
+    return replace(study, scores=tuple(scores), titles=others), grid
 
 
 def _threshold(grid: Grid, score: Score, values: pd.Series, text: str) -> tuple[float, Grid]:

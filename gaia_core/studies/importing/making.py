@@ -121,7 +121,7 @@ def study(
             those in `lower_is_better`. Those in `probabilities` get a Brier score, and those in `thresholds` calls.
         thresholds: By score, the value at or beyond which it calls a responder, such as 10 or "1%". With several, the
             column is a score for each.
-        titles: By score, what to call it on screen.
+        titles: By column, what to call it on screen.
         outcome: A column of yes or no, of a measurement, or of classes that `responders` and `non_responders` name.
         id: The column of patients' ids. Without one, patients are numbered.
         name: What the study's claim ids start with: by default the file's name, or "study".
