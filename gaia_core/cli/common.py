@@ -4,6 +4,7 @@ import json
 import math
 import re
 import shlex
+import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated, Any
@@ -21,6 +22,7 @@ from gaia_core.version import VERSION
 if TYPE_CHECKING:
     from gaia_core.files.receipt import Receipt
 
+_QUICK = 2  # seconds, within which a job needs no progress bar
 _RELEASE = f"{', '.join(BUILT_IN)}, a folder, a .zip, a workbook, one table file, or the http(s) address of a file."
 ReleaseArgument = Annotated[str, typer.Argument(metavar="RELEASE", help=_RELEASE)]
 ReleaseOption = Annotated[str, typer.Option("--release", help=_RELEASE)]
@@ -124,15 +126,19 @@ def _jsonable(value: Any) -> Any:
 def progress(description: str) -> Iterator[Callable[[int, int], None]]:
     """A progress bar on standard error. Yields the `(done, total)` callback that the core's long jobs take."""
     bar = Progress(console=Console(stderr=True), redirect_stdout=False)
+    delay = threading.Timer(_QUICK, bar.start)
 
     def update(done: int, total: int) -> None:
         if not bar.task_ids:
             bar.add_task(description)
-            bar.start()
+            delay.start()
         bar.update(bar.task_ids[0], completed=done, total=total)
 
     try:
         yield update
     finally:
-        if bar.task_ids:
+        delay.cancel()
+        if delay.is_alive():
+            delay.join()
+        if bar.live.is_started:
             bar.stop()

@@ -17,7 +17,7 @@ from gaia_core.files.schema import fold
 
 _USUAL = re.compile(r"-?(9+(\.9+)?|9+[78]|8{2,}|7{2,})|-[178]")
 _FEWEST_OTHERS = 5  # rows, below which nothing is far from the rest
-_BEYOND_THE_TAIL = 4.5  # the top value of a skewed marker lies this far out about once in a hundred
+_BEYOND_THE_TAIL = 7  # the top value of a skewed marker lies this far out about once in a thousand
 _NUMBER = re.compile(r"[-+]?\d+([.,]\d+)?")
 
 
@@ -107,12 +107,13 @@ def _stands_out(code: float, times: int, others: pd.Series) -> bool:
     if code < 0 <= low and others.nunique() >= _FEWEST_OTHERS:  # so not a scale of -1, 0 and 1
         return True
     is_far = max(low - code, code - high) > high - low
-    if abs(code) > 100:  # few true values are exactly 999, and fewer are so again and again
-        return is_far or times >= max(3, 3 * others[others != 0].value_counts().max())
-    if not is_far or code < 0 or low < 0:
+    is_spike = times >= max(3, 3 * others[others != 0].value_counts().max())
+    if is_spike and (abs(code) > 100 or not low < code < high):  # few true values are exactly 999 again and again
+        return True
+    if not is_far or low < 0 or not 10 < code < 100:
         return is_far
     tail = np.log1p(others.nlargest(max(len(others) // 4, _FEWEST_OTHERS)))
-    return times * (np.log1p(code) - tail.max()) > _BEYOND_THE_TAIL * (tail.mean() - tail.min())
+    return times**2 * (np.log1p(code) - tail.max()) > _BEYOND_THE_TAIL * (tail.mean() - tail.min())
 
 
 def codes(draft: Draft, name: str) -> None:

@@ -88,7 +88,7 @@ def check_shape(source: Source, rows: int, columns: int, values: int | None = No
         raise source.error(f"has more than the limit of {MAX_VALUES:,} numbers.")
 
 
-def parse_numbers(row: Sequence[str], mark: numbers.Mark) -> tuple[np.ndarray, tuple[int, str] | None]:
+def parse_numbers(row: Sequence[str], mark: numbers.Mark) -> tuple[np.ndarray, tuple[int, ValueError] | None]:
     """The cells as numbers, and the place and cause of the first that is none."""
     joined = "\0".join(row)
     if "_" not in joined and not (mark in (",", "?") and "." in joined):  # NumPy would read 1_0, and 1.234 as a decimal
@@ -103,8 +103,13 @@ def parse_numbers(row: Sequence[str], mark: numbers.Mark) -> tuple[np.ndarray, t
         try:
             values[index] = cells.parse(cells.clean(cell), _NUMBER, mark) if cell else math.nan
         except ValueError as error:
-            return values, (index, str(error))
+            return values, (index, error)
     return values, None
+
+
+def _problem(error: ValueError, file: str, line: int, column: str) -> Problem:
+    code = "thousands_in_doubt" if isinstance(error, numbers.ThousandsInDoubt) else ""
+    return Problem(str(error), file, line, column, code)
 
 
 class _TextSheet:
@@ -134,7 +139,7 @@ class _TextSheet:
             if not is_settled and _has_marks(texts):  # all were whole numbers so far
                 mark, is_settled = numbers.decimal_mark([*seen, *map(str.strip, texts)], self._separator), True
             vector, fault = parse_numbers(_ungrouped(texts, mark) if counts else texts, mark)
-            problem = Problem(fault[1], self.receipt.place, line, self.header[values[fault[0]]]) if fault else None
+            problem = _problem(fault[1], self.receipt.place, line, self.header[values[fault[0]]]) if fault else None
             yield Line(line, names, vector, self._too_long(line, row) or problem)
 
     def _too_long(self, line: int, row: list[str]) -> Problem | None:
@@ -188,7 +193,7 @@ class _ParquetSheet:
             causes = {code: fault[1] for code, (_, fault) in enumerate(parsed) if fault}
             for row in np.flatnonzero(np.isin(codes, list(causes))).tolist():
                 if row not in faults:
-                    faults[row] = Problem(causes[codes[row]], self._source.name, row + 2, self.header[index])
+                    faults[row] = _problem(causes[codes[row]], self._source.name, row + 2, self.header[index])
         keys = [_coded(self._table.column(index)) for index in ids]
         for row, vector in enumerate(numbers):
             yield Line(row + 2, tuple(texts[codes[row]] for codes, texts in keys), vector, faults.get(row))

@@ -18,6 +18,10 @@ _GROUPED = {
 }
 
 
+class ThousandsInDoubt(ValueError):
+    """A number such as 2.362 could have a decimal mark, or a sign between thousands."""
+
+
 def tidy(cell: str) -> str:
     """The cell with ASCII digits and minus signs."""
     return cell if cell.isascii() else unicodedata.normalize("NFKC", cell).replace("−", "-").replace("’", "'")
@@ -68,7 +72,7 @@ def plain(cell: str, mark: Mark, *, whole: bool = False, small: bool = False) ->
             return cell.replace(written, "")
         if written == "," and mark == ".":
             return cell.replace(",", "")
-        raise ValueError(
+        raise ThousandsInDoubt(
             f"{cell} could be {cell.replace(written, '')} or {float(cell.replace(',', '.')):g}. "
             "Use one decimal mark in the file, and no thousands separators."
         )

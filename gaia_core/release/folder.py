@@ -82,8 +82,8 @@ def _release(
         for recognition in RECOGNITIONS:
             data = recognition.linked(data, tables, release.manifest)
         release = with_table(release, data, [Origin(data.table.name, source.name, source.sha256)])
+    answers = {key: answer for source in (*gathered.files, *files) for key, answer in source.answers.by_key.items()}
     for recognition in RECOGNITIONS:
-        answers = {key: answer for source in files for key, answer in source.answers.by_key.items()}
         release = recognition.link(release, Answers(answers, gathered.is_stored))
     return release
 

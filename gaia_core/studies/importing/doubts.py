@@ -26,6 +26,7 @@ _TIMES = "days?|weeks?|months?|years?|time|follow[a-z]*|fu|contact"
 _SOURCES = "sites?|cohort|study|trial|cent(er|re)|source|hospital|institution|dataset|batch|project|country"
 _VISITS = "event|visit|time[a-z]*|week|cycle|sample|instance"
 _UNITS = {"months-years": 12.0, "days-months": 365.25 / 12, "days-years": 365.25}  # the first unit, in the second
+_LARGEST_TRUE_RATIO = 4  # of two sites' times, to which chance adds in a small table
 _MOST_VALUES = 30  # of a column that says where or when a row is from
 
 
@@ -173,7 +174,9 @@ def _units_of_time(study: Study, draft: Draft) -> None:
         long = levels.index[levels >= levels[levels.diff().idxmax()]]
         short = levels.index.difference(long)
         ratio = np.exp(logs[groups.isin(long)].mean() - logs[groups.isin(short)].mean())
-        if ratio < least_ratio:
+        spread = (logs - logs.groupby(groups).transform("mean")).std()
+        error = spread * np.sqrt(1 / groups.isin(long).sum() + 1 / groups.isin(short).sum())
+        if ratio < max(least_ratio, _LARGEST_TRUE_RATIO * np.exp(2.5 * error)):
             continue
         names = phrases.listing(long)
         cause = f"the times of {header} {names} are about {ratio:.0f} times those of {phrases.listing(short)}."
