@@ -8,6 +8,7 @@ from .built_in.opening import open_release as open_release
 from .embeddings.benchmark import check_submission as check_submission
 from .embeddings.benchmark import score_submission as score_submission
 from .errors import InputError as InputError
+from .errors import Question as Question
 from .priors.add import add_prior as add_prior
 from .priors.build import build_priors as build_priors
 from .release.model import Release as Release

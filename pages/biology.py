@@ -29,7 +29,7 @@ def explore() -> None:
         ids = [*rows["row_id"].head(tables.MOST_ROWS), *([asked] if asked in statements.ids else [])]
         row = params.select("Row", "row", ids, placeholder="Click a point or a row, or choose here")
         if row:
-            page.sought()
+            page.scroll_here_on_load()
             show.alert("" if (rows["row_id"] == row).any() else "This row is outside the filters.")
             statement_detail(view, row)
         else:

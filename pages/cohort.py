@@ -57,7 +57,7 @@ def explore() -> None:
         cohort.stress_link(shown, claim)
     with detail:
         if target:
-            page.sought()
+            page.scroll_here_on_load()
             if figure:
                 spots.others_at(view, figure, target, "target", arm=None)
             show.alert("" if (shown.rows["target_id"] == target).any() else "This target is outside the filters.")

@@ -17,7 +17,7 @@ with page.pane("load"):
     show.heading("Load your own")
     kind = params.segments("What to load", "load", KINDS, label_visibility="collapsed")
     if params.get("load"):
-        page.sought()
+        page.scroll_here_on_load()
     if kind == "study":
         show.say("Audit your own study from one table: a row a patient, with an outcome and one or more scores.")
         form.form()

@@ -47,7 +47,7 @@ def explore() -> None:
         if evidence:
             genes.gene_groups(evidence)
         if row:
-            page.sought()
+            page.scroll_here_on_load()
             genes.row_links(view, row)
         else:
             audit.legend(view)

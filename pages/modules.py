@@ -83,7 +83,7 @@ def show_genes() -> None:
         names = {name: phrases.spaced(name) for name in view.get(modules)["module"]}
         module = params.select("Module", "module", names, clears=["gene"], placeholder="All")
     if gene or module:
-        page.sought()
+        page.scroll_here_on_load()
     rows = view.get(modules, gene)
     rows = rows[rows["module"] == module] if module else rows
     show.note(view.release.note(MODULES), view.release.absence(MODULES))

@@ -8,6 +8,7 @@ from unittest.mock import patch
 from streamlit.components.v2.component_manager import BidiComponentManager
 from streamlit.testing.v1 import AppTest
 
+from gaia_core.ui.site import PAGES
 from gaia_core.ui.state import background, identity
 from gaia_core.ui.state import uploads as kept
 from gaia_core.ui.state.releases import View
@@ -18,7 +19,7 @@ def _script(name):
 
     from gaia_core.ui import page
 
-    st.navigation([st.Page(page.script(n), url_path=n, default=n == name) for n in page.PAGES]).run()
+    st.navigation([st.Page(page.script(n), url_path=n, default=n == name) for n in PAGES]).run()
 
 
 def _upload(key, release):

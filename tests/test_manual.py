@@ -7,7 +7,7 @@ import pytest
 import gaia_core
 from gaia_core import settings, verify
 from gaia_core.release.reference import reference
-from gaia_core.ui.page import PAGES
+from gaia_core.ui.site import PAGES
 from tests import trial
 from tests.support import ROOT, release_of
 

@@ -30,12 +30,16 @@ class Check:
 
 @dataclass(frozen=True)
 class CheckRule:
-    """A check apart from any release. Checks are listed by their `order`."""
+    """A check apart from any release. Checks are listed by their `order`.
+
+    One that says when it `applies` is run then and only then. Any other is run where its level is listed.
+    """
 
     order: int
     id: str
     title: str
     run: Callable[[Release], Check]
+    applies: Callable[[Release], bool] | None = None
 
 
 def findings(

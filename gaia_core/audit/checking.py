@@ -1,18 +1,21 @@
 """The checks of a release against itself: each level's own, and one that they share."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 
+from gaia_core.audit import doubts
 from gaia_core.audit.check import Check, CheckRule, conclude, findings
 from gaia_core.audit.level import Level
 from gaia_core.release.model import Release
 from gaia_core.text import phrases
 
 
-def run_checks(release: Release, levels: Sequence[Level]) -> dict[str, Check]:
-    """The checks of the levels that the release lists, by id."""
-    rules = [rule for level in levels for rule in level.checks]
+def run_checks(release: Release, levels: Sequence[Level], every_level: Iterable[Level]) -> dict[str, Check]:
+    """The checks of the levels that the release lists, and any other that applies, by id."""
+    rules = [rule for level in levels for rule in level.checks if not rule.applies]
+    conditional = (doubts.RULE, *(rule for level in every_level for rule in level.checks))
+    rules += [rule for rule in conditional if rule.applies and rule.applies(release)]
     if any(level.recomputed for level in levels):
         rules.append(
             CheckRule(

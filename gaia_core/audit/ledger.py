@@ -102,8 +102,8 @@ class Ledger(Mapping[str, Claim]):
 
     __eq__, __hash__ = object.__eq__, object.__hash__
 
-    def __init__(self, release: Release, levels: Sequence[Level]) -> None:
-        self.release, self.levels = release, levels
+    def __init__(self, release: Release, levels: Sequence[Level], every_level: Collection[Level]) -> None:
+        self.release, self.levels, self._every_level = release, levels, every_level
         builders = {level.id: level.rows for level in levels}
         self.declarations = {declared.id: declared for level in self.levels for declared in level.claims(release)}
         if unknown := [id for id in release.manifest.reported if id not in self.declarations]:
@@ -128,7 +128,7 @@ class Ledger(Mapping[str, Claim]):
 
     @cached_property
     def checks(self) -> dict[str, Check]:
-        return run_checks(self.release, self.levels)
+        return run_checks(self.release, self.levels, self._every_level)
 
     def declaration(self, id: str) -> Declaration:
         """What the claim of this id is. Raises `InputError`, with what is wrong or what is near, if there is none."""

@@ -1,7 +1,7 @@
 """The ledger of a release, over every feature."""
 
 from gaia_core.audit.ledger import Ledger
-from gaia_core.features import levels_of
+from gaia_core.features import LEVELS, levels_of
 from gaia_core.release.model import Release
 
 
@@ -13,4 +13,4 @@ def verify(release: Release) -> Ledger:
     >>> claim.n, claim.status
     (44, 'computed')
     """
-    return Ledger(release, levels_of(release))
+    return Ledger(release, levels_of(release), LEVELS.values())

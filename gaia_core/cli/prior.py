@@ -38,8 +38,7 @@ def command(
 ) -> None:
     """Build drug priors: each gene's shift from vehicle to treated cells, matched by line and plate."""
     from gaia_core.files.atomic import write_bytes
-    from gaia_core.files.destination import table_with
-    from gaia_core.files.job_outputs import check_output
+    from gaia_core.files.destination import check_output, table_with
     from gaia_core.files.spreadsheet import to_csv
     from gaia_core.priors.build import build_priors
     from gaia_core.priors.census import conditions_from_flags

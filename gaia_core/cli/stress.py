@@ -4,8 +4,15 @@ from typing import Annotated
 
 import typer
 
-from gaia_core.cli.common import JsonOption, ReleaseOption, VerboseOption, print_json, say
-from gaia_core.cli.predictions import AgainstOption, EarlierOption, IdColumnOption, PredictionColumnOption, audited
+from gaia_core.cli.common import JsonOption, MissingOption, ReleaseOption, VerboseOption, print_json, say
+from gaia_core.cli.predictions import (
+    AgainstOption,
+    EarlierOption,
+    IdColumnOption,
+    LowerIsBetterOption,
+    PredictionColumnOption,
+    audited,
+)
 from gaia_core.cli.releases import facts, opened
 
 
@@ -20,6 +27,8 @@ def command(
     against: AgainstOption = None,
     id_column: IdColumnOption = None,
     prediction_column: PredictionColumnOption = None,
+    lower_is_better: LowerIsBetterOption = None,
+    missing: MissingOption = None,
     json: JsonOption = False,
     verbose: VerboseOption = False,
 ) -> None:
@@ -32,7 +41,7 @@ def command(
     from gaia_core.audit.stress.suite import stress
     from gaia_core.metrics.resample import DRAWS, SEED
 
-    loaded = audited(release, against, verbose, id_column, prediction_column)
+    loaded = audited(release, against, verbose, id_column, prediction_column, lower_is_better, missing)
     tests = stress(loaded, claim, exclude=exclude or (), by=by, earlier=opened(earlier, verbose) if earlier else None)
     if json:
         asked = {"claim": claim, "value": tests.value, "n": tests.claim.n, "excluded": exclude or []}

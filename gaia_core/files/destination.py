@@ -6,12 +6,13 @@ import os
 import re
 import shutil
 import stat
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from gaia_core.errors import InputError, Problem
 from gaia_core.files.scratch import clear_leftovers, is_scratch
+from gaia_core.text import phrases
 
 _HEAD = 65_536  # bytes by which a file's kind is told
 _FILE_ENDING = re.compile(r"\.(zip|tar|t?gz|7z|[ct]sv|txt|xlsx?|ods|parquet|h5ad|jsonl?|toml|html?|pdf|docx|sqlite)")
@@ -175,3 +176,13 @@ def _is_same(target: Path, path: object) -> bool:
         return target.samefile(Path(path).expanduser())
     except (OSError, ValueError, RuntimeError):
         return False
+
+
+def check_output(path: Path, suffixes: Sequence[str], kind: Kind, taken: Iterable[Path | None] = ()) -> None:
+    """Refuse a path that has the wrong ending, is one of the job's other files, or may not be written."""
+    others = [other for other in taken if other]
+    if not path.name.lower().endswith(tuple(suffixes)):
+        raise refusal(path, f"must be a file whose name ends in {phrases.listing(suffixes, joiner='or')}.")
+    if path.resolve() in {other.resolve() for other in others}:
+        raise refusal(path, "would be written over a file that this job also uses. Choose another.")
+    check_file(path, kind, others)

@@ -14,8 +14,7 @@ import pandas as pd
 
 from gaia_core.errors import InputError, Problem
 from gaia_core.files.atomic import atomic_path
-from gaia_core.files.destination import PARQUET, Kind, table_with
-from gaia_core.files.job_outputs import check_output
+from gaia_core.files.destination import PARQUET, Kind, check_output, table_with
 from gaia_core.files.reader import TableData
 from gaia_core.files.receipt import Receipt
 from gaia_core.files.schema import Column, Table

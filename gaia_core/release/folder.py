@@ -13,7 +13,7 @@ from gaia_core.files.source import MAX_BYTES, Source, split_part
 from gaia_core.files.tree import is_zip
 from gaia_core.release.declaring import OTHER_COMMANDS
 from gaia_core.release.gather import MAX_ZIP_BYTES, Gathered, gather_folder, gather_sources
-from gaia_core.release.identify import Choices, Mappings, find_tables
+from gaia_core.release.identify import Mappings, TableChoices, find_tables
 from gaia_core.release.manifest import FILE, Manifest, Origin
 from gaia_core.release.merge import with_studies, with_table
 from gaia_core.release.model import Release, is_marked
@@ -35,7 +35,7 @@ def read_sources(
     name: str,
     *,
     base: Release | None = None,
-    tables: Choices | None = None,
+    tables: TableChoices | None = None,
     mappings: Mappings | None = None,
     lenient: bool = False,
 ) -> Release:
@@ -51,7 +51,7 @@ def _release(
     gathered: Gathered,
     name: str,
     base: Release | None = None,
-    choices: Choices | None = None,
+    choices: TableChoices | None = None,
     mappings: Mappings | None = None,
 ) -> Release:
     manifest, choices, mappings = gathered.manifest(), choices or {}, mappings or {}
@@ -102,7 +102,7 @@ def _check_whole(read: list[tuple[Source, TableData]], manifest: Manifest, name:
 
 
 def _read_all(
-    table_files: list[TableFile], lenient: bool, choices: Choices
+    table_files: list[TableFile], lenient: bool, choices: TableChoices
 ) -> tuple[list[tuple[Source, TableData]], list[Problem]]:
     """What is read, and what is passed over. A table's own name comes first, so that a sample sheet completes it."""
     read: list[tuple[Source, TableData]] = []

@@ -22,7 +22,9 @@ _CANDIDATES = (*TABLES.values(), *LAYOUTS)
 ALL_SPELLINGS = frozenset(name for table in _CANDIDATES for name in table.spellings)
 
 Mappings = Mapping[str, Mapping[str, str]]  # by table: our name -> the file's name, or "" if it has no such column
-Choices = Mapping[str, Table | None]  # by a file's or sheet's `place`: the table that it is, or None to leave it out
+TableChoices = Mapping[
+    str, Table | None
+]  # by a file's or sheet's `place`: the table that it is, or None to leave it out
 
 
 def table_named(stem: str) -> Table | None:
@@ -35,7 +37,7 @@ def read_any(source: Source, mappings: Mappings | None = None, table: Table | No
     return _identify(source, Manifest(columns=mappings or {}), table, (source.sheet, source.stem)).read()
 
 
-def find_tables(source: Source, manifest: Manifest, choices: Choices | None = None) -> list[TableFile]:
+def find_tables(source: Source, manifest: Manifest, choices: TableChoices | None = None) -> list[TableFile]:
     """What a file is or, of a workbook with several sheets, what each of them is."""
     choices = choices or {}
     whole = partial(_identify, source, manifest, choices.get(source.place), (source.sheet, source.stem))

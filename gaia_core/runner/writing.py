@@ -7,9 +7,8 @@ from pathlib import Path
 import pandas as pd
 
 from gaia_core.files.atomic import write_bytes
-from gaia_core.files.destination import Kind, check_file, is_of_kind, table_with
+from gaia_core.files.destination import Kind, check_file, check_output, is_of_kind, table_with
 from gaia_core.files.formats import MAX_ROWS
-from gaia_core.files.job_outputs import check_output
 from gaia_core.files.spreadsheet import to_csv
 from gaia_core.runner.levels import LEVELS
 from gaia_core.runner.scoring import GENE_COLUMNS

@@ -14,8 +14,7 @@ from gaia_core.files.schema import Table
 from gaia_core.release.model import WARNINGS, Release
 from gaia_core.text.markup import markdown
 from gaia_core.ui import site
-from gaia_core.ui.site import PAGES as PAGES
-from gaia_core.ui.site import script
+from gaia_core.ui.site import PAGES, script
 from gaia_core.ui.state import releases
 from gaia_core.ui.state.releases import View
 from gaia_core.ui.widgets import params, show
@@ -79,7 +78,7 @@ def here(label: object, **changes: params.Value) -> Markup:
     return Markup('<a class="gx-go" href="?{}" data-changes="{}">{}</a>').format(query, " ".join(changes), label)
 
 
-def sought() -> None:
+def scroll_here_on_load() -> None:
     """Mark this as what the URL asks for. A reader who arrives by a link is scrolled to it, if it is out of sight."""
     st.html('<span class="gx-sought"></span>')
 

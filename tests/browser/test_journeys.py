@@ -14,7 +14,7 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.browser import SERVE, server, settle
-from gaia_core.ui.page import PAGES
+from gaia_core.ui.site import PAGES
 from tests.browsing import DESKTOP, PHONE, choose, click_point, click_row, download, follow, main, query, visit
 
 pytestmark = pytest.mark.browser

@@ -1,5 +1,6 @@
 """What a comparison comes to, in sentences."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from gaia_core.audit.stress.alternatives import Difference
@@ -38,6 +39,9 @@ def verdict(found: Sequence[Difference], noun: str, names: Names) -> str:
     return sentence
 
 
+_FITTED_ON = re.compile(r"(?i)(.*:)?(train(ing)?|fit(ted)?|in.?sample)")
+
+
 def held_out_by(release: Release, compared: Iterable[ClaimRows]) -> list[str]:
     """What the folds were made by, such as "drug", if every compared row states the fold that it was held out in."""
     folds: list[str] = []
@@ -47,7 +51,8 @@ def held_out_by(release: Release, compared: Iterable[ClaimRows]) -> list[str]:
         rows = release.rows(data.tables[0])
         folds += list(rows.loc[rows[data.tables[0].key[0]].isin(data.ids), FOLD.name])
     columns = (fold.partition(":")[0] if ":" in fold else "its own folds" for fold in folds)
-    return list(dict.fromkeys(columns)) if all(folds) else []
+    are_held_out = all(folds) and len(set(folds)) > 1 and not any(map(_FITTED_ON.fullmatch, folds))
+    return list(dict.fromkeys(columns)) if are_held_out else []
 
 
 def fold_sentence(name: str, by: Sequence[str]) -> str:

@@ -232,7 +232,7 @@ def _noting(grid: Grid, header: str, facts: Iterable[str]) -> Grid:
     return replace(grid, receipt=grid.receipt.noting(*(f"in {header}, {fact}" for fact in facts)))
 
 
-def _classes(data: TableData, header: str, sides: classes.Question, yes: Sequence[str], no: Sequence[str]) -> Classes:
+def _classes(data: TableData, header: str, sides: classes.Dichotomy, yes: Sequence[str], no: Sequence[str]) -> Classes:
     values = data.frame[header]
     try:
         return classes.classes(sides, tally(values), yes, no)

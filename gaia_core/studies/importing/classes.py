@@ -16,7 +16,7 @@ _UNDECIDED = ("ne", "not_evaluable", "not_evaluated", "unevaluable", "non_evalua
 
 
 @dataclass(frozen=True)
-class Question:
+class Dichotomy:
     """A column whose values fall in two classes: its words for them, and the spellings that need no explaining."""
 
     yes: str
@@ -38,21 +38,21 @@ class Question:
         return True if word in self.yes_words else False if word in self.no_words else None
 
 
-RESPONSE = Question(
+RESPONSE = Dichotomy(
     "responder",
     "non-responder",
     ("responders", "non_responders"),
     (*YES, "r", "responder", "response", "responded"),
     (*NO, "nr", "non_responder", "nonresponder", "no_response", "non_response", "nonresponse"),
 )
-EVENT = Question(
+EVENT = Dichotomy(
     "event",
     "censored",
     ("events", "censored"),
     (*YES, "event", "dead", "died", "death", "deceased", "progressed", "progression", "relapsed", "recurred"),
     (*NO, "censored", "alive", "living", "no_event"),
 )
-MARKER = Question("positive", "negative", ("", ""), (*YES, "positive", "pos", "+"), (*NO, "negative", "neg", *DASHES))
+MARKER = Dichotomy("positive", "negative", ("", ""), (*YES, "positive", "pos", "+"), (*NO, "negative", "neg", *DASHES))
 
 
 @dataclass(frozen=True)
@@ -77,7 +77,7 @@ def tally(values: pd.Series) -> dict[str, int]:
     return values[values != ""].value_counts().to_dict()
 
 
-def classes(question: Question, counts: dict[str, int], yes: Sequence[str], no: Sequence[str]) -> Classes:
+def classes(question: Dichotomy, counts: dict[str, int], yes: Sequence[str], no: Sequence[str]) -> Classes:
     """Sort a column's values, given how often each occurs and those that the user named for either class.
 
     >>> classes(RESPONSE, {"No": 7, "Yes": 3}, [], [])
@@ -103,7 +103,7 @@ def classes(question: Question, counts: dict[str, int], yes: Sequence[str], no: 
     return Classes(found[0], found[1], tuple(notices))
 
 
-def _by_their_words(question: Question, counts: dict[str, int], listed: str) -> Classes:
+def _by_their_words(question: Dichotomy, counts: dict[str, int], listed: str) -> Classes:
     meanings = {value: question.plain_meaning(value) for value in counts if fold(value) not in _UNDECIDED}
     unclear = [value for value, meaning in meanings.items() if meaning is None]
     if unclear or not meanings:

@@ -31,14 +31,14 @@ TableLike: TypeAlias = str | PathLike[str] | pd.DataFrame
 
 
 @dataclass(frozen=True)
-class Given:
+class PatientTable:
     """A table as text, with the hash of its file if it had one."""
 
     grid: Grid
     sha256: str = ""
 
     @classmethod
-    def of_source(cls, source: Source, headers: Sequence[str] = ()) -> "Given":
+    def of_source(cls, source: Source, headers: Sequence[str] = ()) -> "PatientTable":
         """`headers` are those expected, by which the header line and the sheet are found."""
         return cls(grid_with(source, headers), source.sha256)
 
@@ -50,14 +50,18 @@ class Given:
         name: str,
         sheet: str = "",
         answers: Mapping[str, object] | None = None,
-    ) -> "Given":
+    ) -> "PatientTable":
         if isinstance(table, pd.DataFrame):
             return cls(frame_grid(table, name))
         return cls.of_source(Source.from_path(Path(table).expanduser(), sheet=sheet, answers=answers), headers)
 
 
 def study_release(
-    table: Given, choices: Choices, reported: Given | None = None, base: Release | None = None, simulated: bool = False
+    table: PatientTable,
+    choices: Choices,
+    reported: PatientTable | None = None,
+    base: Release | None = None,
+    simulated: bool = False,
 ) -> Release:
     """The study as a release of its own, or added to what `base` holds."""
     made, data = read_as_chosen(table.grid, choices)
@@ -173,8 +177,10 @@ def study(
         titles=dict(titles or {}),
         answers=Answers.of(answers).by_key,
     )
-    given = Given.of(table, choices.columns, "the table", sheet, answers)
-    figures = None if reported is None else Given.of(reported, ["claim", "value"], "the reported figures", "", answers)
+    given = PatientTable.of(table, choices.columns, "the table", sheet, answers)
+    figures = (
+        None if reported is None else PatientTable.of(reported, ["claim", "value"], "the reported figures", "", answers)
+    )
     release = study_release(given, choices, figures, add_to, simulated)
     if folder:
         release = replace(release, manifest=replace(release.manifest, name=folder.resolve().name))

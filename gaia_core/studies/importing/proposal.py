@@ -5,7 +5,7 @@ from gaia_core.files.columns import read_column
 from gaia_core.files.grid import Grid
 from gaia_core.files.schema import Column, fold, says
 from gaia_core.studies.importing.choices import Choices, is_measurement
-from gaia_core.studies.importing.classes import EVENT, NO, RESPONSE, YES, Question, tally
+from gaia_core.studies.importing.classes import EVENT, NO, RESPONSE, YES, Dichotomy, tally
 from gaia_core.studies.importing.doubts import PATIENT_ID
 
 MOST_SUBGROUPS = 30
@@ -39,7 +39,7 @@ def value_counts(grid: Grid, header: str) -> dict[str, int]:
     return tally(read_column(grid.cells[header], Column(header, header, "label"), grid.separator).values)
 
 
-def likely_values(question: Question, counts: dict[str, int], side: bool) -> list[str]:
+def likely_values(question: Dichotomy, counts: dict[str, int], side: bool) -> list[str]:
     """The values that usually fall on one side. RECIST's are split as an objective response is."""
     usual = _RECIST[side] if question is RESPONSE else ()
     return [value for value in counts if question.plain_meaning(value) is side or value_key(value) in usual]
@@ -63,7 +63,7 @@ def propose(grid: Grid, name: str) -> Choices:
         taken.append(next((header for header in headers if header not in taken), ""))
         return taken[-1]
 
-    def has_both(question: Question, header: str) -> bool:
+    def has_both(question: Dichotomy, header: str) -> bool:
         sides = (likely_values(question, counts[header], side) for side in (True, False))
         return len(counts[header]) <= MOST_SUBGROUPS and all(sides)
 

@@ -12,6 +12,7 @@ from gaia_core.runner.predictions.opening import read_predictions
 from gaia_core.runner.template import fold_columns, predictable_tables, predictions_template
 from gaia_core.trials.prior import prior_as_model
 from gaia_core.ui import page
+from gaia_core.ui.site import PAGES
 from gaia_core.ui.state import releases, uploads
 from gaia_core.ui.state.releases import View
 from gaia_core.ui.widgets import params, reading, show, tables
@@ -85,7 +86,7 @@ def invitation(a: View) -> None:
             "any scale; with BiologyBench row ids, KO deltas. Save it from any spreadsheet."
         )
     if a.release.manifest.studies:
-        page.link("study", "Compare the scores within this study", page.PAGES["study"].icon)
+        page.link("study", "Compare the scores within this study", PAGES["study"].icon)
 
 
 def about(shown: View, a: View, b: Release, upload: View | None) -> None:
@@ -99,9 +100,9 @@ def about(shown: View, a: View, b: Release, upload: View | None) -> None:
 
 def onward(upload: View) -> None:
     """Links to the pages that have something to show of the reader's own model."""
-    pages = {name: item for name, item in page.PAGES.items() if item.section == "Evidence"}
+    pages = {name: item for name, item in PAGES.items() if item.section == "Evidence"}
     names = ["home", "claim", *(name for name, item in pages.items() if item.has_rows(upload.release))]
     with st.container(horizontal=True, vertical_alignment="center", gap="small", key="own_model"):
         st.html(Markup("<b>See {} on its upload:</b>").format(upload.release.name), width="content")
         for name in names:
-            page.link(name, icon=page.PAGES[name].icon, release=upload.key)
+            page.link(name, icon=PAGES[name].icon, release=upload.key)

@@ -11,6 +11,7 @@ from gaia_core.built_in import BUILT_IN
 from gaia_core.release.model import Release
 from gaia_core.text import phrases
 from gaia_core.ui import page, site
+from gaia_core.ui.site import PAGES
 from gaia_core.ui.state import releases
 from gaia_core.ui.state.releases import View
 from gaia_core.ui.widgets import show
@@ -73,7 +74,7 @@ def cards(view: View) -> None:
 
 
 def _card(view: View, journey: _Journey) -> None:
-    target = page.PAGES[journey.page]
+    target = PAGES[journey.page]
     has_results = not journey.level or any(claim.value is not None for claim in view.ledger.of_level(journey.level))
     if has_results and target.has_rows(view.release):
         page.link(journey.page, journey.label, target.icon)

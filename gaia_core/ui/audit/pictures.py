@@ -92,7 +92,7 @@ def explore(view: View, claim: Claim) -> None:
             show.alert(f"{row} does not enter this figure. {reasons[row]}")
             row = None
         elif row:
-            page.sought()
+            page.scroll_here_on_load()
             if level.point(claim, row) == row and (figure := view.memo(picture, claim)):
                 spots.others_at(view, figure, row, "row")
             level.detail(view, claim, row)

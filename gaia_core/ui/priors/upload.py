@@ -68,7 +68,7 @@ def own_prior(view: View) -> None:
     if params.get("prior") == SIMULATED:
         file = view.memo(summary.simulated_file, tuple(chain(*view.get(module_genes).values())))
     if params.get("prior"):
-        page.sought()
+        page.scroll_here_on_load()
     if file:
         _show_file(view, file)
         return

@@ -49,7 +49,7 @@ def checks(view: View) -> None:
     if concerned:
         with page.pane("check"):
             if check := params.select("List the rows concerned", "check", concerned, placeholder="Choose a check"):
-                page.sought()
+                page.scroll_here_on_load()
                 tables.table(found[check].rows, "check_rows", view.mark)
     if len(problems := view.get(samples.unmatched)):
         show.heading("Sample sheet rows that the other files lack", 3)
@@ -85,7 +85,7 @@ def _chosen_table(view: View, every: dict[str, Table]) -> None:
         titles = {name: table.title for name, table in every.items()}
         label = "See a table's rows, columns and template"
         if name := params.select(label, "table", titles, placeholder="Choose a table"):
-            page.sought()
+            page.scroll_here_on_load()
             _one_table(view, every[name])
 
 

@@ -15,8 +15,8 @@ from gaia_core.release.model import Release
 from gaia_core.release.writer import release_files, zip_bytes
 from gaia_core.studies import reading
 from gaia_core.studies.importing.choices import Choices, is_measurement, says_no_event
-from gaia_core.studies.importing.classes import EVENT, RESPONSE, Question
-from gaia_core.studies.importing.making import Given, study_release
+from gaia_core.studies.importing.classes import EVENT, RESPONSE, Dichotomy
+from gaia_core.studies.importing.making import PatientTable, study_release
 from gaia_core.studies.importing.proposal import MOST_SUBGROUPS, likely_values, propose, value_counts
 from gaia_core.studies.patients import patients_of
 from gaia_core.text import phrases
@@ -83,7 +83,7 @@ def _in_its_words(message: str) -> str:
 
 def _opened(source: Source, key: str) -> "_Form | Ambiguous":
     try:
-        return _Form(Given.of_source(source), source.stem, key)
+        return _Form(PatientTable.of_source(source), source.stem, key)
     except Ambiguous as error:
         return error
 
@@ -91,7 +91,7 @@ def _opened(source: Source, key: str) -> "_Form | Ambiguous":
 class _Form:
     """The fields for one table. Their keys start with its own, so that another file starts afresh."""
 
-    def __init__(self, given: Given, name: str, key: str) -> None:
+    def __init__(self, given: PatientTable, name: str, key: str) -> None:
         self.given, self.key, self.proposed = given, key, propose(given.grid, name)
         self.counts, self.made = Memo(), Memo(1)
         self.figures: Source | None = None
@@ -130,7 +130,7 @@ class _Form:
         return self.made(self._made, replace(choices, groups=groups, missing=tuple(missing)), self.figures, simulated)
 
     def _made(self, choices: Choices, reported: Source | None, simulated: bool) -> Release:
-        figures = Given.of_source(reported, ["claim", "value"]) if reported else None
+        figures = PatientTable.of_source(reported, ["claim", "value"]) if reported else None
         return study_release(self.given, choices, figures, simulated=simulated)
 
     def _outcomes(self, choices: Choices) -> Choices:
@@ -147,7 +147,7 @@ class _Form:
         response = replace(choices, outcome=outcome, responders=responders, non_responders=non_responders)
         return replace(response, time=time, event=event, events=events, censored=censored)
 
-    def _classes(self, header: str, question: Question, places: Sequence[DeltaGenerator]) -> list[tuple[str, ...]]:
+    def _classes(self, header: str, question: Dichotomy, places: Sequence[DeltaGenerator]) -> list[tuple[str, ...]]:
         """The values on each side. A measurement with many values has no classes to choose."""
         counts = self.counts(self._counts, header) if header else {}
         if not counts or (is_measurement(counts) and len(counts) > MOST_SUBGROUPS):

@@ -137,7 +137,7 @@ def plot(
         id = params.select("Patient", "patient", list(offered), placeholder="Click a point or a row, or choose here")
         if id:
             explain(id)
-            page.sought()
+            page.scroll_here_on_load()
         else:
             show.say("Each point is a patient. Choose one to see what lies behind their score.")
     with left:

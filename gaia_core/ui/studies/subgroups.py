@@ -105,7 +105,7 @@ def _chosen(view: View, found: Forest, figure: Figure) -> None:
     if figure.group:
         show.note("The curves and patients below are this subgroup's.", page.here("Show all patients", subgroup=None))
         if not params.get("patient"):
-            page.sought()
+            page.scroll_here_on_load()
 
 
 def _forest(view: View, found: Forest, figure: Figure, group: str) -> None:
