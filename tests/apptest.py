@@ -8,7 +8,6 @@ from unittest.mock import patch
 from streamlit.components.v2.component_manager import BidiComponentManager
 from streamlit.testing.v1 import AppTest
 
-from gaia_core.ui.site import PAGES
 from gaia_core.ui.state import background, identity
 from gaia_core.ui.state import uploads as kept
 from gaia_core.ui.state.releases import View
@@ -17,9 +16,9 @@ from gaia_core.ui.state.releases import View
 def _script(name):
     import streamlit as st
 
-    from gaia_core.ui import page
+    from gaia_core.ui import site
 
-    st.navigation([st.Page(page.script(n), url_path=n, default=n == name) for n in PAGES]).run()
+    st.navigation([st.Page(site.script(n), url_path=n, default=n == name) for n in site.PAGES]).run()
 
 
 def _upload(key, release):

@@ -84,6 +84,12 @@ def choose(page, label, option):
     settle(page)
 
 
+def choose_release(page, title):
+    page.locator(".st-key-release").get_by_role("button").click()
+    page.get_by_role("list", name="Releases").get_by_role("link", name=title).first.click()
+    settle(page)
+
+
 def point_position(page, key, id):
     """Where on screen the Plotly chart of that key draws the point of that id."""
     plot = page.locator(f".st-key-{key} .js-plotly-plot")

@@ -28,10 +28,10 @@ window.gaiaExplorer ??= (() => {
 
   // Scroll to what a link asked for, once the charts above it have their heights.
   const arrive = () => {
-    const sought = document.querySelector(".gx-sought")?.closest('[data-testid="stVerticalBlock"]');
-    if (!sought || acted) return;
+    const wanted = document.querySelector(".gx-scroll-here")?.closest('[data-testid="stVerticalBlock"]');
+    if (!wanted || acted) return;
     if (document.querySelector('[data-testid="stSkeleton"]')) setTimeout(arrive, 60);
-    else if (!isInSight(sought)) sought.scrollIntoView({ block: "start" });
+    else if (!isInSight(wanted)) wanted.scrollIntoView({ block: "start" });
   };
   whenDrawn(arrive);
 
@@ -110,7 +110,10 @@ window.gaiaExplorer ??= (() => {
     event.preventDefault();
     event.stopPropagation();
     go(address);
-    const sidebar = link.closest('[data-testid="stSidebar"]');
+    const releases = link.closest(".gx-releases") && document.querySelector(".st-key-release button");
+    releases?.click(); // which closes the list
+    releases?.focus();
+    const sidebar = (releases ?? link).closest('[data-testid="stSidebar"]');
     if (innerWidth < PHONE) sidebar?.querySelector('[data-testid="stSidebarCollapseButton"] button')?.click();
   };
   addEventListener("click", follow, true);

@@ -40,10 +40,10 @@ def expect(parameter: str) -> tuple[str, list[str]]:
     return key, pages
 
 
-def _query(name: str, own: Mapping[str, params.Value]) -> dict[str, params.Value]:
+def _query(name: str, asked: Mapping[str, params.Value]) -> dict[str, params.Value]:
     page = PAGES[name]
     context = {parameter: params.get(parameter) for parameter in page.context}
-    query = {"release": st.session_state.get("release_shown"), **context, **page.query(), **own}
+    query = {"release": st.session_state.get("release_shown"), **context, **page.query(), **asked}
     return {key: value for key, value in query.items() if value}
 
 
@@ -80,15 +80,19 @@ def here(label: object, **changes: params.Value) -> Markup:
 
 def scroll_here_on_load() -> None:
     """Mark this as what the URL asks for. A reader who arrives by a link is scrolled to it, if it is out of sight."""
-    st.html('<span class="gx-sought"></span>')
+    st.html('<span class="gx-scroll-here"></span>')
 
 
-def title(text: str, subject: str, *, marked: bool = False) -> None:
-    """The page's heading, and its `subject` in the bar at the top, which stays as the reader scrolls."""
+def title(text: str, subject: str, *, marked: bool = False, mark: str = "") -> None:
+    """The page's heading, and its `subject` in the bar at the top, which stays as the reader scrolls.
+
+    A long subject is cut short, and its `mark` never is.
+    """
     with st.container(gap=None):
         st.title(text, anchor=False)
-        style = "gx-banner gx-marked" if marked else "gx-banner"
-        st.html(Markup('<div class="{0}" title="{1}">{1}</div>').format(style, subject))
+        style = "gx-banner gx-marked" if marked or mark else "gx-banner"
+        banner = Markup('<div class="{0}" title="{1}"><span>{1}</span> <span>{2}</span></div>')
+        st.html(banner.format(style, subject, f"({mark})" if mark else ""))
 
 
 def start(heading: str, parameter: str = "release") -> View:
@@ -103,7 +107,8 @@ def start(heading: str, parameter: str = "release") -> View:
         if expect(parameter) != expected and expected[0]:
             st.rerun()
         with top:
-            title(heading, f"Release: {view.release.label}", marked=bool(view.mark))
+            title(heading, f"Release: {view.release.name}", mark=view.mark)
+        st.session_state.update(release_name=view.release.name, release_gone=view.gone)
         say_marks(view.release.marks)
     return view
 

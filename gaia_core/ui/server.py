@@ -10,8 +10,6 @@ from contextlib import suppress
 from gaia_core.errors import InputError
 from gaia_core.paths import APP_ROOT
 
-_LOOPBACK = ("127.0.0.1", "localhost", "::1")
-
 
 def serve(host: str, port: int | None, *, browser: bool) -> None:
     """Serve until stopped, on `port` or else the first free one from 8501."""
@@ -19,8 +17,6 @@ def serve(host: str, port: int | None, *, browser: bool) -> None:
 
     port = _free_port(host, [port] if port else list(range(8501, 8521)))
     options = [f"--server.address={host}", f"--server.port={port}", "--server.headless=true"]
-    if host in _LOOPBACK:  # a web page could otherwise reach this server through a name that it points at loopback
-        options += [f"--server.allowedHosts={name}" for name in _LOOPBACK]
     if browser:
         local = "localhost" if host in ("0.0.0.0", "::", "::1") else host
         threading.Thread(target=_open_when_ready, args=(local, port), daemon=True).start()

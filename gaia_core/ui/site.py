@@ -11,6 +11,8 @@ from gaia_core.tissue.tables import MODULES, PANEL, SAMPLE_SHEET, VECTORS, cohor
 from gaia_core.trials.tables import COHORT
 from gaia_core.ui.embeddings import suites
 
+EVIDENCE = "Evidence"  # the section of the pages that show a release's rows
+
 
 @dataclass(frozen=True)
 class Page:
@@ -49,13 +51,13 @@ def _has_lineages(release: Release) -> bool:
 PAGES = {
     "home": Page("Overview", "fact_check", ""),
     "claim": Page("Claims and stress tests", "balance", ""),
-    "study": Page("Study", "monitoring", "Evidence", _has_studies, ("patient",), is_gaias=False),
-    "cohort": Page("Trial response rates", "scatter_plot", "Evidence", _any_of(COHORT), ("predictor",)),
-    "patients": Page("Patients", "groups", "Evidence", _has_patients, ("patient",)),
-    "trace": Page("Trace a patient", "account_tree", "Evidence", _has_lineages, ("patient",)),
-    "modules": Page("Gene modules", "genetics", "Evidence", _any_of(VECTORS, MODULES), ("patient",)),
-    "biology": Page("BiologyBench", "biotech", "Evidence", _any_of(BIOLOGY)),
-    "ko_audit": Page("Knock-out audit", "rule", "Evidence", _any_of(AUDIT, GENE_DELTAS, BIOLOGY)),
+    "study": Page("Study", "monitoring", EVIDENCE, _has_studies, ("patient",), is_gaias=False),
+    "cohort": Page("Trial response rates", "scatter_plot", EVIDENCE, _any_of(COHORT), ("predictor",)),
+    "patients": Page("Patients", "groups", EVIDENCE, _has_patients, ("patient",)),
+    "trace": Page("Trace a patient", "account_tree", EVIDENCE, _has_lineages, ("patient",)),
+    "modules": Page("Gene modules", "genetics", EVIDENCE, _any_of(VECTORS, MODULES), ("patient",)),
+    "biology": Page("BiologyBench", "biotech", EVIDENCE, _any_of(BIOLOGY)),
+    "ko_audit": Page("Knock-out audit", "rule", EVIDENCE, _any_of(AUDIT, GENE_DELTAS, BIOLOGY)),
     "compare": Page("Compare models", "compare_arrows", "Your model", release_parameter="a"),
     "priors": Page("Drug priors", "medication", "Your model"),
     "boards": Page("Embedding boards", "leaderboard", "Your model", query=suites.link_query),
@@ -74,8 +76,14 @@ def path(name: str) -> str:
 
 
 def listed(release: Release | None) -> list[str]:
-    """The pages to offer for a release. One set against Gaia's figures gets all of Gaia's: its gaps are findings."""
+    """The pages to offer for a release. One set against Gaia's figures gets all of Gaia's: its gaps are findings.
+
+    Any other that holds a study starts with the pages of its rows.
+    """
     gaps_count = release is None or bool(release.manifest.reported_from)
-    return [
+    names = [
         name for name, page in PAGES.items() if (gaps_count and page.is_gaias) or (release and page.has_rows(release))
     ]
+    if release and not gaps_count and _has_studies(release):
+        names.sort(key=lambda name: PAGES[name].section != EVIDENCE)
+    return names

@@ -5,9 +5,20 @@ import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
+from starlette.formparsers import MultiPartParser
+from streamlit import config
+
 from gaia_core.ui.state import uploads
 
-SWEEP_SECONDS = 60
+SWEEP_SECONDS = 5
+_LOOPBACK = ["127.0.0.1", "localhost", "::1"]
+
+
+def _refuse_foreign_hosts() -> None:
+    """A web page could otherwise reach a server on loopback, through a name of its own that it points there."""
+    address = config.get_option("server.address") or ""
+    if (address in _LOOPBACK or address.startswith("127.")) and not config.get_option("server.allowedHosts"):
+        config.set_option("server.allowedHosts", [*_LOOPBACK, address])
 
 
 def _warm_up() -> None:
@@ -23,7 +34,7 @@ _thread = threading.Thread(target=_warm_up, daemon=True)
 
 
 async def _sweep() -> None:
-    """Expired uploads leave the memory even if no visitor comes."""
+    """Expired and removed uploads leave the memory even if no visitor comes."""
     while True:
         await asyncio.sleep(SWEEP_SECONDS)
         uploads.shelf.sweep()
@@ -31,7 +42,10 @@ async def _sweep() -> None:
 
 @asynccontextmanager
 async def lifespan(_: object) -> AsyncIterator[None]:
-    """Start warming up as the server starts."""
+    """Settle how the server listens, and start warming up."""
+    _refuse_foreign_hosts()
+    config.on_config_parsed(_refuse_foreign_hosts, force_connect=True)  # an edited file is read anew
+    MultiPartParser.spool_max_size = 0  # which means no limit: an upload stays in memory, and never goes to a file
     _thread.start()
     sweeper = asyncio.create_task(_sweep())
     yield

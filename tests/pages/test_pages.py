@@ -225,8 +225,9 @@ def test_a_release_without_a_prior_asks_for_a_second_model(example):
 def test_the_audit_table_shows_shares_as_percentages():
     table = open_page("ko_audit", release="example").dataframe[0]
     rows, config = table.value, json.loads(table.proto.columns)["share_decreased"]
-    assert rows["share_decreased"].tolist() == pytest.approx(list(rows["genes_decreased"] / rows["genes_observed"]))
-    assert config["type_config"]["format"] == "percent"
+    shares = 100 * rows["genes_decreased"] / rows["genes_observed"]
+    assert rows["share_decreased"].tolist() == pytest.approx(list(shares))
+    assert config["type_config"]["format"] == "%.1f%%"
 
 
 def test_a_users_own_column_is_shown_as_it_was_given(example):

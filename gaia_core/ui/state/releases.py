@@ -28,10 +28,13 @@ class View:
     """A release under the id that the URL knows it by. One made of predictions knows what they were `against`.
 
     `memo(function, *args)` remembers a result. Visitors share it, so it is never changed in place.
+    `gone` is set when an upload is removed or replaced. A study that the form made keeps its `draft`, to be edited.
     """
 
     def __init__(self, key: str, release: Release, against: str = "") -> None:
         self.key, self.release, self.mark, self.against = key, release, release.mark, against
+        self.gone = threading.Event()
+        self.draft: object = None
         self.memo = Memo(MOST_RESULTS)
         self.ledger = verify(release)
 
@@ -100,25 +103,43 @@ def _built_in_label(key: str) -> str:
     return f"{key} (simulated)" if BUILT_IN[key].simulated else key
 
 
-def add_upload(release: Release, against: str = "") -> str:
+def add_upload(
+    release: Release, against: str = "", *, replacing: str = "", draft: object = None, draft_bytes: int = 0
+) -> str:
     """Keep a release for this browser alone, and return its id. Raises `InputError` if there is no room.
 
-    A name that is taken gets a number. `against` is the id of the release that its predictions were matched to.
+    A name that is taken gets a number. `against` is the id of the release that its predictions were matched to, and
+    `replacing` that of an upload whose place and links it takes.
     """
 
-    def named(key: str, name: str) -> View:
-        manifest = replace(release.manifest, name=name)
-        return View(key, release if name == release.name else replace(release, manifest=manifest), against)
+    def make(upload: uploads.Upload) -> View:
+        manifest = replace(release.manifest, name=upload.name)
+        view = View(
+            upload.key, release if upload.name == release.name else replace(release, manifest=manifest), against
+        )
+        view.gone, view.draft = upload.gone, draft
+        return view
 
-    size = sum(int(data.frame.memory_usage(deep=True).sum()) for data in release.data.values())
-    return uploads.shelf.add(uploads.owner(), release.name, size, named)
+    key = uploads.shelf.add(uploads.owner(), release.name, release.bytes_held + draft_bytes, make, replacing)
+    if key == replacing:
+        _forget_comparisons()
+    return key
 
 
 def remove_upload(key: str) -> None:
-    """Forget an upload of this browser, and the comparisons with it that its other uploads remember."""
+    """Forget an upload of this browser, and stop the work on it."""
     uploads.shelf.remove(uploads.owner(), key)
-    for other in _uploaded().values():
-        other.memo = Memo(MOST_RESULTS)
+    _forget_comparisons()
+
+
+def _forget_comparisons() -> None:
+    """A browser's other uploads may remember a comparison with the one that went, or still be working on it."""
+    for upload in uploads.mine().values():
+        if isinstance(view := upload.value, View):
+            outdated = upload.gone
+            upload.gone = view.gone = threading.Event()
+            view.memo = Memo(MOST_RESULTS)
+            outdated.set()
 
 
 def start_loading(key: str) -> _Loading | None:
@@ -146,17 +167,17 @@ def retry() -> None:
 
 def ready(key: str) -> View | None:
     """The release of that id, if it is already open."""
-    found = uploads.shelf.open(uploads.owner(), key) or _hosted(settings.current().releases).get(key)
-    if isinstance(found, View):
-        return found
+    kept = uploads.shelf.open(uploads.owner(), key) or _hosted(settings.current().releases).get(key)
+    if isinstance(kept, View):
+        return kept
     load = _loads.get(key)
     return load.view.result() if load and load.view.done() and not has_failed(key) else None
 
 
 def view(key: str) -> View:
     """The release of that id, showing progress while it downloads. Raises `InputError` if it cannot be had."""
-    if found := ready(key):
-        return found
+    if opened := ready(key):
+        return opened
     if not (load := start_loading(key)):
         gone = f" {uploads.GONE}" if key.startswith(uploads.PREFIX) else ""
         raise InputError(f"There is no release “{key[:80]}” here.{gone}")

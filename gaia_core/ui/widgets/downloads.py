@@ -4,9 +4,12 @@ from collections.abc import Callable
 
 import streamlit as st
 
+from gaia_core.errors import InputError
 from gaia_core.files.schema import fold
+from gaia_core.progress import Cancelled
 from gaia_core.release.reference import templates
 from gaia_core.release.writer import release_files, zip_bytes
+from gaia_core.ui.state import background, uploads
 from gaia_core.ui.state.releases import View
 
 
@@ -17,10 +20,15 @@ def _button(label: str, make: Callable[[], bytes], name: str) -> None:
 def report(view: View) -> None:
     """A button for the evidence report."""
 
+    owner = uploads.owner()
+
     def make() -> bytes:
         from gaia_core.audit.report.evidence import evidence_report
 
-        return evidence_report(view.release).encode()
+        job = background.start(view, owner, lambda: evidence_report(view.release))
+        if isinstance(job.future.exception(), Cancelled):
+            raise InputError("The upload was removed before its report was ready.")
+        return job.future.result().encode()
 
     _button("Evidence report", make, f"{fold(view.release.label)}_report.html")
 

@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import wraps
+from itertools import islice
 from typing import Any
 
 import streamlit as st
@@ -15,12 +16,14 @@ import streamlit as st
 from gaia_core.errors import InputError
 from gaia_core.text import phrases
 from gaia_core.text.markup import markdown
+from gaia_core.ui.state import background
 from gaia_core.ui.widgets import show
 
 Options = Mapping[str, str] | Iterable[str]  # id -> label, or ids that are their own labels
 Value = str | Sequence[str] | None
 
 MOST_REMEMBERED = 2000  # ids that a tab has shown
+MOST_OFFERED = 1000  # items of a list that go to the browser; typing finds the others
 CLEARED = "none"  # in the URL, a number whose default the reader took away
 
 
@@ -51,27 +54,37 @@ def put(**changes: Value) -> None:
         st.query_params.from_dict(after)
 
 
-def unknown(name: str, ids: Iterable[str]) -> None:
+def _named(noun: str, ids: Sequence[str]) -> str:
+    quoted = [f"“{id[:80]}”" for id in ids]
+    return f"{noun.replace('_', ' ')} {phrases.listing(quoted, joiner='or')}"
+
+
+def unknown(noun: str, ids: Sequence[str]) -> None:
     """Say that the URL names something that is not here."""
-    if ids := [f"“{id[:80]}”" for id in ids]:
-        show.alert(f"There is no {name.replace('_', ' ')} {phrases.listing(ids, joiner='or')} here.", "warning")
+    if ids:
+        show.alert(f"There is no {_named(noun, ids)} here.", "warning")
 
 
 def known(name: str, valid: Container[str], noun: str = "") -> list[str]:
     """The parameter's ids that are `valid`. One that a link got wrong says so.
 
-    One that this tab has shown before was outdated by the reader's own choices, and leaves the URL without a word.
+    One that this tab has shown before was outdated by the reader's own choices, and leaves the URL. That goes without
+    a word on one release, where the reader sees the cause, and is said if the release has changed.
     """
-    shown: dict[tuple[str, str], None] = st.session_state.setdefault("ids_shown", {})
+    shown_on: dict[tuple[str, str], str] = st.session_state.setdefault("ids_shown", {})
+    release = st.session_state.get("release_shown", "")
     asked = get_all(name)
     good = [id for id in asked if id in valid]
-    outdated = [id for id in asked if id not in valid and (name, id) in shown]
+    outdated = [id for id in asked if id not in valid and (name, id) in shown_on]
     if outdated:
         put(**{name: [id for id in asked if id not in outdated]})
+    if dropped := [id for id in outdated if shown_on[name, id] != release]:
+        sentence = f"This release has no {_named(noun or name, dropped)}, so that choice was dropped."
+        st.toast(markdown(sentence), icon=":material/filter_alt_off:", duration="long")
     unknown(noun or name, [id for id in asked if id not in valid and id not in outdated])
-    shown.update(dict.fromkeys((name, id) for id in good))
-    for oldest in list(shown)[:-MOST_REMEMBERED]:
-        del shown[oldest]
+    shown_on.update(dict.fromkeys(((name, id) for id in good), release))
+    for oldest in list(shown_on)[:-MOST_REMEMBERED]:
+        del shown_on[oldest]
     return good
 
 
@@ -81,9 +94,13 @@ def one(name: str, valid: Container[str], default: str | None = None, noun: str 
     return good[-1] if good else default
 
 
+def _labels(options: Options) -> Mapping[str, str]:
+    return options if isinstance(options, Mapping) else {option: option for option in options}
+
+
 def distinct(options: Options) -> dict[str, str]:
     """A label for each id. Streamlit knows a choice by its label, so two that are alike get their ids as well."""
-    labels = dict(options) if isinstance(options, Mapping) else {option: option for option in options}
+    labels = _labels(options)
     uses = Counter(labels.values())
     return {id: label if uses[label] == 1 else f"{label} ({id})" for id, label in labels.items()}
 
@@ -114,11 +131,61 @@ def select(
 ) -> str | None:
     """A drop-down list. `clears` names the parameters that a change makes meaningless, and `noun` an id.
 
-    `keeps` holds defaults that would follow this choice, and so are written to the URL with it.
+    `keeps` holds defaults that would follow this choice, and so are written to the URL with it. Pass every option,
+    however many there are.
     """
-    labels = distinct(options)
-    bound = _bound(name, one(name, labels, default, noun), clears, keeps=keeps)
-    return st.selectbox(label, list(labels), None if default is None else 0, labels.__getitem__, **bound, **rest)
+    labels = _labels(options)
+    chosen = one(name, labels, default, noun)
+    index = None if default is None else 0
+    if len(labels) > MOST_OFFERED:
+        _long_list(label, name, labels, chosen, {**dict.fromkeys(clears), **(keeps or {})}, index=index, **rest)
+        return chosen
+    labels = distinct(labels)
+    bound = _bound(name, chosen, clears, keeps=keeps)
+    return st.selectbox(label, list(labels), index, labels.__getitem__, **bound, **rest)
+
+
+def _matches(labels: Mapping[str, str], typed: str) -> list[str]:
+    """The items that are named exactly so, or else all that contain the text. Case does not count."""
+    text = typed.strip().casefold()
+    holding = [id for id, label in labels.items() if text in id.casefold() or text in label.casefold()]
+    return [id for id in holding if text in (id.casefold(), labels[id].casefold())] or holding
+
+
+def _long_list(
+    label: str, name: str, labels: Mapping[str, str], chosen: str | None, also: Mapping[str, Value], **rest: Any
+) -> None:
+    """A list too long to send. Typed text is looked for here: one match is chosen, and several become the list."""
+    key, search = f"long_list_{name}", f"search_{name}"
+
+    def changed_to() -> None:
+        typed = st.session_state[key]
+        matches = [typed] if typed is None or typed in labels else _matches(labels, typed)
+        st.session_state[search] = "" if len(matches) == 1 else typed
+        if len(matches) == 1:
+            put(**{**also, name: matches[0]})
+
+    typed = st.session_state.get(search, "")
+    matches = _matches(labels, typed) if typed else []
+    ids = [*islice(matches or labels, MOST_OFFERED), *([chosen] if chosen in labels else [])]
+    offered = distinct({id: labels[id] for id in ids if id is not None})
+    st.session_state[key] = chosen
+    with st.container(gap="xxsmall", width=rest.pop("width", "stretch")):
+        st.selectbox(
+            label,
+            list(offered),
+            format_func=lambda id: offered.get(id, id),
+            key=key,
+            on_change=changed_to,
+            accept_new_options=True,
+            **rest,
+        )
+        if matches:
+            show.note(f"{len(matches):,} of {len(labels):,} contain “{typed[:80]}”. Open the list to choose one.")
+        elif typed:
+            show.note(f"None of the {len(labels):,} contains “{typed[:80]}”.")
+        else:
+            show.note(f"Type to search all {len(labels):,}.")
 
 
 def segments(
@@ -137,7 +204,7 @@ def multi(
     """A list from which any number are chosen. None chosen means all. `checked` ids have been through `known`."""
     labels = distinct(options)
     bound = _bound(name, [id for id in get_all(name) if id in labels] if checked else known(name, labels), clears)
-    rest = {"placeholder": "All", "select_all": False, **rest}
+    rest = {"placeholder": "All", "select_all": False, "wrap": True, **rest}
     return st.multiselect(label, list(labels), format_func=labels.__getitem__, **bound, **rest)
 
 
@@ -176,11 +243,11 @@ def slider(label: str, name: str, low: float, high: float, default: float, step:
     return value
 
 
-def part(*own: str) -> Callable[[Callable[[], None]], None]:
-    """Run the decorated function now, as a part of the page that runs alone when only its `own` parameters change."""
+def part(*names: str) -> Callable[[Callable[[], None]], None]:
+    """Run the decorated function now, as a part of the page that runs alone when only these parameters change."""
 
     def others() -> dict[str, list[str]]:
-        return {name: values for name, values in everything().items() if name not in own}
+        return {name: values for name, values in everything().items() if name not in names}
 
     def run(draw: Callable[[], None]) -> None:
         before = others()
@@ -191,7 +258,8 @@ def part(*own: str) -> Callable[[Callable[[], None]], None]:
             if others() != before:
                 st.rerun()
             try:
-                draw()
+                with background.page_running():
+                    draw()
             except InputError as error:  # the shell, which would show it, does not run with a part
                 show.alert(str(error), "error")
 

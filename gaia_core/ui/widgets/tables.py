@@ -8,11 +8,14 @@ import pandas as pd
 import streamlit as st
 
 from gaia_core.features import LABELS
+from gaia_core.files.schema import fold
 from gaia_core.files.spreadsheet import to_csv
 from gaia_core.text import phrases
+from gaia_core.text.markup import markdown
 from gaia_core.ui.widgets import clicks, show
 
 MOST_ROWS = 1000  # on screen, so that a click costs the same however large the release is; a download has all
+_SHARES = ("share_decreased",)  # columns of fractions that are shown as percentages
 
 
 def table(
@@ -23,10 +26,11 @@ def table(
     columns: Sequence[str] | None = None,
     titles: Mapping[str, str] | None = None,
     missing: str = phrases.MISSING,
+    subject: str = "",
     on_click: Callable[[pd.Series], None] | None = None,
     on_cell: Callable[[pd.Series, str], None] | None = None,
 ) -> None:
-    """Show rows, or some of their columns. `name` names the download.
+    """Show rows, or some of their columns. `name` and `subject` name the download.
 
     `on_click` gets the row that was clicked, and `on_cell` the row and the name of the column.
     """
@@ -59,16 +63,23 @@ def table(
     )
     if len(rows) > len(head):
         show.note(f"The first {len(head):,} of {len(rows):,} rows are shown. Filter them, or download them all.")
-    download(rows, name, mark)
+    download(rows, name, mark, subject=subject)
 
 
-def download(rows: pd.DataFrame, name: str, mark: str = "", label: str = "") -> None:
-    """A button for rows as CSV. The mark of a release goes in the file's name, and in a column of its own."""
-    marks = re.findall(r"\w+", mark.lower())
+def download(rows: pd.DataFrame, name: str, mark: str | None = None, label: str = "", subject: str = "") -> None:
+    """A button for rows as CSV. `subject` is the patient, row or step that they are about.
+
+    Rows that are given a `mark`, even an empty one, are of the release on screen. The file's name then starts with the
+    mark and the release, and each mark is a column too.
+    """
+    marks = re.findall(r"\w+", (mark or "").lower())
+    release = "" if mark is None else st.session_state.get("release_name", "")
+    words = [*marks, fold(release)[:40], name, re.sub(r"[^\w-]+", "_", subject).strip("_")[:60]]
+    about = f" for {subject[:60]}" if subject else ""
     st.download_button(
-        label or f"Download {phrases.count(len(rows), 'row')}",
+        markdown(label or f"Download {phrases.count(len(rows), 'row')}{about}"),
         lambda: to_csv(rows.assign(**dict.fromkeys(marks, "yes"))),
-        "_".join([*marks, name]) + ".csv",
+        "_".join(filter(None, words)) + ".csv",
         "text/csv",
         key=f"download_{name}",
         on_click="ignore",
@@ -81,6 +92,8 @@ def _readable(values: pd.Series) -> pd.Series:
     values = values.astype(object) if values.dtype == "category" else values
     if values.dtype == bool or (values.dtype == float and LABELS.is_flag(str(values.name))):
         return values.astype(float).map({1: "Yes", 0: "No"}).astype(object)
+    if values.dtype == float and values.name in _SHARES:
+        return 100 * values
     if LABELS.is_category(str(values.name)):
         values = values.map(phrases.spaced).astype(object)
     return values.where(values != "", None) if values.dtype == object else values
@@ -94,8 +107,8 @@ def _config(values: pd.Series, title: str | None, *, crowded: bool) -> Any:
     if values.dtype != float or LABELS.is_flag(name):
         is_long = crowded and any(len(str(value)) > 28 for value in values.array[:50])
         return st.column_config.Column(title, help=tip, width=190 if is_long else None)
-    if name == "share_decreased":
-        return st.column_config.NumberColumn(title, help=tip, format="percent", step=0.001)
+    if name in _SHARES:
+        return st.column_config.NumberColumn(title, help=tip, format="%.1f%%")
     known = values.to_numpy()[values.notna().to_numpy()]
     if title.endswith("(%)") or name in ("error", "orr_low", "orr_high"):
         pattern = "%.1f"
