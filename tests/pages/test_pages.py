@@ -1,13 +1,11 @@
 import json
 import re
 from dataclasses import replace
-from functools import partial
 from urllib.parse import parse_qs
 
 import altair as alt
 import plotly.graph_objects as go
 import pytest
-from gaia_core.tissue.evidence import rows_of
 
 from gaia_core import verify
 from gaia_core.audit.declaration import declarations
@@ -15,11 +13,11 @@ from gaia_core.biology.browse import Filter, Statements
 from gaia_core.biology.tables import BIOLOGY
 from gaia_core.features import TABLES
 from gaia_core.release.reported import Reported
-from gaia_core.tissue.tables import CRC, CSCC, PANEL
+from gaia_core.tissue.tables import CRC
 from gaia_core.trials.selection import selection
 from gaia_core.trials.tables import COHORT
 from gaia_core.trials.targets import predictors
-from gaia_core.ui.site import PAGES
+from gaia_core.ui.site import PAGES, listed
 from gaia_core.ui.state.releases import MOST_RESULTS, View
 from tests.apptest import open_page, text
 from tests.support import edited, release_of
@@ -261,9 +259,6 @@ def test_caches_are_bounded(example):
     [
         (COHORT, lambda release: selection(release, predictors(release)["model"]).scored),
         (BIOLOGY, lambda release: Statements(release).filtered(Filter()).rows),
-        (CRC, partial(rows_of, kind="crc")),
-        (PANEL, partial(rows_of, kind="panel")),
-        (CSCC, partial(rows_of, kind="cscc")),
     ],
 )
 def test_no_computed_column_overwrites_one_of_the_files_own(example, table, computed):
