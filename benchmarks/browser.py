@@ -44,7 +44,12 @@ def profile(folder: Path) -> Iterator[BrowserContext]:
     """A Chromium that keeps compiled scripts in `folder`. Its tab loads a page for a third of what a new one takes."""
     with sync_playwright() as playwright:
         arguments = (*_NO_NETWORK, *_THRIFTY)
-        with playwright.chromium.launch_persistent_context(folder, executable_path=CHROMIUM, args=arguments) as context:
+        with playwright.chromium.launch_persistent_context(
+            folder,
+            executable_path=CHROMIUM,
+            args=arguments,
+            ignore_https_errors=True,  # the test of the proxy signs its own certificate
+        ) as context:
             yield context
 
 

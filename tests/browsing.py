@@ -1,5 +1,7 @@
 """Driving the dashboard as a user does."""
 
+import sys
+from contextlib import contextmanager
 from urllib.parse import parse_qs, urlparse
 
 from playwright.sync_api import expect
@@ -9,6 +11,9 @@ from benchmarks.browser import settle, watch
 expect.set_options(timeout=30_000)
 
 DESKTOP, PHONE = {"width": 1280, "height": 900}, {"width": 390, "height": 844}
+# As `benchmarks.browser.SERVE`, with few draws, for tests that read no interval.
+_ROUGH = "from gaia_core import cli; from gaia_core.metrics import resample; resample.DRAWS = 200; cli.main()"
+ROUGH_SERVE = (sys.executable, "-c", _ROUGH, "serve", "--no-browser")
 # Without a GPU, the spinners of a page that waits take more processor time than the page.
 NO_ANIMATION = """const sheet = new CSSStyleSheet();
 sheet.replaceSync("*, ::before, ::after { animation-duration: 0s !important; transition-duration: 0s !important; }");
@@ -25,10 +30,21 @@ def visit(page, url):
 
 
 def go(page, url):
-    """Go to another address of the open dashboard, as its own links do. That is three times quicker than a visit."""
+    """Go to an address as the dashboard's own links do, if it is open. That is three times quicker than a visit."""
+    if urlparse(page.url).netloc != urlparse(url).netloc:
+        visit(page, url)
+        return
     page.evaluate(_GO, url)
     _arrive(page)
     main(page).evaluate("main => main.scrollTo(0, 0)")
+
+
+def set_screen(page, size, theme):
+    """The dashboard lays itself out for the screen that it was loaded on, so another screen closes it."""
+    if page.viewport_size != size:
+        forget(page)
+        page.set_viewport_size(size)
+    page.emulate_media(color_scheme=theme, media="null")
 
 
 def _arrive(page):
@@ -40,8 +56,22 @@ def forget(page):
     """Make the tab another visitor's: the server knows a browser by its cookies alone."""
     if page.url.startswith("http"):
         page.evaluate("localStorage.clear(); sessionStorage.clear()")
-    page.goto("about:blank")
+    if page.url != "about:blank":
+        page.goto("about:blank")
     page.context.clear_cookies()
+
+
+@contextmanager
+def requests_of(page):
+    """The addresses that the page asks for within the block."""
+    urls = []
+
+    def note(request):
+        urls.append(request.url)
+
+    page.on("request", note)
+    yield urls
+    page.remove_listener("request", note)
 
 
 def main(page):
@@ -135,10 +165,16 @@ def click_row(page, name, row):
     settle(page)
 
 
-def upload(page, path):
-    page.locator("input[type=file]").set_input_files(path)
-    page.get_by_role("button", name="Load", exact=True).wait_for()
+def upload(page, *files, box=""):
+    """Put files in the page's first upload box, or in the one with that label."""
+    boxes = page.get_by_test_id("stFileUploader").filter(has_text=box)
+    boxes.locator("input[type=file]").first.set_input_files(files)
     settle(page)
+
+
+def csv_file(rows, name="mine.csv"):
+    """Rows as a file for `upload`."""
+    return {"name": name, "mimeType": "text/csv", "buffer": rows.to_csv(index=False).encode()}
 
 
 def load(page):

@@ -146,13 +146,24 @@ def browser(profile):
 
 
 @pytest.fixture
-def page(profile, browser):
-    """A new visitor at desktop size, in the one tab that all tests share."""
-    from tests.browsing import DESKTOP, forget
+def tab(profile, browser):
+    """The one tab that all tests share, where the last test left it. `browsing.go` takes it on with no reload.
+
+    It is for tests that only look and click. One that uploads takes `page`.
+    """
+    from tests.browsing import DESKTOP, set_screen
 
     tab = profile.pages[0] if profile.pages else profile.new_page()
-    tab.set_viewport_size(DESKTOP)
-    tab.emulate_media(color_scheme="light", media="null")
+    set_screen(tab, DESKTOP, "light")
+    return tab
+
+
+@pytest.fixture
+def page(tab, profile):
+    """The same tab, as a new visitor's."""
+    from tests.browsing import forget
+
+    forget(tab)
     yield tab
     for other in profile.pages[1:]:
         other.close()
@@ -173,10 +184,11 @@ def dashboard(browser):
 @pytest.fixture(scope="session")
 def offline_dashboard(browser, tmp_path_factory):
     """The address of a dashboard on its first start, whose mirror refuses every connection."""
-    from benchmarks.browser import SERVE, server
+    from benchmarks.browser import server
+    from tests.browsing import ROUGH_SERVE
 
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         mirror, cache = f"http://127.0.0.1:{closed.getsockname()[1]}", tmp_path_factory.mktemp("empty_cache")
-        with server(SERVE, {"GAIA_MIRROR": mirror, "GAIA_CACHE": str(cache)}) as address:
+        with server(ROUGH_SERVE, {"GAIA_MIRROR": mirror, "GAIA_CACHE": str(cache)}) as address:
             yield address

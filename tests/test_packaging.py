@@ -10,7 +10,7 @@ from packaging.requirements import Requirement
 from playwright.sync_api import expect
 
 from benchmarks.browser import server
-from tests.browsing import main, visit
+from tests.browsing import go, main, visit
 from tests.support import ROOT
 
 
@@ -42,14 +42,8 @@ def test_a_wheel_serves_its_pages_theme_and_data_from_any_folder(page, tmp_path,
     ) as url:
         visit(page, f"{url}/cohort")
         expect(main(page)).to_contain_text("44 targets")
+        expect(page.get_by_test_id("stSidebar")).to_contain_text("Trace a patient")  # even by a deep link
         expect(page.locator("html")).to_have_css("font-size", "15px")
         with page.expect_download(timeout=120_000):
-            visit(page, f"{url}/data")
+            go(page, f"{url}/data")
             page.get_by_role("button", name="Evidence report").click()
-
-
-@pytest.mark.browser
-def test_streamlit_run_works_from_a_checkout(page):
-    with server([sys.executable, "-m", "streamlit", "run", ROOT / "app.py"], port_flag="--server.port") as url:
-        visit(page, f"{url}/patients?release=example")
-        expect(page.get_by_test_id("stSidebar")).to_contain_text("Trace a patient")

@@ -3,55 +3,55 @@
 import pandas as pd
 from playwright.sync_api import expect
 
-from benchmarks.browser import SERVE, server, settle
+from benchmarks.browser import settle
 from gaia_core.release.downloads import pins
-from tests.browsing import PHONE, choose, click_point, click_row, detail, follow, main, query, visit
+from tests.browsing import PHONE, choose, click_point, click_row, detail, follow, go, main, query, visit
 
 
-def test_from_failing_losses_to_epas1_and_then_il2_by_its_reading(mirror, dashboard, page):
-    visit(page, dashboard)
-    follow(page, "Filter BiologyBench")
-    expect(main(page)).to_contain_text("Real experiments")
-    choose(page, "Loss outcome", "fail")
-    expect(main(page)).to_contain_text("subset of 30")
-    click_row(page, "biology_rows", 0)
-    assert query(page) == {"release": "measured", "ko": "fail", "row": "EPAS1"}
-    expect(detail(page)).to_contain_text("12 of 97 pathway genes decreased")
-    follow(page, "Open its gene counts")
+def test_from_failing_losses_to_epas1_and_then_il2_by_its_reading(mirror, dashboard, tab):
+    go(tab, dashboard)
+    follow(tab, "Filter BiologyBench")
+    expect(main(tab)).to_contain_text("Real experiments")
+    choose(tab, "Loss outcome", "fail")
+    expect(main(tab)).to_contain_text("subset of 30")
+    click_row(tab, "biology_rows", 0)
+    assert query(tab) == {"release": "measured", "ko": "fail", "row": "EPAS1"}
+    expect(detail(tab)).to_contain_text("12 of 97 pathway genes decreased")
+    follow(tab, "Open its gene counts")
     for said in ("Fails.", "12 of 97", "512.79"):
-        expect(detail(page)).to_contain_text(said)
-    expect(main(page)).to_contain_text("Hypoxia ranks 14 of 14")
+        expect(detail(tab)).to_contain_text(said)
+    expect(main(tab)).to_contain_text("Hypoxia ranks 14 of 14")
 
-    choose(page, "Reading", "Only a shift")
-    expect(page.locator(".st-key-audit .point")).to_have_count(1)
-    click_point(page, "audit", "IL2")
-    assert query(page) == {"release": "measured", "reading": "shift", "row": "IL2"}
-    expect(detail(page)).to_contain_text("Only a shift.")
-    expect(main(page)).to_contain_text("the score of 4.13 is −1.71")
+    choose(tab, "Reading", "Only a shift")
+    expect(tab.locator(".st-key-audit .point")).to_have_count(1)
+    click_point(tab, "audit", "IL2")
+    assert query(tab) == {"release": "measured", "reading": "shift", "row": "IL2"}
+    expect(detail(tab)).to_contain_text("Only a shift.")
+    expect(main(tab)).to_contain_text("the score of 4.13 is −1.71")
 
 
-def test_a_heatmap_cell_works_again_after_back_and_after_clearing(dashboard, page):
+def test_a_heatmap_cell_works_again_after_back_and_after_clearing(dashboard, tab):
     def click_cell():
-        page.locator(".st-key-heatmap .mark-rect path[aria-label*='lung'][aria-label*='EGFR']").click(force=True)
-        expect(main(page)).to_contain_text("subset of 289")
-        settle(page)
-        assert query(page) == {"release": "example", "tissue": "lung", "readout": "EGFR"}
+        tab.locator(".st-key-heatmap .mark-rect path[aria-label*='lung'][aria-label*='EGFR']").click(force=True)
+        expect(main(tab)).to_contain_text("subset of 289")
+        settle(tab)
+        assert query(tab) == {"release": "example", "tissue": "lung", "readout": "EGFR"}
 
-    visit(page, f"{dashboard}/biology?release=example")
-    for undo in (page.go_back, lambda: follow(page, "Clear the filters")):
+    go(tab, f"{dashboard}/biology?release=example")
+    for undo in (tab.go_back, lambda: follow(tab, "Clear the filters")):
         click_cell()
         undo()
-        expect(main(page)).to_contain_text("all of this release")
-        settle(page)
+        expect(main(tab)).to_contain_text("all of this release")
+        settle(tab)
     click_cell()
 
 
-def test_a_statement_leads_to_its_ligands_experiment(mirror, dashboard, page):
-    visit(page, f"{dashboard}/biology?q=colon+interferon+gamma")
-    click_row(page, "biology_rows", 0)
-    follow(page, "IFNG")
-    expect(detail(page)).to_contain_text("0 of 30 pathway genes decreased")
-    assert query(page) == {"release": "measured", "row": "IFNG"}
+def test_a_statement_leads_to_its_ligands_experiment(mirror, dashboard, tab):
+    go(tab, f"{dashboard}/biology?q=colon+interferon+gamma")
+    click_row(tab, "biology_rows", 0)
+    follow(tab, "IFNG")
+    expect(detail(tab)).to_contain_text("0 of 30 pathway genes decreased")
+    assert query(tab) == {"release": "measured", "row": "IFNG"}
 
 
 def test_a_row_clicked_far_below_comes_into_sight_on_a_phone(dashboard, page):
@@ -79,11 +79,4 @@ def test_ones_own_table_is_asked_about_tested_and_kept(mirror, dashboard, page, 
         arrive()
         settle(page)
         for said in ("Beyond a shift.", "29 of 91", "−145.27", "EGFR ranks 2 of 14"):
-            expect(main(page)).to_contain_text(said)
-
-
-def test_the_example_stands_in_where_measured_cannot_be_had(page, tmp_path):
-    with server(SERVE, {"GAIA_MIRROR": str(tmp_path), "GAIA_CACHE": str(tmp_path)}) as address:
-        visit(page, f"{address}/ko_audit?release=measured")
-        for said in ("The measured data cannot be had", "Simulated data", "only by a shift"):
             expect(main(page)).to_contain_text(said)

@@ -7,16 +7,13 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.browser import settle
-from tests.browsing import choose, click_point, detail, download, main, navigate, query, visit
+from tests.browsing import choose, click_point, csv_file, detail, download, main, navigate, query, upload, visit
 
 pytestmark = pytest.mark.browser
 
 
 def send(page, rows):
-    file = {"name": "mine.csv", "mimeType": "text/csv", "buffer": rows.to_csv(index=False).encode()}
-    page.locator("input[type=file]").set_input_files(file)
-    settle(page)
+    upload(page, csv_file(rows))
 
 
 def test_a_template_with_folds_and_blanks_is_compared_truly(dashboard, page, published):
@@ -31,15 +28,6 @@ def test_a_template_with_folds_and_blanks_is_compared_truly(dashboard, page, pub
     expect(body).to_contain_text("out of fold")
     expect(body).not_to_contain_text("not known to be out of fold")
     expect(page.get_by_role("row", name="RMSE").or_(page.get_by_role("row", name="root mean"))).to_contain_text("30")
-
-
-def test_a_copy_of_the_answers_draws_a_remark(dashboard, page, published):
-    visit(page, f"{dashboard}/compare")
-    rows = published.tables["cohort_orr"]
-    send(page, pd.DataFrame({"target_id": rows["target_id"], "prediction": rows["observed_orr_pct"]}))
-    expect(main(page).locator(".gx-lead")).to_contain_text("mine is ahead")
-    expect(main(page).locator(".gx-warning")).to_contain_text("ceiling")
-    expect(main(page)).to_contain_text("not known to be out of fold")
 
 
 def test_the_reader_goes_to_their_model_and_returns_to_gaia_as_the_other_side(dashboard, page, published):
@@ -59,3 +47,16 @@ def test_the_reader_goes_to_their_model_and_returns_to_gaia_as_the_other_side(da
     assert query(page) == {"release": own}
     expect(page.get_by_role("combobox", name="A, whose")).to_have_value("published")
     expect(page.get_by_role("combobox", name="B", exact=True)).to_have_value("Yours: mine")
+
+
+def test_predictions_from_a_european_spreadsheet(dashboard, page, published, tmp_path):
+    rows = published.tables["cohort_orr"][["target_id", "prior_orr_pct"]].set_axis(["Target ID", "Prédiction"], axis=1)
+    rows.to_csv(tmp_path / "mine.csv", sep=";", decimal=",", index=False, encoding="cp1252", lineterminator="\r\n")
+    visit(page, f"{dashboard}/compare")
+    upload(page, tmp_path / "mine.csv")
+    expect(main(page)).to_contain_text("On 44 shared targets, published is ahead: Pearson is 0.650 against 0.465")
+
+    send(page, rows.assign(Prédiction=published.tables["cohort_orr"]["observed_orr_pct"]))  # a copy of the answers
+    expect(main(page).locator(".gx-lead")).to_contain_text("mine (2) is ahead")
+    expect(main(page).locator(".gx-warning")).to_contain_text("ceiling")
+    expect(main(page)).to_contain_text("not known to be out of fold")

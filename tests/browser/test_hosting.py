@@ -13,7 +13,7 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.browser import LOOPBACK_NAME
-from tests.browsing import DESKTOP, click_point, download, load, main, query, upload, visit
+from tests.browsing import click_point, csv_file, download, forget, load, main, query, upload, visit
 from tests.support import ROOT, need
 
 pytestmark = pytest.mark.browser
@@ -59,26 +59,27 @@ def port(dashboard, tmp_path_factory):
             nginx.terminate()
 
 
-def test_uploads_stay_with_their_browser_behind_the_proxy(port, browser, example, tmp_path):
+def test_uploads_stay_with_their_browser_behind_the_proxy(port, page, example):
     rows = example.tables["cohort_orr"].assign(remark="x" * 30_000)  # past nginx's own limit of 1 MB
-    rows.to_csv(tmp_path / "private.csv", index=False)
-    site, options = f"https://{LOOPBACK_NAME}:{port}", {"viewport": DESKTOP, "ignore_https_errors": True}
-    with browser.new_context(**options) as own, browser.new_context(**options) as other:
-        visit(page := own.new_page(), f"{site}/data?release=example")
-        upload(page, tmp_path / "private.csv")
-        load(page)
-        shared = f"{site}/cohort?release={query(page)['release']}"
-        visit(tab := own.new_page(), shared)
-        expect(tab.get_by_text("Release: private")).to_be_visible()
-        click_point(tab, "orr", "SIM-T01")
-        expect(main(tab)).to_contain_text("No source record")
-        assert download(tab, "cohort_targets").count("SIM-T") == len(rows)
-        (cookie,) = (item for item in own.cookies() if item["name"] == "gaia_explorer")
-        assert (cookie["secure"], cookie["httpOnly"]) == (True, True)
+    site = f"https://{LOOPBACK_NAME}:{port}"
+    visit(page, f"{site}/data?release=example")
+    upload(page, csv_file(rows, "private.csv"))
+    load(page)
+    shared = f"{site}/cohort?release={query(page)['release']}"
+    visit(page, shared)
+    expect(page.get_by_text("Release: private")).to_be_visible()
+    click_point(page, "orr", "SIM-T01")
+    expect(main(page)).to_contain_text("No source record")
+    assert download(page, "cohort_targets").count("SIM-T") == len(rows)
+    (cookie,) = (item for item in page.context.cookies() if item["name"] == "gaia_explorer")
+    assert (cookie["secure"], cookie["httpOnly"]) == (True, True)
 
-        visit(stranger := other.new_page(), shared)
-        expect(main(stranger)).to_contain_text("seen only by the browser that sent it")
-        assert "Release: private" not in stranger.content()
+    forget(page)
+    visit(page, shared)
+    expect(main(page)).to_contain_text("seen only by the browser that sent it")
+    page.locator(".st-key-release").get_by_role("button").click()
+    expect(page.get_by_role("list", name="Releases")).to_be_visible()
+    assert "private" not in page.locator("body").inner_text()
 
 
 @pytest.mark.parametrize(("name", "status"), [(LOOPBACK_NAME, 200), ("localhost", 403)])

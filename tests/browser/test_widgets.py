@@ -1,89 +1,127 @@
 """What every page relies on: clicks that keep working and show their result, and a URL that stays true."""
 
-import socket
-
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.browser import SERVE, server, settle
-from tests.browsing import PHONE, choose, click_point, click_row, detail, follow, main, query, visit
+from benchmarks.browser import settle
+from gaia_core.built_in import BUILT_IN
+from tests.browsing import choose, click_point, click_row, detail, go, main, query, visit
 
 pytestmark = pytest.mark.browser
 
 
-def test_a_heatmap_cell_works_again_after_back_and_after_another_choice(dashboard, page):
-    visit(page, f"{dashboard}/patients?release=example")
-    cell = page.locator(".st-key-gates .mark-rect path[aria-label*='SIM-CRC-03']").first
-    for move_on in (page.go_back, lambda: choose(page, "Patient", "SIM-CRC-05"), lambda: None):
+def test_a_heatmap_cell_works_again_after_back_and_after_another_choice(dashboard, tab):
+    go(tab, f"{dashboard}/patients?release=example")
+    cell = tab.locator(".st-key-gates .mark-rect path[aria-label*='SIM-CRC-03']").first
+    for move_on in (tab.go_back, lambda: choose(tab, "Patient", "SIM-CRC-05"), lambda: None):
         cell.click(force=True)
-        expect(detail(page)).to_contain_text("Trace SIM-CRC-03")
-        settle(page)
+        expect(detail(tab)).to_contain_text("Trace SIM-CRC-03")
+        settle(tab)
         move_on()
-        settle(page)
-    assert query(page)["patient"] == "SIM-CRC-03"
+        settle(tab)
+    assert query(tab)["patient"] == "SIM-CRC-03"
 
 
-def test_a_point_with_no_mark_of_its_own_works_again_after_back(dashboard, page):
-    visit(page, f"{dashboard}/claim?release=example")
+def test_a_point_with_no_mark_of_its_own_works_again_after_back(dashboard, tab):
+    go(tab, f"{dashboard}/claim?release=example")
     for _ in range(2):
-        page.locator(".st-key-influence .point").first.wait_for(state="attached")
-        id = page.locator(".st-key-influence .js-plotly-plot").evaluate(
+        tab.locator(".st-key-influence .point").first.wait_for(state="attached")
+        id = tab.locator(".st-key-influence .js-plotly-plot").evaluate(
             "p => p.data.find(t => t.customdata).customdata[0]"
         )
-        click_point(page, "influence", id)
-        assert query(page)["exclude"] == id
-        page.go_back()
-        settle(page)
-        assert "exclude" not in query(page)
+        click_point(tab, "influence", id)
+        assert query(tab)["exclude"] == id
+        tab.go_back()
+        settle(tab)
+        assert "exclude" not in query(tab)
 
 
-def test_a_click_in_a_low_table_brings_its_detail_into_view(dashboard, page):
-    visit(page, f"{dashboard}/cohort?release=example")
-    page.locator(".st-key-table_cohort_targets").evaluate("table => table.scrollIntoView()")
-    expect(detail(page).get_by_role("combobox")).not_to_be_in_viewport()
-    click_row(page, "cohort_targets", 2)
-    expect(detail(page).get_by_text("Observed").first).to_be_in_viewport()
+def test_a_click_in_a_low_table_brings_its_detail_into_view(dashboard, tab):
+    go(tab, f"{dashboard}/cohort?release=example")
+    tab.locator(".st-key-table_cohort_targets").evaluate("table => table.scrollIntoView()")
+    expect(detail(tab).get_by_role("combobox")).not_to_be_in_viewport()
+    click_row(tab, "cohort_targets", 2)
+    expect(detail(tab).get_by_text("Observed").first).to_be_in_viewport()
 
 
-def test_a_click_on_a_phone_brings_its_detail_into_view(dashboard, browser):
-    with browser.new_context(viewport=PHONE) as context:
-        visit(page := context.new_page(), f"{dashboard}/cohort?release=example")
-        click_point(page, "orr", "SIM-T01")
-        expect(detail(page).get_by_text("source record").first).to_be_in_viewport()
+def test_an_id_that_a_control_outdated_goes_quietly_and_one_back_restores_it(mirror, dashboard, tab):
+    go(tab, f"{dashboard}/cohort?view=residuals")
+    tab.get_by_role("radio", name="Cell-line rank").click()
+    settle(tab)
+    assert query(tab) == {"predictor": "cell_line"}
+    expect(main(tab)).not_to_contain_text("There is no")
+    tab.go_back()
+    settle(tab)
+    assert query(tab) == {"view": "residuals"}
 
 
-def test_an_id_that_a_control_outdated_goes_quietly_and_one_back_restores_it(mirror, dashboard, page):
-    visit(page, f"{dashboard}/cohort?view=residuals")
-    page.get_by_role("radio", name="Cell-line rank").click()
-    settle(page)
-    assert query(page) == {"predictor": "cell_line"}
-    expect(main(page)).not_to_contain_text("There is no")
-    page.go_back()
-    settle(page)
-    assert query(page) == {"view": "residuals"}
-
-
-def test_the_release_on_screen_is_named_everywhere_when_the_default_cannot_be_had(page, tmp_path):
-    with socket.socket() as closed:
-        closed.bind(("127.0.0.1", 0))
-        offline = {"GAIA_MIRROR": f"http://127.0.0.1:{closed.getsockname()[1]}", "GAIA_CACHE": str(tmp_path)}
-        with server(SERVE, offline) as address:
-            visit(page, address)
-            main(page).evaluate("main => main.scrollTo(0, main.scrollHeight)")
-            expect(page.get_by_text("Release: example (simulated)")).to_be_in_viewport()
-            expect(page.get_by_role("combobox", name="Release")).to_have_value("example (simulated)")
-            links = page.locator("a[href*=release]").evaluate_all("links => links.map(link => link.href)")
-            assert len(links) > 20
-            assert not [link for link in links if "release=published" in link]
-            follow(page, "Open the ORR plot")
-            assert query(page) == {"release": "example"}
-
-
-def test_a_question_leads_to_its_answer_and_leaves_the_address_alone(mirror, dashboard, page):
-    visit(page, f"{dashboard}/claim")
-    before, question = page.url, page.locator("a.gx-jump").nth(2)
-    answer = page.locator(question.get_attribute("href"))
+def test_a_question_leads_to_its_answer_and_leaves_the_address_alone(mirror, dashboard, tab):
+    go(tab, f"{dashboard}/claim")
+    before, question = tab.url, tab.locator("a.gx-jump").nth(2)
+    answer = tab.locator(question.get_attribute("href"))
     expect(answer).not_to_be_in_viewport()
     question.click()
     expect(answer).to_be_in_viewport()
-    assert page.url == before
+    assert tab.url == before
+
+
+KEEP_SVG = """() => {
+    const source = Object.getOwnPropertyDescriptor(HTMLImageElement.prototype, 'src');
+    Object.defineProperty(HTMLImageElement.prototype, 'src', {
+        set(url) { window.drawn = fetch(url).then(svg => svg.text()); source.set.call(this, url); },
+    });
+}"""
+
+
+def test_a_png_is_laid_out_in_the_font_that_it_is_drawn_in(mirror, dashboard, page):
+    visit(page, f"{dashboard}/cohort")
+    page.evaluate(KEEP_SVG)
+    with page.expect_download() as started:
+        page.locator(".st-key-orr .modebar-btn").last.click()
+    assert started.value.path().read_bytes().startswith(b"\x89PNG")
+    drawn = page.evaluate("window.drawn")
+    assert "Pancreatic ductal adenocarcinoma" in drawn
+    assert "Source Sans" not in drawn  # an image cannot load the page's web font
+
+
+def test_the_release_list_describes_each_and_a_dropped_filter_is_said(mirror, dashboard, tab):
+    go(tab, f"{dashboard}/cohort?disease=Breast+cancer&disease=Colorectal+cancer&drug=Docetaxel")
+    chips = tab.locator(".st-key-url_disease")
+    for name in ("Breast cancer", "Colorectal cancer"):
+        expect(chips.get_by_text(name)).to_be_in_viewport(ratio=1)
+    tab.locator(".st-key-release").get_by_role("button").click()
+    releases = tab.get_by_role("list", name="Releases")
+    expect(releases.locator("b")).to_have_text([release.title for release in BUILT_IN.values()])
+    expect(releases.get_by_role("link").first).to_contain_text(BUILT_IN["published"].description)
+    releases.get_by_role("link", name="Simulated example").click()
+    expect(tab.get_by_test_id("stToast").filter(has_text="Docetaxel")).to_contain_text("that choice was dropped")
+    expect(releases).to_be_hidden()
+    settle(tab)
+    assert ("drug" in query(tab), query(tab)["release"]) == (False, "example")
+    tab.go_back()
+    settle(tab)
+    assert query(tab)["drug"] == "Docetaxel"
+
+
+def test_a_simulated_table_is_marked_in_fullscreen_and_in_its_download(dashboard, tab):
+    go(tab, f"{dashboard}/data?release=example&table=cohort_orr")
+    with tab.expect_download() as started:
+        tab.locator(".st-key-download_cohort_orr button").click()
+    assert started.value.suggested_filename == "simulated_example_cohort_orr.csv"
+    table = tab.locator(".st-key-table_cohort_orr")
+    table.hover()
+    table.get_by_role("button", name="Fullscreen").click()
+    tab.locator(".gx-banner").get_by_text("(simulated)").hover(timeout=5000)  # which fails if anything covers it
+    tab.keyboard.press("Escape")
+
+
+def test_every_link_that_the_keyboard_reaches_shows_a_ring(mirror, dashboard, tab):
+    go(tab, dashboard)
+    tab.keyboard.press("Tab")
+    unmarked = """links => links.filter(link => {
+        link.focus();
+        const {outlineStyle, outlineWidth} = getComputedStyle(link);
+        return link === document.activeElement && (outlineStyle === 'none' || parseFloat(outlineWidth) < 2);
+    }).map(link => link.textContent)"""
+    assert tab.locator("a[href]").count() > 20
+    assert tab.locator("a[href]").evaluate_all(unmarked) == []

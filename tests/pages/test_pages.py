@@ -6,11 +6,13 @@ from urllib.parse import parse_qs
 import altair as alt
 import plotly.graph_objects as go
 import pytest
+from bs4 import BeautifulSoup
 
 from gaia_core import verify
 from gaia_core.audit.declaration import declarations
 from gaia_core.biology.browse import Filter, Statements
 from gaia_core.biology.tables import BIOLOGY
+from gaia_core.built_in import BUILT_IN
 from gaia_core.features import TABLES
 from gaia_core.release.reported import Reported
 from gaia_core.tissue.tables import CRC
@@ -18,6 +20,7 @@ from gaia_core.trials.selection import selection
 from gaia_core.trials.tables import COHORT
 from gaia_core.trials.targets import predictors
 from gaia_core.ui.site import PAGES, listed
+from gaia_core.ui.state import releases
 from gaia_core.ui.state.releases import MOST_RESULTS, View
 from tests.apptest import open_page, text
 from tests.support import edited, release_of
@@ -45,35 +48,47 @@ def assert_valid_charts(app):
         alt.Chart.from_dict(json.loads(chart.proto.spec) | {"data": {"values": []}})
 
 
-@pytest.mark.parametrize("release", ["published", "published-earlier", "measured", "compass", "example"])
+_ROUGHLY_LOADED = {}
+
+
+@pytest.fixture
+def rough(few_draws, monkeypatch):
+    """Few draws, on built-in releases that are opened apart from those whose intervals are read."""
+    monkeypatch.setattr(releases, "_loads", _ROUGHLY_LOADED)
+
+
+@pytest.mark.parametrize("release", BUILT_IN)
 @pytest.mark.parametrize("name", ON_RELEASES)
-def test_every_page_opens_on_every_built_in_release(mirror, name, release):
+def test_every_page_opens_on_every_built_in_release(mirror, rough, name, release):
     app = open_page(name, release=release)
     assert_readable(app)
     assert_valid_charts(app)
     assert f"Release: {release}" in text(app)
+    assert ("Simulated data" in text(app)) or release != "example"
     charts = [*app.get("plotly_chart"), *app.get("vega_lite_chart")]
     assert all(("SIMULATED" in chart.proto.spec) == (release == "example") for chart in charts)
 
 
 @pytest.mark.parametrize("size", [1, None])
-@pytest.mark.parametrize("table", TABLES)
-def test_every_page_opens_on_one_table_with_its_required_columns(example, table, size):
+@pytest.mark.parametrize("table", BUILT_IN["example"].tables)
+def test_one_table_with_its_required_columns_opens_on_every_page_that_shows_it(example, few_draws, table, size):
+    """The other pages only say what is missing, as they do for the built-in releases above."""
     needed = [column.name for column in TABLES[table].columns if column.required]
     rows = example.tables[table].filter([*needed, "panel_score", "cohort"]).drop_duplicates().iloc[:size]
     uploads = {"upload-1": release_of(**{table: rows})}
-    for name in ON_RELEASES:
+    offered = listed(uploads["upload-1"])
+    for name in (name for name in ON_RELEASES if name in offered and (size is None or name != "data")):
         assert_readable(open_page(name, uploads, release="upload-1", b="upload-1" if table == "cohort_orr" else ""))
 
 
 @pytest.mark.parametrize("release", ["published", "example"])
 @pytest.mark.parametrize("claim", declarations())
-def test_every_claim_opens_with_a_row_chosen(mirror, request, claim, release):
-    found = verify(request.getfixturevalue(release))[claim]
-    app = open_page("claim", release=release, claim=claim, row=found.rows.iloc[0, 0] if found.n else "")
+def test_every_claim_opens_with_a_row_chosen(mirror, rough, request, claim, release):
+    figure = verify(request.getfixturevalue(release))[claim]
+    app = open_page("claim", release=release, claim=claim, row=figure.rows.iloc[0, 0] if figure.n else "")
     assert_readable(app)
     assert_valid_charts(app)
-    assert ("Stress tests" in text(app)) == bool(found.n)
+    assert ("Stress tests" in text(app)) == bool(figure.n)
     assert "There is no" not in text(app)
 
 
@@ -89,6 +104,7 @@ VIEWS = [
     ),
     ("claim", {}, ["95% interval 0.458 to 0.806 our analysis"]),
     ("claim", {"claim": "crc.exact_p"}, ["95% interval none", "A p has no interval"]),
+    ("claim", {"claim": "crc.panel_auc", "row": "P2"}, ["0.618", "On-treatment tissue"]),
     ("claim", {"by": "drug"}, ["24 groups by drug"]),
     ("cohort", {"disease": "Breast cancer"}, ["subset: 8 targets of 44", "not the reported figure"]),
     (
@@ -109,6 +125,7 @@ VIEWS = [
         ["−(0.036) = −0.036", "SIM-CRC-01-on"],
     ),
     ("trace", {"patient": "SU011"}, ["The trail stops at the study", "inferred"]),
+    ("trace", {"patient": "P2"}, ["Kill conversion support", "Coverage 0.881", "does not mean withheld"]),
     ("trace", {"find": "breast::docetaxel"}, ["Observed ORR 47.8%"]),
     ("modules", {"gene": "dusp6"}, ["KRAS–MAPK output", "not in the files that we can pin", "uses treated tissue"]),
     ("modules", {}, ["0.304 at step 4; 11 patients Baseline's mean cosine 0.400"]),
@@ -161,7 +178,7 @@ def test_a_deep_link_shows_its_view(mirror, name, query, expected):
         ],
     ],
 )
-def test_an_unknown_id_says_so(name, parameter):
+def test_an_unknown_id_says_so(rough, name, parameter):
     assert text(open_page(name, **{"release": "example", parameter: "nobody"})).count("“nobody” here") == 1
 
 
@@ -273,3 +290,37 @@ def test_a_files_own_score_is_shown_beside_ours(example):
     release = edited(example, CRC.name, lambda frame: frame.assign(score="high"))
     rows = open_page("patients", {"mine": release}, release="mine").dataframe[-1].value
     assert (set(rows["score (as given)"]), rows["score"].dtype) == ({"high"}, float)
+
+
+def test_the_positive_controls_detail_has_nothing_of_the_pretreatment_score(mirror):
+    shown = text(open_page("claim", claim="crc.panel_auc", row="P2"))
+    assert ("= 0.847" in shown, "P2_Pre" in shown) == (False, False)
+
+
+def test_the_positive_controls_limiting_risk_is_named(example, rough):
+    rows = example.tables["patient_crc_observed_ontreatment_panel"].set_index("patient_id")
+    worst = rows.drop(columns="signed_risk").filter(like="_risk").loc["SIM-CRC-02"].idxmax()
+    shown = text(open_page("claim", release="example", claim="crc.panel_auc", row="SIM-CRC-02"))
+    assert f"The {worst.replace('_', ' ')} limits this score most" in shown
+
+
+def test_another_score_or_cohort_changes_the_detail_and_keeps_the_patient(mirror):
+    app = open_page("patients", patient="P2")
+    assert "= 0.847" in text(app)
+    app.selectbox(key="url_score").select_index(1).run()
+    assert ("11 / 11 = 1" in text(app), "= 0.847" in text(app)) == (True, False)
+    app.button_group(key="url_cohort").set_value("panel").run()
+    assert "0.618" in text(app)
+    app.button_group(key="url_cohort").set_value("cscc").run()
+    assert ("Choose a patient" in text(app), "There is no" in text(app)) == (True, False)
+
+
+def test_the_supports_are_stated_and_the_gates_are_ours(mirror):
+    page = BeautifulSoup(
+        "".join(element.proto.body for element in open_page("trace", patient="P2").get("html")), "html.parser"
+    )
+    stated, computed = (
+        " ".join(step.text for step in page.select(f".gx-lineage .gx-{kind}")) for kind in ("stated", "computed")
+    )
+    assert ("Kill conversion support" in stated, "Coverage" in stated, "Coverage" in computed) == (True, False, True)
+    assert len(page.select("a[href*='acc=GSM88769']")) == 14
