@@ -50,9 +50,10 @@ def find_header(rows: Sequence[Row], known: Collection[str]) -> int:
     usual = Counter(map(filled, head[comments:])).most_common(1)[0][0]
     start = comments - 1 if comments and _has_number(head[comments][1:]) and not names[comments] else comments
     for index in range(start, len(head)):
-        if _is_full(head[index], usual):
-            return index
         following = head[index + 1] if index + 1 < len(head) else []
+        if _is_full(head[index], usual):
+            is_header_next = known_names(following, known) > names[index] and not _has_number(following)
+            return index + (is_header_next and filled(following) >= usual)  # below a row that groups its columns
         if len(head[index]) == 1 and len(following) == usual == 2 and _heads_one_column(head[index], following, known):
             return index
     return comments

@@ -83,7 +83,7 @@ def text_rows(source: Source, text: str, known: Collection[str] = ()) -> Rows:
 
 def _with_encoding(source: Source, receipt: Receipt) -> Receipt:
     encoding = source.parsed.get("encoding") or "utf-8"
-    return receipt if encoding == "utf-8" else receipt.noting(f"is not UTF-8, and is read as {encoding}.")
+    return receipt if encoding == "utf-8" else receipt.noting(f"is not plain UTF-8, and is read as {encoding}.")
 
 
 def _has_row_names(header: list[str], head: list[Row], separator: str, known: Collection[str]) -> bool:

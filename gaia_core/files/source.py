@@ -157,5 +157,6 @@ class Source:
             if re.match(start, data):
                 raise self.error(message)
         decoded = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"])
-        self.parsed["encoding"] = decoded.original_encoding
+        lost = ", less some bytes that are no text in it" if decoded.contains_replacement_characters else ""
+        self.parsed["encoding"] = f"{decoded.original_encoding}{lost}"
         return decoded.unicode_markup or ""

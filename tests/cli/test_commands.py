@@ -88,7 +88,9 @@ def test_no_command_drops_a_flag_that_is_given_twice():
         for option in command.params:
             if option.param_type_name == "option" and not (option.multiple or option.is_flag):
                 with pytest.raises(InputError, match=f"{option.opts[0]} is given 2 times"):
-                    command.make_context(path[-1], [option.opts[0], *"1" * option.nargs, option.opts[-1], *"2" * option.nargs])
+                    command.make_context(
+                        path[-1], [option.opts[0], *"1" * option.nargs, option.opts[-1], *"2" * option.nargs]
+                    )
 
 
 def test_every_setting_that_a_message_names_is_a_flag():

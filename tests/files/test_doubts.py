@@ -10,6 +10,7 @@ from gaia_core.errors import Question
 from gaia_core.files.source import Source
 from gaia_core.release.folder import read_sources
 from gaia_core.release.writer import release_files
+from tests.manual import blocks
 from tests.support import release_of
 
 ROLES = {"id": "patient", "scores": "model", "outcome": "responded", "time": "months", "event": "died"}
@@ -182,3 +183,9 @@ def test_our_own_tables_are_not_asked_about_without_their_manifest(mirror, name)
     files = release_files(open_release(name))
     sources = [Source(file, data) for file, data in files.items() if file.endswith(".csv")]
     assert len(read_sources(sources, name).tables) == len(sources)
+
+
+def test_the_manual_shows_the_question_as_it_is_asked(manual, cli):
+    manual("files.md")
+    asked = cli("study", "trial.csv", "--output", "again", "--outcome", "responded", "--score", "model")
+    assert asked.err == next(code for language, _, code in blocks("files.md") if language == "text")

@@ -178,3 +178,24 @@ def test_footnotes_are_left_out_and_a_row_without_values_is_not(below, genes, li
     data = read(f"gene,change\nA,1\nB,2\n{below}")
     assert "".join(data.frame["gene"]) == genes
     assert tuple(line for rows in data.receipt.left_out for line in rows.lines) == lines
+
+
+@pytest.mark.parametrize(("encoding", "named"), [("utf-8-sig", ""), ("cp1252", "cp1252"), ("utf-16", "utf-16le")])
+def test_the_receipt_names_an_encoding_that_is_not_utf_8(encoding, named):
+    data = read_table(Source("a.csv", "gene,change\nIL-1ß,1\n".encode(encoding)), GENES)
+    assert data.frame["gene"][0] == "IL-1ß"
+    assert [notice.rpartition(" ")[2] for notice in data.notices] == [f"{named}."] * bool(named)
+
+
+@pytest.mark.parametrize(
+    ("names", "is_one"),
+    [("Lung LUNG", True), ("cr CR", True), ("Aa AA", False), ("AABB aabb", False), ("cT1 CT1", False)],
+)
+def test_case_is_ignored_only_where_it_can_mean_nothing(names, is_one):
+    assert column("group", *names.split()).values.nunique() == (1 if is_one else 2)
+
+
+def test_a_header_may_repeat_unless_its_columns_differ_and_are_used():
+    assert read("gene,change,change,x,x\nA,1,1,2,3\n").frame["change"][0] == 1
+    with pytest.raises(InputError, match="line 1, change: this column name is used twice"):
+        read("gene,change,change\nA,1,2\n")

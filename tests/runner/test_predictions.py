@@ -48,6 +48,7 @@ def with_column(name):
         "T1;5,0\nT2;6,0\n",
         "5,T1\n6,T2\n",
         "T1,first,5\nT2,second,6\n",
+        "About,Values\nid,mine\nT1,5\nT2,6\n",
         ",0\nT1,5\nT2,6\n",
         "target_id,0\nT1,5\nT2,6\n",
         "mine,which\n5,T1\n6,T2\n",

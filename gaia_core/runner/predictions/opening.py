@@ -103,6 +103,8 @@ def read_predictions(source: Source, against: Release, settings: Settings | None
     of_studies = studies.patient_ids(against)
     every_id = set().union(*known.values(), *of_studies.values())
     grid = columns.with_first_row(_grid(source, id_column, prediction_column), every_id)
+    if grid.cells.empty:
+        raise grid.error("has a header but no rows.")
     chosen = grid.header(prediction_column) if prediction_column else ""
     chosen = chosen or "".join(columns.headers_like(grid, columns.PREDICTION)[:1])
     whole = None if chosen or not settings.are_default else _whole_table(grid)

@@ -58,6 +58,8 @@ def with_scores(
     table = Table(study.table.name, study.table.title, (id.name,), (id, values))
     grid = with_markers_as_numbers(replace(grid, cells=grid.cells[[id_header, header]]), [header], settings.missing)
     data = parse_grid(grid, table, {id.name: id_header, header: header}, missing=settings.missing)
+    if data.frame[header].isna().all():
+        raise grid.error(f"none of its {phrases.count(len(data.frame), 'row')} has a prediction. Fill them in.")
 
     score = replace(score, lower_is_better=is_lower or is_lower_better(data.receipt.answers, header))
     rival = replace(study, scores=(score,), pooled_note="")
