@@ -38,8 +38,8 @@ class Answers:
         'fraction'
         """
         answer = self.by_key.get(question.key)
-        if answer in (option.answer for option in question.options):
-            return str(answer)
+        if answer is not None and answer in [option.answer for option in question.options]:
+            return answer
         if self.is_stored:
             return question.options[0].answer
         raise question

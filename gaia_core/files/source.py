@@ -123,7 +123,7 @@ class Source:
     def sha256(self) -> str:
         if "sha256" not in self.parsed:
             with io.BytesIO(self.data) if "data" in self.parsed else self.open() as file:
-                self.parsed["sha256"] = hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[arg-type]
+                self.parsed["sha256"] = hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[call-overload]
         return self.parsed["sha256"]
 
     def error(self, message: str, line: int | None = None, column: str = "") -> InputError:

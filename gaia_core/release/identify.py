@@ -21,7 +21,8 @@ from gaia_core.text import phrases
 _CANDIDATES = (*TABLES.values(), *LAYOUTS)
 ALL_SPELLINGS = frozenset(name for table in _CANDIDATES for name in table.spellings)
 
-Mappings = Mapping[str, Mapping[str, str]]  # by table: our name -> the file's name, or "" if it has no such column
+# By a table's name, or the `place` of one file whose table is known: our column -> its header, or "" if it has none.
+Mappings = Mapping[str, Mapping[str, str]]
 TableChoices = Mapping[
     str, Table | None
 ]  # by a file's or sheet's `place`: the table that it is, or None to leave it out
@@ -75,6 +76,8 @@ def _refused(source: Source, table: Table | None, error: InputError) -> TableFil
 
 
 def _as(source: Source, table: Table, manifest: Manifest) -> TableFile:
+    if source.place in manifest.columns:
+        manifest = replace(manifest, columns={**manifest.columns, table.name: manifest.columns[source.place]})
     for recognition in RECOGNITIONS:
         if table in recognition.readers:
             return TableFile(source, table, partial(recognition.readers[table], source, manifest), is_named=True)

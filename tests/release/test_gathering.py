@@ -9,9 +9,10 @@ from gaia_core import InputError, open_release
 from gaia_core.errors import Question
 from gaia_core.files.source import Source
 from gaia_core.release.folder import read_sources
-from gaia_core.release.identify import read_any
+from gaia_core.release.identify import nearest_table, read_any
 from gaia_core.release.preview import previews
 from gaia_core.release.writer import release_files, zip_bytes
+from gaia_core.tissue.tables import SAMPLE_SHEET
 from gaia_core.trials.tables import COHORT
 from tests.files.workbooks import FORMATS, xlsx
 from tests.support import release_of
@@ -206,3 +207,14 @@ def test_commands_say_what_is_unusual_unasked_and_the_rest_on_request(capsys):
         said = capsys.readouterr()
         assert (said.out, said.err.count("left out as a total"), said.err.count("Something else.")) == ("", 1, 1)
         assert ("header on line 1" in said.err) == verbose
+
+
+def test_two_files_of_one_table_each_have_their_mapping():
+    sheets = [Source("a.csv", b"who,specimen_id\nP1,S1\n"), Source("b.csv", b"case,specimen_id\nP2,S2\n")]
+    mappings = {"a.csv": {"patient_id": "who"}, "b.csv": {"patient_id": "case"}}
+    release = read_sources(sheets, "r", tables=dict.fromkeys(mappings, SAMPLE_SHEET), mappings=mappings)
+    assert release.rows(SAMPLE_SHEET)["patient_id"].tolist() == ["P1", "P2"]
+
+
+def test_a_sheet_of_samples_is_nearest_to_the_sample_sheet():
+    assert nearest_table(["Patient", "Visit", "Specimen", "Slide"]) is SAMPLE_SHEET

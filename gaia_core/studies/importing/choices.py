@@ -123,7 +123,8 @@ def _check_complete(choices: Choices) -> None:
 
 def _headers(grid: Grid, names: Iterable[str]) -> dict[str, str]:
     """The header that each name means. All that mean none are refused at once."""
-    headers, problems = {"": ""}, []
+    headers = {"": ""}
+    problems: list[Problem] = []
     for name in names:
         try:
             headers[name] = grid.header(name)

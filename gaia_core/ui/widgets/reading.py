@@ -41,17 +41,21 @@ def refusal(error: InputError, name: str = "errors", labels: Mapping[str, str] |
         tables.download(rows, name, label=f"Download {phrases.count(len(rows), 'error')}")
 
 
-def ask(question: Question, key: str, settle: Callable[[str], None] | None = None) -> str | None:
-    """A question as a control. Gives the answer once one is chosen, and calls `settle` with it as it is."""
+def ask(
+    question: Question, key: str, settle: Callable[[str], None] | None = None, answer: str | None = None
+) -> str | None:
+    """A question as a control. Gives the answer once there is one, and calls `settle` when it changes."""
     key = f"{key}_{question.key}"
     meanings = {option.answer: option.meaning or option.answer for option in question.options}
+    if answer in meanings:
+        st.session_state[key] = answer
     with st.container(border=True):
         show.say(with_labels(question.cause))
         return st.radio(
             "Which is meant?",
             meanings,
             None,
-            lambda answer: markdown(meanings[answer]),
+            lambda option: markdown(meanings[option]),
             key,
             on_change=(lambda: settle(st.session_state[key])) if settle else None,
             persist_state="session",
