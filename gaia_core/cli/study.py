@@ -125,17 +125,17 @@ def command(
         add_to=opened(add_to) if add_to else None,
         output=output,
     )
-    made = release.manifest.studies[-1]
-    patients, receipt = patients_of(release, made), release.data[made.table.name].receipt
+    record = release.manifest.studies[-1]
+    patients, receipt = patients_of(release, record), release.data[record.table.name].receipt
     say_read([receipt], verbose, release.notices)
     roles = reading.roles(patients)
     if json:
         columns = [dict(zip(("column", "role", "reading"), role, strict=True)) for role in roles]
         print_json(
-            facts(release) | {"study": made.name, "n": len(patients), "columns": columns, "read": receipt.as_json()}
+            facts(release) | {"study": record.name, "n": len(patients), "columns": columns, "read": receipt.as_json()}
         )
         return
-    say(f"Wrote the study {made.name} to {output}. {patients.summary()}.\n")
+    say(f"Wrote the study {record.name} to {output}. {patients.summary()}.\n")
     say(receipt.headline + "\n")
     print_table(reading.HEADERS, roles)
     folder = shlex.quote(str(output))

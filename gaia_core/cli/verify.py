@@ -30,19 +30,19 @@ def command(
     from gaia_core.audit.verify import verify
     from gaia_core.built_in.opening import against_gaia
 
-    loaded = opened(release, verbose)
-    loaded = against_gaia(loaded) if reported else loaded
-    ledger = verify(loaded)
+    audited = opened(release, verbose)
+    audited = against_gaia(audited) if reported else audited
+    ledger = verify(audited)
     claims, checks = ledger.values(), ledger.checks.values()
     if json:
         keys = ("id", "reported", "value", "n", "status", "detail")
         print_json(
-            facts(loaded)
+            facts(audited)
             | {"claims": [{key: getattr(claim, key) for key in keys} for claim in claims]}
             | {"checks": [vars(check) | {"rows": check.rows.to_dict("records")} for check in checks]}
         )
     else:
-        say(f"{loaded.label}: {summary(ledger)}.\n")
+        say(f"{audited.label}: {summary(ledger)}.\n")
         _print(ledger)
     statuses = {claim.status for claim in claims} | {check.status for check in checks}
     raise typer.Exit(1 if statuses & ({"differs", "fail"} | ({"unavailable", "gap"} if strict else set())) else 0)

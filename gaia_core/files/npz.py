@@ -26,13 +26,13 @@ class Arrays:
 
     def find(self, spellings: Sequence[str]) -> str:
         """The array's name in this file. Its proper name, the first, wins; two of the others are refused."""
-        found = [name for name in spellings if name in self.names]
-        if not found:
+        present = [name for name in spellings if name in self.names]
+        if not present:
             held = phrases.listing(name[:40] for name in self.names) or "none"
             raise self._source.error(f"has no array named {phrases.listing(spellings, joiner='or')}. It has {held}.")
-        if len(found) > 1 and found[0] != spellings[0]:
-            raise self._source.error(f"has {phrases.listing(found)}. Name the one that is meant {spellings[0]}.")
-        return found[0]
+        if len(present) > 1 and present[0] != spellings[0]:
+            raise self._source.error(f"has {phrases.listing(present)}. Name the one that is meant {spellings[0]}.")
+        return present[0]
 
     def header(self, name: str) -> tuple[tuple[int, ...], np.dtype]:
         """An array's shape and type."""

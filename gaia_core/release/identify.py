@@ -50,18 +50,18 @@ def find_tables(source: Source, manifest: Manifest, choices: TableChoices | None
         sheets = []
     if sum(not sheet.hidden for sheet in sheets) < 2:
         return [whole()]
-    found = []
+    files = []
     for sheet in sheets:
         part = replace(source, sheet=sheet.name)
         if choices.get(part.place) is None and (sheet.hidden or part.place in choices):
-            found.append(_left_out(part, "is hidden." if sheet.hidden else "you left it out."))
+            files.append(_left_out(part, "is hidden." if sheet.hidden else "you left it out."))
         else:
-            found.append(_identify(part, manifest, choices.get(part.place), (sheet.name,)))
+            files.append(_identify(part, manifest, choices.get(part.place), (sheet.name,)))
     promised = _by_name(source, manifest, source.stem)
-    is_chosen = any(item.source.place in choices for item in found)
-    if promised and not is_chosen and not any(item.table is promised.table for item in found):
+    is_chosen = any(item.source.place in choices for item in files)
+    if promised and not is_chosen and not any(item.table is promised.table for item in files):
         return [promised]
-    return [replace(item, is_one_of_several=True) for item in found]
+    return [replace(item, is_one_of_several=True) for item in files]
 
 
 def _left_out(source: Source, reason: str) -> TableFile:
@@ -95,8 +95,8 @@ def _identify(source: Source, manifest: Manifest, chosen: Table | None, names: t
     if chosen:
         return _as(source, chosen, manifest)
     for name in names:
-        if found := _by_name(source, manifest, name):
-            return found
+        if file := _by_name(source, manifest, name):
+            return file
     mapped = {fold(name) for mapping in manifest.columns.values() for name in mapping.values() if name}
     table = None
     try:
@@ -104,8 +104,8 @@ def _identify(source: Source, manifest: Manifest, chosen: Table | None, names: t
             if file := recognition.by_content(source) or recognition.by_header(source, manifest):
                 return file
         rows = open_rows(source, ALL_SPELLINGS | mapped)
-        if found := _by_name(source, manifest, rows.receipt.sheet):
-            return found
+        if file := _by_name(source, manifest, rows.receipt.sheet):
+            return file
         table = _by_columns(source, [name.strip() for name in rows.header], rows.header_line, manifest.columns)
         grid = grid_of(source, rows)
         if table in LAYOUTS:

@@ -210,7 +210,10 @@ def test_commands_say_what_is_unusual_unasked_and_the_rest_on_request(capsys):
 
 
 def test_two_files_of_one_table_each_have_their_mapping():
-    sheets = [Source("a.csv", b"who,specimen_id\nP1,S1\n"), Source("b.csv", b"case,specimen_id\nP2,S2\n")]
+    sheets = [
+        Source("a.csv", b"who,specimen_id,cohort\nP1,S1,crc\n"),
+        Source("b.csv", b"case,specimen_id,cohort\nP2,S2,crc\n"),
+    ]
     mappings = {"a.csv": {"patient_id": "who"}, "b.csv": {"patient_id": "case"}}
     release = read_sources(sheets, "r", tables=dict.fromkeys(mappings, SAMPLE_SHEET), mappings=mappings)
     assert release.rows(SAMPLE_SHEET)["patient_id"].tolist() == ["P1", "P2"]

@@ -88,19 +88,19 @@ def classes(question: Dichotomy, counts: dict[str, int], yes: Sequence[str], no:
         return _by_their_words(question, counts, listed)
     if both := [value for value in yes if value_key(value) in map(value_key, no)]:
         raise Unsettled(f"{both[0]} is given to both {' and '.join(map(setting, question.keywords))}.")
-    found = [tuple(value for value in counts if value_key(value) in map(value_key, named)) for named in (yes, no)]
-    rest = tuple(value for value in counts if value not in found[0] + found[1])
+    sides = [tuple(value for value in counts if value_key(value) in map(value_key, named)) for named in (yes, no)]
+    rest = tuple(value for value in counts if value not in sides[0] + sides[1])
     absent = [value for value in (*yes, *no) if value_key(value) not in map(value_key, counts)]
     notices = [f"no patient has the value {phrases.listing(absent, joiner='or')}."] if absent else []
     for side, (named, word) in enumerate(((yes, question.yes), (no, question.no))):
         if not named and len(rest) == 1 and fold(rest[0]) not in _UNDECIDED:
-            found[side] = rest
+            sides[side] = rest
             notices.append(f"{rest[0]}, the only other value, is read as {word}.")
         elif not named and rest:
             raise Unsettled(f"holds {listed}. Say with {setting(question.keywords[side])} which of them mean {word}.")
-        elif named and not found[side]:
+        elif named and not sides[side]:
             raise Unsettled(f"no patient has {phrases.listing(named, joiner='or')}. The column holds {listed}.")
-    return Classes(found[0], found[1], tuple(notices))
+    return Classes(sides[0], sides[1], tuple(notices))
 
 
 def _by_their_words(question: Dichotomy, counts: dict[str, int], listed: str) -> Classes:

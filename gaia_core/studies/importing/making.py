@@ -64,23 +64,23 @@ def study_release(
     simulated: bool = False,
 ) -> Release:
     """The study as a release of its own, or added to what `base` holds."""
-    made, data = read_as_chosen(table.grid, choices)
-    manifest = Manifest(made.label, simulated=simulated or is_marked(data.frame, "simulated"), studies=(made,))
+    record, data = read_as_chosen(table.grid, choices)
+    manifest = Manifest(record.label, simulated=simulated or is_marked(data.frame, "simulated"), studies=(record,))
     if base and manifest.simulated != base.simulated:
         raise InputError(f"The study is not added to {base.label}: simulated rows never meet real ones.")
     release = with_studies(base, manifest) if base else Release(manifest)
-    origins = [Origin(made.table.name, given.grid.file, given.sha256) for given in (table, reported) if given]
+    origins = [Origin(record.table.name, file.grid.file, file.sha256) for file in (table, reported) if file]
     release = with_table(release, data, [origin for origin in origins if origin.sha256])
-    _check_usable(release, made, table.grid.file)
+    _check_usable(release, record, table.grid.file)
     figures = {**release.manifest.reported, **(reported_figures(reported.grid, release) if reported else {})}
     return replace(release, manifest=replace(release.manifest, reported=figures))
 
 
-def _check_usable(release: Release, made: Study, file: str) -> None:
-    patients, problems = patients_of(release, made), []
-    for score in made.scores:
-        columns = (patients.columns(statistic, score) for statistic in statistics_of(made, score).values())
-        if all(np.isnan(own).any(axis=0).all() for own in columns):
+def _check_usable(release: Release, record: Study, file: str) -> None:
+    patients, problems = patients_of(release, record), []
+    for score in record.scores:
+        columns = (patients.columns(statistic, score) for statistic in statistics_of(record, score).values())
+        if all(np.isnan(values).any(axis=0).all() for values in columns):
             problems.append(Problem("no patient has both this score and an outcome.", file, column=score.column))
     if problems:
         raise InputError(problems)
@@ -177,11 +177,11 @@ def study(
         titles=dict(titles or {}),
         answers=Answers.of(answers).by_key,
     )
-    given = PatientTable.of(table, choices.columns, "the table", sheet, answers)
+    patients = PatientTable.of(table, choices.columns, "the table", sheet, answers)
     figures = (
         None if reported is None else PatientTable.of(reported, ["claim", "value"], "the reported figures", "", answers)
     )
-    release = study_release(given, choices, figures, add_to, simulated)
+    release = study_release(patients, choices, figures, add_to, simulated)
     if folder:
         release = replace(release, manifest=replace(release.manifest, name=folder.resolve().name))
         with atomic_path(folder, again=True) as draft:
