@@ -69,7 +69,8 @@ if claim.n:
 
 tests_place = st.container(gap="xsmall")
 
-with st.expander(f"{phrases.count(len(claim.data.left_out), 'row')} left out, and the source files"):
+left_out = len(claim.data.left_out)
+with st.expander(f"{phrases.count(left_out, 'row')} left out, and the source files" if left_out else "Source files"):
     if len(claim.data.left_out):
         tables.table(claim.data.left_out, "left_out", view.mark, titles=claim.data.titles)
     show.note(view.release.note(claim.data.tables[0]))

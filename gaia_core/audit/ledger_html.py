@@ -30,7 +30,7 @@ def chip(ruling: Ruling | None) -> Markup:
 
 def conclusions(ledger: Ledger, results: Mapping[str, Tested], link: Link) -> Markup:
     """A sentence for each level. One whose tests are not yet done has only its start."""
-    item = Markup("<div><dt>{}</dt><dd>{} <small>{}</small></dd></div>")
+    item = Markup("<div><dt>{0} <small>{2}</small></dt><dd>{1}</dd></div>")
     items = (
         item.format(
             overview.heading(ledger, claim),

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from gaia_core.audit.ledger import Claim, Status
-from gaia_core.audit.stress.alternatives import Difference, reference
+from gaia_core.audit.stress.alternatives import reference
 from gaia_core.audit.stress.analyses import Analyses
 from gaia_core.metrics.rows import ClaimRows
 from gaia_core.metrics.scale import Ends
@@ -28,8 +28,8 @@ KEY = "“Not shown” means that the interval crosses the line, or that there i
 
 _RECOMPUTES: dict[Status, str] = {
     "reproduced": "recomputes",
-    "consistent": "matches the reported figure, given an inference of ours or stored scores,",
-    "differs": "differs from the reported figure,",
+    "consistent": "recomputes with a caveat",
+    "differs": "differs from the reported figure",
 }
 _BEATS: dict[Ruling, str] = {"yes": "beats {}", "not_shown": "is not shown to beat {}", "no": "does worse than {}"}
 _NOTABLE = 0.1  # the share of its lead over chance that a figure must lose to be called weaker
@@ -83,28 +83,39 @@ def opening(claim: Claim) -> str:
 def verdict(tests: Analyses) -> Verdict:
     """The rulings on a claim."""
     claim = tests.claim
-    recomputes = _RECOMPUTES.get(claim.status, "")
     chance = baselines = group = None
-    clauses = []
+    clauses = [_RECOMPUTES.get(claim.status, "")]
     if is_judged(claim):
-        chance, against_chance = _against_chance(tests)
-        baselines, against_baselines = _against_baselines(tests)
+        (chance, line), (baselines, rivals) = _against_chance(tests), _against_baselines(tests)
         group, without_group = _without_group(tests, chance)
-        clauses = [against_chance, against_baselines, without_group]
-    clauses = list(filter(None, clauses))
-    first = " and ".join(filter(None, [recomputes, *clauses[:1]])).removesuffix(",")
-    parts = [first, *clauses[1:]] if first else []
-    told = f"It {'; '.join(parts[:-1])}{'; and ' if parts[1:] else ''}{parts[-1]}." if parts else ""
+        if chance == baselines:
+            clauses += [
+                _beats(chance, [*line, *(rival for rival in rivals if not line[0].startswith(rival))]) if line else "",
+                without_group,
+            ]
+        else:
+            clauses += [_beats(chance, line), _beats(baselines, rivals), without_group]
+        if chance and tests.interval is None:
+            clauses.insert(1, "has no interval")
+    *first, last = [clause for clause in clauses if clause] or [""]
+    joint = ", and " if first[1:] or " and " in last or " or " in last else " and "
+    told = f"It {', '.join(first)}{joint if first else ''}{last}." if last else ""
     return Verdict(chance, baselines, group, " ".join(filter(None, [opening(claim), told, *_marks(tests)])))
 
 
-def _against_chance(tests: Analyses) -> tuple[Ruling | None, str]:
+def _beats(result: Ruling | None, names: list[str]) -> str:
+    if result is None:
+        return ""
+    if len(names) > 3:
+        names = [*names[:2], f"{phrases.spelled(len(names) - 2)} others"]
+    return _BEATS[result].format(phrases.listing(names, joiner="or" if result == "not_shown" else "and"))
+
+
+def _against_chance(tests: Analyses) -> tuple[Ruling | None, list[str]]:
     if not (line := reference(tests.statistic, tests.data)):
-        return None, ""
+        return None, []
     result = ruling(tests.interval, line[0], higher_is_better=tests.statistic.higher_is_better)
-    if tests.interval is None:
-        return result, f"has no interval, so {_BEATS[result].format(_named(tests.statistic, line))}"
-    return result, _BEATS[result].format(_named(tests.statistic, line))
+    return result, [_named(tests.statistic, line)]
 
 
 def _named(statistic: Statistic, line: tuple[float, str]) -> str:
@@ -115,22 +126,13 @@ def _named(statistic: Statistic, line: tuple[float, str]) -> str:
     return f"{name if name.startswith('the ') else f'the {name}'} ({statistic.text(value)})"
 
 
-def _against_baselines(tests: Analyses) -> tuple[Ruling | None, str]:
-    if tests.claim.declared.baseline:
-        return None, ""
-    contests: dict[Ruling, list[Difference]] = {"no": [], "not_shown": [], "yes": []}
-    for item in sorted(tests.differences, key=lambda item: item.lead):
+def _against_baselines(tests: Analyses) -> tuple[Ruling | None, list[str]]:
+    """The worst ruling against any baseline, and those that it holds for, the strongest first."""
+    names: dict[Ruling, list[str]] = {"no": [], "not_shown": [], "yes": []}
+    for item in [] if tests.claim.declared.baseline else sorted(tests.differences, key=lambda item: item.lead):
         if item.statistic == tests.statistic:
-            contests[ruling(item.interval, 0, higher_is_better=tests.statistic.higher_is_better)].append(item)
-    for result, items in contests.items():
-        if items:
-            names = [item.id for item in items]
-            if len(names) > 2:
-                names = [names[0], f"{phrases.spelled(len(names) - 1)} others"]
-            return result, _BEATS[result].format(
-                phrases.listing(names, joiner="or" if result == "not_shown" else "and")
-            )
-    return None, ""
+            names[ruling(item.interval, 0, higher_is_better=tests.statistic.higher_is_better)].append(item.id)
+    return next(((result, rivals) for result, rivals in names.items() if rivals), (None, []))
 
 
 def _most_helpful(tests: Analyses) -> tuple[ClaimRows, str, float] | None:

@@ -35,7 +35,7 @@ def test_the_orr_sentence_says_all_that_a_reader_needs(cli, published):
     printed = json.loads(cli("stress", "cohort.pearson", "--json").out)
     assert printed["verdict"] == {"beats_chance": "yes", "beats_baselines": "not_shown", "holds_without_group": "yes"}
     assert printed["conclusion"] == (
-        "Pearson is 0.650 on 44 targets. It recomputes and beats chance; is not shown to beat the historical prior; "
+        "Pearson is 0.650 on 44 targets. It recomputes, beats chance, is not shown to beat the historical prior, "
         "and is weaker without the six taxane targets (0.496). 20 targets were dropped since the earlier release."
     )
 
