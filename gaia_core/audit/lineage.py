@@ -1,11 +1,15 @@
 """The path from a source to the claims that rest on it."""
 
-from dataclasses import dataclass
+import html
+from dataclasses import asdict, dataclass
 from typing import Literal
+
+import pandas as pd
 
 Basis = Literal["stated", "inferred", "missing", "computed"]
 Kind = Literal["patient", "target", "row"]
 TIMEPOINTS = {"pre": "Pretreatment", "on": "On treatment", "": "Timepoint not reported"}  # the lanes of a lineage
+_MOST_TABLES, _MOST_ROWS = 5, 100  # that a notebook shows
 
 
 @dataclass(frozen=True)
@@ -32,9 +36,36 @@ class Step:
 
 @dataclass(frozen=True)
 class Lineage:
-    """Everything known of one patient, target or BiologyBench row, in order from source to claim."""
+    """Everything known of one patient, target or BiologyBench row, in order from source to claim.
+
+    Public: `kind`, `id`, `cohort`, `steps`, and those as a `table`.
+    """
 
     kind: Kind
     id: str
     steps: tuple[Step, ...]
     cohort: str = ""
+    release: str = ""  # its name, with any mark
+
+    @property
+    def title(self) -> str:
+        return f"{self.cohort} {self.kind} {self.id}, in {self.release}".strip()
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """A row a step."""
+        return pd.DataFrame(map(asdict, self.steps))
+
+    def _repr_html_(self) -> str:
+        headers = {"lane": "Timepoint", "stage": "Stage", "label": "What", "basis": "Basis", "detail": "Detail"}
+        with pd.option_context("display.max_colwidth", None):
+            rows = self.table[list(headers)].rename(columns=headers).to_html(index=False, max_rows=_MOST_ROWS)
+        return f"<p><b>{html.escape(self.title)}</b></p>{rows}"
+
+
+class Lineages(list[Lineage]):
+    """A list that a notebook shows as tables."""
+
+    def _repr_html_(self) -> str:
+        more = f"<p>And {len(self) - _MOST_TABLES:,} more.</p>" if len(self) > _MOST_TABLES else ""
+        return "".join(lineage._repr_html_() for lineage in self[:_MOST_TABLES]) + more

@@ -1,11 +1,11 @@
-"""From any id to its lineage: forwards from a patient, target or row, and backwards from a sample, slide or GSM."""
+"""From any id to its lineage: forwards from a patient, target or row, and backwards from a slide, GSM or region."""
 
 import difflib
 from collections.abc import Iterator
 
 from gaia_core.audit.ledger import Ledger
 from gaia_core.audit.level import Level
-from gaia_core.audit.lineage import TIMEPOINTS, Lineage, Step, Subject
+from gaia_core.audit.lineage import TIMEPOINTS, Lineage, Lineages, Step, Subject
 from gaia_core.audit.verify import verify
 from gaia_core.errors import InputError
 from gaia_core.features import LEVELS
@@ -25,10 +25,10 @@ def patients(release: Release) -> list[Subject]:
 
 
 def find(release: Release, id: str) -> list[Subject]:
-    """What an id names, in its own case or else in any, and the patients of a sample, slide or GSM of that name."""
+    """What an id names, in its own case or else in any, and the patients of a sample, slide, GSM or region of it."""
     every, id = subjects(release), id.strip()
     named = [item for item in every if item.id == id] or [item for item in every if item.id.lower() == id.lower()]
-    held = (subject for level in LEVELS.values() for subject in level.holding(release, id))
+    held = (subject for level in LEVELS.values() for subject in level.holding(release, id) if subject in every)
     return list(dict.fromkeys([*named, *held]))
 
 
@@ -48,11 +48,12 @@ def lineage(release: Release, ledger: Ledger, subject: Subject) -> Lineage:
         *level.steps(release, subject),
         *_claims(ledger, level, subject),
     )
-    return Lineage(subject.kind, subject.id, steps, subject.cohort)
+    return Lineage(subject.kind, subject.id, steps, subject.cohort, release.label)
 
 
-def trace(release: Release, id: str) -> list[Lineage]:
-    """The lineage of a patient, target or BiologyBench row, or of each patient that a sample, slide or GSM holds.
+def trace(release: Release, id: str) -> Lineages:
+    """The lineage of a patient, target or BiologyBench row, or of each patient that a sample, slide, GSM or
+    region holds. A region is named by its FOV, or as SLIDE/FOV.
 
     Raises `InputError` if the id names nothing in this release.
 
@@ -61,10 +62,10 @@ def trace(release: Release, id: str) -> list[Lineage]:
     ['SIM-CRC-02']
     """
     if not (matches := find(release, id)):
-        problem = f"{release.name} has no patient, sample, slide, GSM, target or row called {id}."
+        problem = f"{release.name} has no patient, sample, slide, GSM, region, target or row called {id}."
         raise InputError(f"{problem} {near(release, id)}".strip())
     ledger = verify(release)
-    return [lineage(release, ledger, subject) for subject in matches]
+    return Lineages(lineage(release, ledger, subject) for subject in matches)
 
 
 def _claims(ledger: Ledger, level: Level, subject: Subject) -> Iterator[Step]:

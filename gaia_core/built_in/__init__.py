@@ -58,6 +58,18 @@ def _compass(progress: Progress | None) -> "Release":
     return compass(progress)
 
 
+def _codex(progress: Progress | None) -> "Release":
+    from gaia_core.tissue.regions.codex import codex
+
+    return codex(progress)
+
+
+def _geomx(progress: Progress | None) -> "Release":
+    from gaia_core.tissue.regions.geomx import geomx
+
+    return geomx(progress)
+
+
 def _example(progress: Progress | None) -> "Release":
     from gaia_core.release.folder import read_path
 
@@ -100,6 +112,22 @@ _DECLARED = (
         _published_earlier,
         ("cohort_orr",),
         "gaia-earlier",
+    ),
+    BuiltIn(
+        "crc-codex",
+        "Colorectal cancer, to the cell",
+        "35 patients, 140 regions and 258,385 cells, imaged by CODEX. They are not Gaia's patients.",
+        _codex,
+        ("study_codex", "tissue_regions", "tissue_cells", "patient_sample_provenance"),
+        "crc-codex",
+    ),
+    BuiltIn(
+        "sclc-geomx",
+        "Lung cancer, to the GSM",
+        "58 patients, 32 slides and 296 GSMs, profiled by GeoMx. They are not Gaia's patients.",
+        _geomx,
+        ("study_sclc", "tissue_regions", "patient_sample_provenance"),
+        "sclc-geomx",
     ),
     BuiltIn(
         "measured",

@@ -13,12 +13,14 @@ MOST_SHOWN = 30
 
 
 def command(
-    id: Annotated[str, typer.Argument(help="A patient, sample, slide, GSM, study, target or BiologyBench row.")],
+    id: Annotated[
+        str, typer.Argument(help="A patient, sample, slide, GSM, region, study, target or BiologyBench row.")
+    ],
     release: ReleaseOption = "published",
     json: JsonOption = False,
     verbose: VerboseOption = False,
 ) -> None:
-    """Follow an id from its sources to the claims that it enters. A sample, slide or GSM finds its patients."""
+    """Follow an id from its sources to the claims that it enters. A slide, GSM or region finds its patients."""
     from gaia_core.audit.trace import trace
 
     loaded = opened(release, verbose)
@@ -30,7 +32,7 @@ def command(
         say(f"{id} leads to {phrases.listing((lineage.id for lineage in lineages), 100)}. Trace one, or use --json.")
         return
     for lineage in lineages:
-        say(f"{lineage.cohort} {lineage.kind} {lineage.id}, in {loaded.label}".strip())
+        say(lineage.title)
         steps = ((s.lane, s.stage, s.label, s.basis, f"{s.detail} {s.url}".strip()) for s in lineage.steps)
         print_table(("Timepoint", "Stage", "What", "Basis", "Detail"), steps)
         say()

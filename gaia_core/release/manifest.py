@@ -71,11 +71,29 @@ class Manifest:
     @property
     def format(self) -> int:
         """The oldest format that can hold it."""
-        return 3 if self.regions else 2 if self.studies else 1
+        if self.regions or self.answers or any(map(_is_beyond_format_2, self.studies)):
+            return 3
+        return 2 if self.studies else 1
 
     def study_in(self, stem: str) -> Study | None:
         """The study whose rows a file or table of this name holds, such as `study_ici`."""
         return next((study for study in self.studies if study.table.name == fold(stem)), None)
+
+
+_STUDY_KEYS_OF_FORMAT_2 = {
+    *("name", "scores", "id", "outcome", "responders", "non_responders", "time", "event", "events", "censored"),
+    *("groups", "title", "pooled_note", "missing"),
+}
+_SCORE_KEYS_OF_FORMAT_2 = {"column", "name", "lower_is_better", "threshold", "probability"}
+
+
+def _is_beyond_format_2(study: Study) -> bool:
+    return (
+        not _STUDY_KEYS_OF_FORMAT_2.issuperset(_plain(study))
+        or not all(_SCORE_KEYS_OF_FORMAT_2.issuperset(_plain(score)) for score in study.scores)
+        or len({score.column for score in study.scores}) < len(study.scores)
+        or any("=" in code for code in study.missing)
+    )
 
 
 def manifest_bytes(manifest: Manifest) -> bytes:

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from pydantic_core import ErrorDetails
 
 MAX_BYTES = 5 * MB  # room for some 50,000 reported figures
-FORMATS = (1, 2, 3)  # 2 adds studies, and 3 regions and cells
+FORMATS = (1, 2, 3)  # 2 adds studies, and 3 regions, cells, answers, arms and covariates
 
 _Place = Sequence[str | int]  # the keys, and positions in lists, that lead to a value
 _ENTRIES = {"inferences": Inference, "origins": Origin, "studies": Study, "scores": Score, "regions": RegionScoring}

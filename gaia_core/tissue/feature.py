@@ -14,6 +14,10 @@ from gaia_core.text import phrases
 from gaia_core.tissue import checks, cohorts, gated, rows
 from gaia_core.tissue.lineage import known_patients, patient_steps, sample_steps
 from gaia_core.tissue.recognition import RECOGNITION
+from gaia_core.tissue.regions import stress
+from gaia_core.tissue.regions.checks import RULES as REGION_RULES
+from gaia_core.tissue.regions.lineage import regions_named, search_regions
+from gaia_core.tissue.regions.tables import CELLS, REGIONS
 from gaia_core.tissue.samples import NAMED_BY, holding
 from gaia_core.tissue.tables import (
     CRC,
@@ -43,6 +47,7 @@ def _search(release: Release) -> Iterator[Hit]:
     for column, noun in NAMED_BY.items():
         for name in filter(None, sheet[column].unique()):
             yield Hit(phrases.capital(noun), name, name, "trace", {"find": name})
+    yield from search_regions(release)
     for row in release.rows(MODULES).itertuples():
         yield Hit("Module", row.module, row.module, "modules", {"module": row.module})
         for gene in filter(None, row.genes.split(";")):
@@ -50,7 +55,8 @@ def _search(release: Release) -> Iterator[Hit]:
 
 
 def _holding(release: Release, name: str) -> Iterator[Subject]:
-    return (Subject("patient", row.patient_id, row.cohort) for row in holding(release, name).itertuples())
+    for rows_named in (holding(release, name), regions_named(release, name)):
+        yield from (Subject("patient", row.patient_id, row.cohort) for row in rows_named.itertuples())
 
 
 def _picture(claim: Claim) -> "go.Figure":
@@ -69,7 +75,7 @@ LEVEL = Level(
     claims=gated.claims,
     unlisted=gated.unlisted,
     studies=gated.present,
-    checks=checks.RULES,
+    checks=(*checks.RULES, *REGION_RULES),
     recomputed=checks.recomputed,
     subjects=lambda release: (Subject("patient", id, cohort) for cohort, id in known_patients(release)),
     holding=_holding,
@@ -83,6 +89,7 @@ FEATURE = Feature(
     LEVEL,
     _picture,
     tables=(CRC, CSCC, PANEL, MODULES, VECTORS, SAMPLE_SHEET),
-    optional_tables=(GEO_SAMPLES, FOV_POSITIONS),
+    optional_tables=(GEO_SAMPLES, FOV_POSITIONS, REGIONS, CELLS),
     recognition=RECOGNITION,
+    stress_tests=(stress.TEST,),
 )

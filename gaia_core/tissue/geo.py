@@ -2,7 +2,9 @@
 
 import csv
 import re
+import zlib
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 
 import pandas as pd
@@ -21,7 +23,11 @@ Fields = list[tuple[str, str]]
 def is_geo(source: Source) -> bool:
     """Whether this is a GEO file, by its name or its first words."""
     named = source.suffix == ".soft" or "series_matrix" in source.name.lower()
-    return named or any(start in source.unpacked(until=b"\n")[:20] for start in _STARTS)
+    with source.open() as file:
+        head = file.read(1000)
+    with suppress(zlib.error):
+        head = zlib.decompressobj(wbits=31).decompress(head, 20)  # if it is gzip
+    return named or any(start in head[:20] for start in _STARTS)
 
 
 def read_geo(source: Source) -> TableData:

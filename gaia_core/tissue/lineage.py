@@ -10,12 +10,14 @@ from gaia_core.release.model import Release, once
 from gaia_core.text import phrases
 from gaia_core.tissue import cohorts, working
 from gaia_core.tissue.cohorts import Cohort
+from gaia_core.tissue.regions.lineage import region_steps
 from gaia_core.tissue.sample_lineage import tissue_steps
 from gaia_core.tissue.samples import samples, samples_of
 from gaia_core.tissue.scores import GATES
 from gaia_core.tissue.tables import LABELS, PANEL, VECTORS, cohort_tables
 
 _ON = TIMEPOINTS["on"]
+_STAGES = ("Study", "Specimen", "Slide", "GSM", "FOVs", "FOV")
 
 
 @once
@@ -27,14 +29,25 @@ def known_patients(release: Release) -> list[tuple[str, str]]:
     return list(dict.fromkeys([*named, *zip(sheet["cohort"], sheet["patient_id"], strict=True)]))
 
 
-def sample_steps(release: Release, subject: Subject) -> Iterator[Step]:
-    """The tissue of any patient, whether of a cohort or of a study."""
+def sample_steps(release: Release, subject: Subject) -> list[Step]:
+    """The tissue of any patient, whether of a cohort or of a study. Their regions fill the sample sheet's gaps."""
+    if not subject.cohort:
+        return []
     is_of_study = any(study.name == subject.cohort for study in release.manifest.studies)
+    of_regions = list(region_steps(release, subject.cohort, subject.id))
     if is_of_study and samples_of(release, subject.cohort, subject.id).empty:
-        yield Step("Specimen", "Not reported", "missing", "No sample sheet names this patient.")
-    elif subject.cohort:
-        expected = () if is_of_study else cohorts.cohort(subject.cohort).timepoints
-        yield from tissue_steps(release, subject.cohort, subject.id, expected)
+        return of_regions or [Step("Specimen", "Not reported", "missing", "No region or sample names this patient.")]
+    expected = () if is_of_study else cohorts.cohort(subject.cohort).timepoints
+    of_sheet = list(tissue_steps(release, subject.cohort, subject.id, expected, has_regions=bool(of_regions)))
+    if not of_regions:
+        return of_sheet
+    steps = {
+        (step.stage, step.lane, step.label, step.stage == "FOV" and step.detail): step
+        for step in [*of_regions, *of_sheet]
+    }.values()
+    known = {(step.stage.removesuffix("s"), step.lane) for step in steps if step.basis != "missing"}
+    kept = (step for step in steps if step.basis != "missing" or (step.stage.removesuffix("s"), step.lane) not in known)
+    return sorted(kept, key=lambda step: _STAGES.index(step.stage))
 
 
 def patient_steps(release: Release, cohort_id: str, patient: str) -> Iterator[Step]:

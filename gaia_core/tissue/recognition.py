@@ -1,4 +1,4 @@
-"""Telling a cohort's table, a GEO header and a CosMx position file from any other file."""
+"""Telling a cohort's table, a GEO header, FOV positions, regions and cells from any other file."""
 
 from collections.abc import Mapping
 from functools import partial
@@ -11,7 +11,11 @@ from gaia_core.release.manifest import Manifest
 from gaia_core.release.recognition import Recognition, TableFile, Unrecognised
 from gaia_core.text import phrases
 from gaia_core.tissue import cosmx, geo
-from gaia_core.tissue.sample_sheet import patients_of, with_cohorts
+from gaia_core.tissue.regions.cell_reader import is_cell_file, read_cells
+from gaia_core.tissue.regions.importing import parse_regions, regions_grid, score_columns
+from gaia_core.tissue.regions.linking import link
+from gaia_core.tissue.regions.tables import CELLS, REGIONS
+from gaia_core.tissue.sample_sheet import patient_ids, with_cohorts
 from gaia_core.tissue.tables import (
     COHORT_NAMES,
     COSMX,
@@ -45,6 +49,29 @@ def _cosmx_positions(source: Source, grid: Grid, manifest: Manifest) -> TableFil
     return TableFile(source, FOV_POSITIONS, lambda: cosmx.as_positions(read(), source.stem), has_columns=False)
 
 
+def _regions(source: Source, grid: Grid, manifest: Manifest) -> TableFile:
+    """A sample sheet has the same columns, if its list of FOVs is mapped from one called FOV."""
+    if fold(manifest.columns.get(SAMPLE_SHEET.name, {}).get("fovs", "")) in map(fold, grid.headers):
+        return _as(SAMPLE_SHEET, source, grid, manifest)
+    mapping = manifest.columns.get(REGIONS.name, {})
+    return TableFile(source, REGIONS, partial(parse_regions, grid, mapping, score_columns(manifest)))
+
+
+def _read_regions(source: Source, manifest: Manifest) -> TableData:
+    mapping = manifest.columns.get(REGIONS.name, {})
+    return parse_regions(regions_grid(source, mapping), mapping, score_columns(manifest))
+
+
+def _read_cells(source: Source, manifest: Manifest) -> TableData:
+    return read_cells(source, manifest.columns.get(CELLS.name, {}))
+
+
+def _cells(source: Source, manifest: Manifest) -> TableFile | None:
+    if not is_cell_file(source, manifest.columns.get(CELLS.name, {})):
+        return None
+    return TableFile(source, CELLS, partial(_read_cells, source, manifest), has_columns=False)
+
+
 def _cohort_of(source: Source, grid: Grid) -> Table:
     """The cohort of a table of patients that is not named for it: by its cohort column, or else its sheet or file."""
     cells = {cell for header in grid.headers if fold(header) == "cohort" for cell in grid.cells[header]}
@@ -65,12 +92,15 @@ def _cohort_of(source: Source, grid: Grid) -> Table:
 
 
 def _linked(data: TableData, tables: Mapping[str, TableData], manifest: Manifest) -> TableData:
-    return with_cohorts(data, patients_of(tables, manifest.studies)) if data.table is SAMPLE_SHEET else data
+    return with_cohorts(data, patient_ids(tables, manifest.studies)) if data.table is SAMPLE_SHEET else data
 
 
 RECOGNITION = Recognition(
     table_named=cohort_named,
     by_content=_geo_header,
-    layouts={CRC: _cohort, FOV_POSITIONS: partial(_as, FOV_POSITIONS), COSMX: _cosmx_positions},
+    by_header=_cells,
+    readers={REGIONS: _read_regions, CELLS: _read_cells},
+    layouts={CRC: _cohort, FOV_POSITIONS: partial(_as, FOV_POSITIONS), COSMX: _cosmx_positions, REGIONS: _regions},
+    link=link,
     linked=_linked,
 )

@@ -20,12 +20,14 @@ def located(sheet: pd.DataFrame) -> pd.DataFrame:
     return sheet[(sheet[list(LINKS)] != "").any(axis=1)]
 
 
-def tissue_steps(release: Release, cohort: str, patient: str, expected: Collection[str] = ()) -> Iterator[Step]:
+def tissue_steps(
+    release: Release, cohort: str, patient: str, expected: Collection[str] = (), *, has_regions: bool = False
+) -> Iterator[Step]:
     """What the sample sheet says of a patient. A timepoint that is `expected` and has no sample shows as a gap."""
     sheet = samples_of(release, cohort, patient)
     yield from _studies(release, sheet)
     specimens = located(sheet)
-    if specimens.empty and not expected:
+    if specimens.empty and not expected and not has_regions:
         detail = "The trail stops at the study: no specimen, slide, GSM or FOV."
         yield Step("Specimen", "Not reported", "missing", detail)
     for timepoint, lane in TIMEPOINTS.items():

@@ -11,7 +11,7 @@ from gaia_core.text import phrases
 from gaia_core.tissue.tables import COHORT_NAMES, cohort_id
 
 
-def patients_of(tables: Mapping[str, TableData], studies: Iterable[Study]) -> dict[str, set[str]]:
+def patient_ids(tables: Mapping[str, TableData], studies: Iterable[Study]) -> dict[str, set[str]]:
     """The patient ids of each cohort and study, by the name that a sample sheet calls it."""
     patients = {id: set(data.frame["patient_id"]) for name, data in tables.items() if (id := cohort_id(name))}
     for study in studies:

@@ -1,5 +1,7 @@
 """A lineage as a diagram, and a slide as a map."""
 
+import textwrap
+
 import pandas as pd
 import plotly.graph_objects as go
 from markupsafe import Markup
@@ -9,12 +11,16 @@ from gaia_core.plots import theme
 from gaia_core.text.markup import prose, reference
 
 LEGEND = "Solid: stated by the release. Dashed: our inference. Dotted and pale: missing. Tinted: computed here."
-MOST_BOXES = 12  # in one cell; the table under the diagram has all
+# The table of every link has all that the diagram leaves out.
+MOST_BOXES, MOST_NAMES = 8, 12  # in one cell, and in a box that stands for many steps
+LONGEST_DETAIL = 500  # characters
+_LISTED_STAGES = ("Specimen", "Slide", "GSM", "FOV")  # whose steps share a box as soon as there are three
 
 
 def diagram(lineage: Lineage, *, simulated: bool) -> Markup:
     """HTML, from source down to claims, with a column for each timepoint. It wraps where a drawing would shrink."""
-    lanes = [lane for lane in TIMEPOINTS.values() if any(step.lane == lane for step in lineage.steps)]
+    used = dict.fromkeys(step.lane for step in lineage.steps if step.lane)
+    lanes = list(dict.fromkeys([*(lane for lane in TIMEPOINTS.values() if lane in used), *used]))
     cells = [Markup('<div class="gx-lane">{}</div>').format(lane) for lane in lanes]
     if lanes:
         cells.insert(0, Markup("<div></div>"))
@@ -36,9 +42,24 @@ def named(step: Step, *, simulated: bool) -> Markup:
 
 def _cell(steps: list[Step], simulated: bool, wide: str = "") -> Markup:
     box = Markup('<div class="gx-step gx-{0}"><b>{1}</b>{2}<small>{3}</small></div>')
-    boxes = (
-        box.format(step.basis, named(step, simulated=simulated), _tag(step), step.detail) for step in steps[:MOST_BOXES]
-    )
+    boxes = []
+    for kind in dict.fromkeys(step.basis for step in steps):
+        alike = [step for step in steps if step.basis == kind]
+        if len(alike) > MOST_BOXES or (len(alike) > 2 and alike[0].stage in _LISTED_STAGES):
+            names = [named(step, simulated=simulated) for step in alike[:MOST_NAMES]]
+            more = f"and {len(alike) - MOST_NAMES:,} more" if len(alike) > MOST_NAMES else ""
+            boxes.append(box.format(kind, Markup(", ").join(names), _tag(alike[0]), more))
+        else:
+            details = (
+                step.detail
+                if len(step.detail) <= LONGEST_DETAIL
+                else textwrap.shorten(step.detail, 140, placeholder=" …")
+                for step in alike
+            )
+            boxes += [
+                box.format(kind, named(step, simulated=simulated), _tag(step), detail)
+                for step, detail in zip(alike, details, strict=True)
+            ]
     basis = f" gx-to-{steps[0].basis}" if steps else ""
     return Markup('<div class="gx-cell{}{}">{}</div>').format(wide, basis, Markup("").join(boxes))
 
@@ -49,12 +70,12 @@ def _tag(step: Step) -> Markup:
 
 def slide(fields: pd.DataFrame, patient: tuple[str, str], mark: str = "") -> go.Figure:
     """A slide's FOVs, with one patient's marked by timepoint. A click on another patient's gives that patient's id."""
-    own = (fields["cohort"] == patient[0]) & (fields["patient_id"] == patient[1])
+    is_theirs = (fields["cohort"] == patient[0]) & (fields["patient_id"] == patient[1])
     groups = [
         (fields["patient_id"] == "", "Not assigned", theme.BASELINE, "square-open"),
-        (~own & (fields["patient_id"] != ""), "Other patients", theme.GUIDE, "square"),
-        (own & (fields["timepoint"] != "on"), f"{patient[1]}", theme.CHOSEN, "square"),
-        (own & (fields["timepoint"] == "on"), f"{patient[1]}, on treatment", theme.CHOSEN, "diamond"),
+        (~is_theirs & (fields["patient_id"] != ""), "Other patients", theme.GUIDE, "square"),
+        (is_theirs & (fields["timepoint"] != "on"), f"{patient[1]}", theme.CHOSEN, "square"),
+        (is_theirs & (fields["timepoint"] == "on"), f"{patient[1]}, on treatment", theme.CHOSEN, "diamond"),
     ]
     traces = []
     for among, name, colour, symbol in groups:

@@ -1,0 +1,1 @@
+"""Regions of tissue and the cells in them, for any study or release."""
