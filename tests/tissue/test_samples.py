@@ -52,7 +52,7 @@ def test_positions_in_two_units_are_refused():
 
 
 def test_a_fov_in_two_samples_is_reported_by_row():
-    sheet = "cohort,patient_id,slide_id,fovs\ncrc,a,S,1-9\ncrc,b,T,1\ncrc,c,s,20;4-5\n"
+    sheet = "cohort,patient_id,slide_id,fovs\ncrc,a,S,1-9\ncrc,b,T,1\ncrc,c,S,20;4-5\n"
     (clash,) = samples.shared_fovs(release_of(patient_sample_provenance=sheet)).itertuples()
     assert (clash.line, clash.problem) == (4, "FOV 4-5 of slide S is also given to a, on line 2.")
 

@@ -1,6 +1,7 @@
 """One region to zoom into, a patient's place in their cohort, and a figure on other tissue."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
@@ -51,7 +52,7 @@ def enlarged(release: Release, region: DrawnRegion, chosen: str = "") -> go.Figu
                 "hoverlabel": {"namelength": -1},
             }
         )
-    shared = {"fixedrange": False, "automargin": False, "showgrid": False, "constrain": "range"}
+    shared: dict[str, Any] = {"fixedrange": False, "automargin": False, "showgrid": False, "constrain": "range"}
     return theme.figure(
         traces,
         release.mark,

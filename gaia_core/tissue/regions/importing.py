@@ -244,7 +244,8 @@ def add_tissue(
         timepoint: The one whose regions are scored, if there are several.
         answers: The answer to each `Question` that was raised, by its key.
     """
-    if folder := output and Path(output).expanduser():
+    folder = None if output is None else Path(output).expanduser()
+    if folder:
         check_folder(folder)
     named = [measurements] if isinstance(measurements, str) else list(measurements)
     tissue = TissueFiles.read(

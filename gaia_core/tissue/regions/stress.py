@@ -171,6 +171,7 @@ def _run(claim: Claim) -> Finding | None:
     def chart() -> "go.Figure":
         from gaia_core.tissue.regions.charts import other_tissue
 
+        assert result.all_regions is not None
         spread = result.one_region if result.regions > result.patients else None
         return other_tissue(claim, result.all_regions, spread, result.without_slides)
 

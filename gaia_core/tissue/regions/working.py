@@ -12,6 +12,7 @@ from gaia_core.text import phrases
 from gaia_core.tissue.regions.values import Quantity, quantity
 
 _MOST_TERMS = 8  # of a mean that is written out
+_ENDINGS = ("censored", "with the event")
 _NO_OUTCOME = "Outcome not reported"
 
 
@@ -105,10 +106,9 @@ def standing(release: Release, cohort: str, name: str) -> Standing:
     if study.time:
         if not study.has_response:
             did_well, class_names = 1 - patients.event, ("Censored", "Event", _NO_OUTCOME)
+        title = phrases.capital(study.title_of(study.time))
         endings = (
-            ""
-            if np.isnan(time + event)
-            else f" {phrases.capital(study.title_of(study.time))}: {number_text(time)}, {'with the event' if event else 'censored'}."
+            "" if np.isnan(time + event) else f" {title}: {number_text(time)}, {_ENDINGS[int(event)]}."
             for time, event in zip(patients.time, patients.event, strict=True)
         )
         sentences = [(start + end).strip() for start, end in zip(sentences, endings, strict=True)]
