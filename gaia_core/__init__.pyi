@@ -1,4 +1,5 @@
 from .audit.compare.comparison import compare as compare
+from .audit.plot import plot as plot
 from .audit.report.evidence import evidence_report as evidence_report
 from .audit.stress.suite import stress as stress
 from .audit.trace import trace as trace

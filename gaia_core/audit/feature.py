@@ -8,6 +8,7 @@ from markupsafe import Markup
 
 from gaia_core.audit.ledger import Claim, Ledger
 from gaia_core.audit.level import Level
+from gaia_core.audit.plot_kind import PlotKind
 from gaia_core.audit.stress.finding import FeatureTest
 from gaia_core.files.schema import Table
 from gaia_core.release.recognition import Recognition
@@ -34,5 +35,6 @@ class Feature:
     optional_tables: tuple[Table, ...] = ()
     recognition: Recognition = field(default_factory=Recognition)
     stress_tests: tuple[FeatureTest, ...] = ()
+    plots: tuple[PlotKind, ...] = ()
     report_findings: ReportPart = _no_part  # stands before the report's ledger
     report_sources: ReportPart = _no_part

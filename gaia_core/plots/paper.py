@@ -3,10 +3,12 @@
 import io
 import textwrap
 import threading
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import matplotlib
 import pandas as pd
+from matplotlib import ticker
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
@@ -15,7 +17,6 @@ from gaia_core.text import phrases
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")  # Okabe and Ito's, for any colour vision
 MARKERS = "oD^svP"
 GREY = "#6b7280"
-FORMATS = {"svg": "image/svg+xml", "pdf": "application/pdf", "png": "image/png"}
 
 _CHARACTERS_AN_INCH = 16
 _TEXT_STAYS_TEXT: dict[Any, Any] = {"svg.fonttype": "none", "pdf.fonttype": 42, "svg.hashsalt": "gaia"}
@@ -35,7 +36,7 @@ class PaperFigure(Figure):
     rows: pd.DataFrame
 
     def content(self, format: str) -> bytes:
-        """The figure as a file in one of `FORMATS`. The same figure gives the same bytes."""
+        """The figure as an "svg", "pdf" or "png" file. The same figure gives the same bytes."""
         buffer = io.BytesIO()
         with _saving, matplotlib.rc_context(_TEXT_STAYS_TEXT):
             self.savefig(buffer, format=format, dpi=300, metadata=_UNDATED[format])
@@ -73,3 +74,57 @@ def tidy(axes: Axes, x_title: str, y_title: str = "", legend: str = "") -> None:
 def diagonal(axes: Axes, label: str) -> None:
     """The line on which both axes agree."""
     axes.axline((0, 0), slope=1, color=GREY, linestyle="--", linewidth=0.8, label=label, zorder=0)
+
+
+class ForestLine(NamedTuple):
+    """`text` is printed beside it: its value and interval, or why it has none."""
+
+    name: str
+    n: int
+    value: float | None
+    ends: tuple[float, float] | None
+    text: str
+    is_total: bool = False
+
+
+def forest(
+    title: str,
+    caption: str,
+    mark: str,
+    lines: Sequence[ForestLine],
+    x_title: str,
+    no_effect: tuple[float, str] | None,
+    *,
+    is_ratio: bool = False,
+) -> PaperFigure:
+    """A forest plot that prints its values. A total is a diamond, and ratios lie on a log axis."""
+    rows = pd.DataFrame(
+        [(line.name, line.n, line.value, *(line.ends or (None, None))) for line in lines],
+        columns=["group", "n", "value", "low", "high"],
+    )
+    drawn = figure(title, caption, mark, rows, (7.2, 2.1 + 0.24 * len(lines)))
+    axes = drawn.subplots()
+    for place, line in enumerate(lines):
+        colour = "black" if line.is_total else COLOURS[0]
+        if line.ends:
+            axes.plot(line.ends, [place, place], color=colour, linewidth=1.2)
+        if line.value is not None:
+            axes.plot(line.value, place, "D" if line.is_total else "s", color=colour, markersize=5)
+    if no_effect:
+        axes.axvline(
+            no_effect[0], color=GREY, linestyle="--", linewidth=0.8, label=plain(phrases.capital(no_effect[1]))
+        )
+        axes.legend(loc="lower right", bbox_to_anchor=(1, 1), fontsize=8, frameon=False, borderaxespad=0)
+    if is_ratio:
+        axes.set_xscale("log", base=2)
+        axes.xaxis.set_major_formatter(ticker.FormatStrFormatter("%.3g"))
+    names = [plain(f"{textwrap.shorten(line.name, 44, placeholder='…')} (n = {line.n:,})") for line in lines]
+    axes.set_yticks(range(len(lines)), names)
+    axes.set_ylim(len(lines) - 0.4, -0.6)
+    tidy(axes, f"{x_title}, with its 95% interval")
+    printed = axes.secondary_yaxis("right")
+    printed.set_yticks(range(len(lines)), [line.text for line in lines], fontsize=8.5)
+    for side, spine in ((axes, "left"), (printed, "right")):
+        side.tick_params(axis="y", length=0)
+        side.spines[spine].set_visible(False)
+    return drawn

@@ -4,11 +4,13 @@ import streamlit as st
 
 from gaia_core.audit.ledger import Claim
 from gaia_core.audit.overview import leading
+from gaia_core.audit.plot_kind import PlotRequest
 from gaia_core.audit.stress.influence import influence
 from gaia_core.features import picture
 from gaia_core.metrics.rows import ClaimRows
 from gaia_core.text import phrases
 from gaia_core.ui import page
+from gaia_core.ui.audit import figure_files
 from gaia_core.ui.audit.row import section
 from gaia_core.ui.state.releases import View
 from gaia_core.ui.widgets import params, plots, show, spots, tables
@@ -101,6 +103,8 @@ def explore(view: View, claim: Claim) -> None:
             _weightiest(view, claim)
     with plot:
         draw(view, claim, row)
+        if claim is view.ledger[claim.id]:  # a figure for a paper is of all the rows
+            figure_files.offer(PlotRequest(view.ledger, claim))
     with listing, st.expander(f"All {claim.n_text}, as a table"):
         tables.table(
             data.rows,
