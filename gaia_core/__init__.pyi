@@ -21,5 +21,6 @@ from .runner.protocol import ModuleChanges as ModuleChanges
 from .runner.run import run_model as run_model
 from .studies.importing.making import study as study
 from .studies.rank import rank as rank
+from .tissue.regions.importing import add_tissue as add_tissue
 
 __version__: str

@@ -106,5 +106,6 @@ with tests_place:  # the tests run last, so that nothing above or below waits on
 with headline, st.container(gap="xsmall"):
     show_headline(tests)
 with answers:
-    opened = params.get("question") or ("influence" if params.get("leave") else "changes" if earlier else "")
+    usual = "influence" if params.get("leave") else "changes" if earlier else stress.pictured(tests)
+    opened = params.get("question") or usual
     stress.questions(memory, claim, tests, opened)

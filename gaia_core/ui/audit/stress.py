@@ -49,6 +49,12 @@ def rulings(tests: Stress | None) -> list[tuple[str, object, str]]:
     return [(title.format(RULES[key], KEY, HEADINGS[key]), chip(ruling), "") for key, ruling in asked.items() if ruling]
 
 
+def pictured(tests: Stress | None) -> str:
+    """The first question that a feature answers with a picture, which is open from the start."""
+    answers = tests.answers.values() if tests else ()
+    return next((answer.id for answer in answers if answer.finding.chart), "")
+
+
 def questions(view: View, claim: Claim, tests: Stress | None, opened: str) -> None:
     """One line a question, and under the one that is `opened` its whole answer.
 
