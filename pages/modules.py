@@ -5,7 +5,7 @@ from markupsafe import Markup
 
 from gaia_core.biology.statement import items
 from gaia_core.text import phrases
-from gaia_core.tissue.alignment import NO_COSINE, alignment, cosine_rows, mean_cosines
+from gaia_core.tissue.alignment import NO_COSINE, alignment, alignment_sentence, cosine_rows, mean_cosines
 from gaia_core.tissue.charts import modules as charts
 from gaia_core.tissue.modules import genes_like, modules
 from gaia_core.tissue.tables import MODULES, VECTORS
@@ -23,40 +23,28 @@ def pick(id: str) -> None:
 def show_alignment() -> None:
     vectors, rows = view.get(alignment), view.get(cosine_rows)
     best, claim = view.ledger["crc.best_step"].value, view.ledger["crc.best_cosine"]
+    show.lead(view.get(alignment_sentence))
     picture, detail, listing = page.split()
     with detail:
         with st.container(horizontal=True):
             patient = params.select("Patient", "patient", vectors.patients, vectors.patients[0]) or ""
             first = str(vectors.steps[0] if best is None else int(best))
             step = int(params.select("Rollout step", "step", map(str, vectors.steps), first) or first)
-        own = rows[(rows["patient_id"] == patient) & (rows["step"] == step)].iloc[0]
+        chosen = rows[(rows["patient_id"] == patient) & (rows["step"] == step)].iloc[0]
         show.figures(
-            ("Cosine", phrases.defined(own["cosine"]), own["response"]),
-            ("Baseline's cosine", phrases.defined(own["baseline"]), "uses treated tissue"),
+            ("Cosine", phrases.defined(chosen["cosine"]), chosen["response"]),
+            ("Baseline's cosine", phrases.defined(chosen["baseline"]), "uses treated tissue"),
         )
-        show.note(NO_COSINE if own[["cosine", "baseline"]].isna().any() else "")
+        show.note(NO_COSINE if chosen[["cosine", "baseline"]].isna().any() else "")
         changes = vectors.changes(patient, step)
         plots.chart(charts.changes(changes, view.mark), "changes", "Predicted and measured change of each module")
-        tables.download(changes, "module_changes", view.mark)
+        tables.download(changes, "module_changes", view.mark, subject=f"{patient} at step {step}")
         page.link("trace", f"Trace {patient} to their samples", "account_tree", patient=patient, cohort="crc")
     with picture:
-        if best is None:
-            show.figures(("Best mean cosine", claim.value_text, claim.detail))
-        else:
-            show.figures(
-                ("Best mean cosine, predicted and measured", claim.value_text, f"at step {best:.0f}; {claim.n_text}"),
-                (
-                    "Baseline's mean cosine",
-                    phrases.defined(vectors.baseline_at_best),
-                    "at that step; uses treated tissue",
-                ),
-            )
         figure = view.memo(charts.cosines, rows, view.mark)
         plots.plot(figure, "cosines", "Cosine by rollout step", pick, chosen=[charts.point_id(step, patient)])
         show.note(
             claim.qualification,
-            "The baseline answers with the other patients' mean measured change. It uses treated tissue, which the "
-            "model's prediction does not.",
             f"Thin lines are the first {charts.MOST_LINES} patients."
             if len(vectors.patients) > charts.MOST_LINES
             else "",
@@ -97,7 +85,7 @@ def show_genes() -> None:
         links = Markup(", ").join(page.here(symbol, gene=symbol) for symbol in similar)
         show.note(Markup("Other genes that start that way: {}.").format(links))
     if len(rows):
-        tables.download(rows, "modules", view.mark)
+        tables.download(rows, "modules", view.mark, subject=gene or module or "")
 
 
 view = page.start("Gene modules")

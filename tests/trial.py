@@ -61,3 +61,25 @@ def release(rows=None, **changes):
 def judged(rows, *columns):
     """The rows that have these columns and a response, which is added as `y`."""
     return rows.assign(y=rows["RECIST"].map({"CR": 1, "PR": 1, "SD": 0, "PD": 0})).dropna(subset=["y", *columns])
+
+
+def randomised(n=240, **changes):
+    """A trial in which the treatment helps those with a high marker, and a few patients are in a third arm."""
+    rng = np.random.default_rng(1)
+    marker, arm = rng.normal(size=n).round(2), rng.choice(["New", "Usual"], n)
+    gain = 1.5 * (arm == "New") * (marker >= 0)
+    rows = pd.DataFrame(
+        {
+            "Patient": [f"SIM-{number:03}" for number in range(1, n + 1)],
+            "Marker": marker,
+            "Noise": rng.normal(size=n).round(2),
+            "arm": np.where(np.arange(n) < 4, "Other", arm),
+            "responded": (rng.logistic(size=n) + 1.5 * gain > 0.8).astype(int),
+            "months": rng.exponential(6 * np.exp(gain)).round(1) + 0.1,
+            "died": (rng.random(n) < 0.8).astype(int),
+            "stage": rng.choice([2, 3, 4], n),
+        }
+    )
+    roles = {"name": "rct", "id": "Patient", "scores": ["Marker", "Noise"], "thresholds": {"Marker": 0}}
+    roles |= {"outcome": "responded", "time": "months", "event": "died", "groups": ["stage", "arm"], "adjust": "stage"}
+    return study(rows, **roles | {"arm": "arm", "control": "Usual", "treated": "New", "simulated": True} | changes)

@@ -9,14 +9,14 @@ from gaia_core.metrics.scores import ORIENTED, call_text
 from gaia_core.release.manifest import FILE
 from gaia_core.release.model import Release, once
 from gaia_core.release.study import Study
-from gaia_core.studies.computed import ComputedStudy
-from gaia_core.studies.ids import Figure, figure_of, is_of_study
+from gaia_core.studies.ids import Estimand, distinct_scores, figure_of, is_of_study
+from gaia_core.studies.patients import ComputedStudy
 
 MOST_HEADLINES = 40  # with more reported figures than this, they are counted and browsed rather than listed
 
 
 @once
-def reported_figures(release: Release) -> dict[str, Figure]:
+def reported_figures(release: Release) -> dict[str, Estimand]:
     """What each of the studies' reported figures stands for, by its id as `release.toml` spells it."""
     figures, problems = {}, []
     for id in release.manifest.reported:
@@ -33,7 +33,7 @@ def reported_figures(release: Release) -> dict[str, Figure]:
 @once
 def reported_ids(release: Release) -> dict[str, str]:
     """The spelling in `release.toml` of each reported figure, by its id."""
-    return {figure.id: id for id, figure in reported_figures(release).items()}
+    return {estimand.id: id for id, estimand in reported_figures(release).items()}
 
 
 def listed(release: Release) -> Iterator[Declaration]:
@@ -42,49 +42,50 @@ def listed(release: Release) -> Iterator[Declaration]:
     headlines = set()
     for study in release.manifest.studies:
         for statistic in statistics_of(study).values():
-            for score in study.scores if statistic.prominence == "headline" else ():
-                if not statistic.lacks(study, score):
-                    figure = Figure(study, score, statistic.id)
-                    headlines.add(id := spelled.get(figure.id, figure.id))
-                    yield declared(figure, id)
-    for id, figure in reported.items():
+            for score in distinct_scores(study, statistic) if statistic.prominence == "headline" else ():
+                estimand = Estimand(study, score, statistic.id)
+                headlines.add(id := spelled.get(estimand.id, estimand.id))
+                yield declared(estimand, id, is_reported=id in reported)
+    for id, estimand in reported.items():
         if id not in headlines:
-            yield declared(figure, id, headline=len(reported) <= MOST_HEADLINES)
+            yield declared(estimand, id, headline=len(reported) <= MOST_HEADLINES, is_reported=True)
 
 
 def unlisted(release: Release, id: str, among: Sequence[Study] = ()) -> Declaration | None:
     """The claim of any well-formed id. Raises `InputError` for one that names a study and is wrong further on."""
     if not is_of_study(among or release.manifest.studies, id):
         return None
-    figure = figure_of(release, id, among)
-    return declared(figure, claim_id(release, figure), headline=False)
+    estimand = figure_of(release, id, among)
+    return declared(estimand, claim_id(release, estimand), headline=False)
 
 
-def claim_id(release: Release, figure: Figure) -> str:
+def claim_id(release: Release, estimand: Estimand) -> str:
     """The id under which the ledger knows a figure."""
-    if isinstance(figure.study, ComputedStudy):
-        return figure.study.short_id(figure.score, figure.statistic) or figure.id
-    return reported_ids(release).get(figure.id, figure.id)
+    if isinstance(estimand.study, ComputedStudy):
+        return estimand.study.short_id(estimand.score, estimand.statistic) or estimand.id
+    return reported_ids(release).get(estimand.id, estimand.id)
 
 
-def declared(figure: Figure, id: str, *, headline: bool = True) -> Declaration:
+def declared(estimand: Estimand, id: str, *, headline: bool = True, is_reported: bool = False) -> Declaration:
     """The claim of one figure, in the study's own words."""
-    study, score, statistic = figure.study, figure.score, figure.definition
-    outcome = statistic.outcome.headers(study)[0]
+    study, score, statistic = estimand.study, estimand.score, estimand.definition
+    outcome = study.title_of(statistic.outcome.headers(study)[0])
     formula = statistic.formula.format(score=score.label, outcome=outcome, call=call_text(score))
     if score.lower_is_better and statistic.form is ORIENTED:
         formula += f" A lower {score.label} is taken as better."
-    qualification = f"{'' if figure.group else study.pooled_note} {score.note}".strip()
-    featured = headline and statistic.prominence == "headline" and not figure.group and score == study.scores[0]
+    if statistic.compares_arms:
+        formula += f" The treated arm is {study.treated}, and the control arm {study.control}."
+    notes = (study.reported_note if is_reported else "", "" if estimand.group else study.pooled_note, score.note)
+    featured = headline and statistic.prominence == "headline" and not estimand.group and score == study.scores[0]
     return Declaration(
         id,
         "study",
-        figure.title,
+        estimand.title,
         "figure",
-        figure.statistic,
+        estimand.statistic,
         formula,
-        qualification,
-        of=figure,
+        " ".join(filter(None, notes)),
+        of=estimand,
         headline=headline,
         featured=featured,
     )

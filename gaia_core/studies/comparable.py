@@ -1,9 +1,9 @@
 """Whether the studies of two releases mean the same patients and outcome."""
 
 from gaia_core.errors import InputError
+from gaia_core.files.cells import value_key
 from gaia_core.release.model import Release
 from gaia_core.release.study import Study
-from gaia_core.studies.table import value_key
 from gaia_core.text import phrases
 
 

@@ -19,12 +19,31 @@ _ID, _TIME, _EVENT = "Index", "os", "censOS"
 _GROUPS = ("cohort", "cancer_type", "ICI_target_map")
 _SHOWN = ("RECIST", "ICI", "Biopsy_site")  # columns without a role, which a patient's details show
 _STATISTICS = {"ROC": "auc", "PRC": "pr_auc", "F1": "f1", "ACC": "accuracy", "MCC": "mcc"}
+_TITLES = {
+    "response_label": "response",
+    "cancer_type": "cancer type",
+    "ICI_target_map": "drug target",
+    "ICI": "drug",
+    "Biopsy_site": "biopsy site",
+    _ID: "patient",
+    _TIME: "overall survival (months)",
+    _EVENT: "death",
+}
+_SCORE_TITLES = {  # any other is an abbreviation in capitals
+    "compass_pft": "COMPASS (partial fine-tuning)",
+    "compass_fft": "COMPASS (full fine-tuning)",
+    "compass_lft": "COMPASS (linear fine-tuning)",
+    "compass_nft": "COMPASS (no fine-tuning)",
+    "genebio": "GeneBio",
+    "netbio": "NetBio",
+    "teff": "Teff",
+    "texh": "Texh",
+}
 _NOTE = (
     "From Shen et al., “Generalizable AI predicts immunotherapy outcomes across cancers and treatments” (medRxiv "
-    "2025.05.01.25326820). compass_pft, compass_fft, compass_lft and compass_nft are COMPASS with partial, full, "
-    "linear and no fine-tuning, at seed 42; the other scores are models of published signatures. The reported figures "
-    "are those in the authors' repository, and were not checked against the paper's own tables. os is overall "
-    "survival in months, and censOS is 1 for a death."
+    "2025.05.01.25326820). COMPASS's four scores are those at seed 42; the other scores are models of published "
+    "signatures. The reported figures are those in the authors' repository, and were not checked against the paper's "
+    "own tables."
 )
 
 
@@ -52,7 +71,9 @@ def compass(progress: Progress | None = None) -> Release:
 def _study(names: list[str], cohorts: int, followed: Iterable[str]) -> Study:
     return Study(
         "ici",
-        tuple(Score(name, threshold=0.5, probability=True) for name in names),
+        tuple(
+            Score(name, threshold=0.5, probability=True, title=_SCORE_TITLES.get(name, name.upper())) for name in names
+        ),
         id=_ID,
         outcome="response_label",
         responders=("R",),
@@ -62,6 +83,7 @@ def _study(names: list[str], cohorts: int, followed: Iterable[str]) -> Study:
         events=("1",),
         censored=("0",),
         groups=_GROUPS,
+        titles=_TITLES,
         title="Response to checkpoint inhibitors",
         pooled_note="Each patient's score comes from a model that never saw their cohort, so a figure pooled over "
         f"the cohorts mixes {cohorts} fitted models. Survival is from {phrases.listing(followed)} alone.",

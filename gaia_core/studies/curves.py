@@ -1,7 +1,6 @@
 """One score's curves, and what follows from a threshold that the reader may move."""
 
 import math
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
@@ -10,53 +9,25 @@ import numpy as np
 import pandas as pd
 
 from gaia_core.audit.ledger import Claim, Ledger
-from gaia_core.errors import Undefined
 from gaia_core.metrics import classification, curves
-from gaia_core.metrics.calibration import BRIER
+from gaia_core.metrics.calibration import calibration_sentence
 from gaia_core.metrics.declared import STATISTICS
 from gaia_core.metrics.rows import ClaimRows
 from gaia_core.metrics.scores import call_text
-from gaia_core.metrics.weighted import Array, Codes
-from gaia_core.studies.ids import Figure
+from gaia_core.release.study import Score
+from gaia_core.studies.estimates import Estimate, estimate_on
+from gaia_core.studies.ids import Estimand
 from gaia_core.studies.patients import patients_of
 from gaia_core.studies.reading import number_text
+from gaia_core.studies.rows import estimand_rows
 from gaia_core.studies.subgroups import best_first, claim_of
 from gaia_core.text import phrases
 
 MOST_PAIRS = 1000
+FEWEST_TO_CHOOSE_FROM = 5  # distinct values of a score
+OF_CALLS = ("sensitivity", "specificity", "ppv", "npv")
+_BEST_SPLIT = " None separates these same patients better. If it was chosen on them, it flatters its figures."
 Point = tuple[float, float]
-_OF_CALLS = {"sensitivity": "Sensitivity", "specificity": "Specificity", "ppv": "PPV", "npv": "NPV"}
-
-
-@dataclass(frozen=True)
-class Calls:
-    """What one threshold gives. `figures` has a title, a value and its interval as text, by statistic."""
-
-    figures: dict[str, tuple[str, str, str]]
-    sentence: str
-    on_roc: Point
-    on_precision: Point | None
-
-
-@dataclass(frozen=True, eq=False)
-class Arm:
-    """The patients on one side of a threshold."""
-
-    name: str
-    short_name: str
-    is_called: bool
-    curve: pd.DataFrame
-    at_risk: Codes
-
-
-@dataclass(frozen=True, eq=False)
-class Arms:
-    """Kaplan–Meier curves, with the `moments` at which the patients at risk are counted."""
-
-    curves: tuple[Arm, ...]
-    time: str
-    moments: Array
-    sentence: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,56 +66,104 @@ def round_step(length: float, steps: int) -> float:
     return next(power * times for times in (1, 2, 5, 10) if power * times * steps >= length)
 
 
-class Curves:
-    """The curves of a figure's score in its subgroup. Each is worked out when it is first asked for.
+@dataclass(frozen=True)
+class Calls:
+    """What one threshold gives against a response: sensitivity, specificity, PPV and NPV, and its place on curves."""
 
-    `against` names a score to draw beside it.
+    estimates: tuple[Estimate, ...]
+    sentence: str
+    on_roc: Point
+    on_precision: Point | None
+
+
+class Curves:
+    """One score in one subgroup, at any threshold. Each curve is worked out when it is first asked for.
+
+    `against` names a score to draw beside it. `survival` and `benefit` have the curves that split the patients.
     """
 
-    def __init__(self, ledger: Ledger, figure: Figure, against: str = "") -> None:
-        self._ledger, self._figure, self._against, self.score = ledger, figure, against, figure.score
-        values = patients_of(ledger.release, figure.study).numbers(figure.score.column)
-        self._values = values[~np.isnan(values)]
+    def __init__(self, ledger: Ledger, estimand: Estimand, against: str = "") -> None:
+        self.ledger, self.estimand, self._against = ledger, estimand, against
+        self.study, self.score = estimand.study, estimand.score
+        values = patients_of(ledger.release, self.study).numbers(self.score.column)
+        self.values = values[~np.isnan(values)]  # of all the study's patients
 
     def claim(self, statistic: str) -> Claim:
         """That statistic of this score in this subgroup."""
-        return claim_of(self._ledger, replace(self._figure, statistic=statistic))
+        return claim_of(self.ledger, replace(self.estimand, statistic=statistic))
+
+    def at(self, threshold: float) -> Score:
+        """The score with this threshold: the study's own, if it declares that one for the column."""
+        alike = (score for score in (self.score, *self.study.scores) if score.column == self.score.column)
+        return next(
+            (score for score in alike if score.threshold == threshold), replace(self.score, threshold=threshold)
+        )
+
+    def rows(self, statistic: str, threshold: float) -> ClaimRows:
+        return estimand_rows(self.ledger.release, replace(self.estimand, score=self.at(threshold), statistic=statistic))
+
+    def estimate(self, statistic: str, threshold: float) -> Estimate:
+        """A statistic of the calls that a threshold makes. It has a claim if the study declares that threshold."""
+        if (score := self.at(threshold)) not in self.study.scores:
+            return estimate_on(STATISTICS[statistic], self.rows(statistic, threshold))
+        claim = claim_of(self.ledger, replace(self.estimand, score=score, statistic=statistic))
+        return estimate_on(claim.statistic, claim.data, claim.id)
 
     @cached_property
     def rival(self) -> "Curves | None":
         """The score that it is set against or, if that is itself, the other with the highest AUC on these patients."""
-        others = [score for score in self._figure.study.scores if score != self.score]
+        others = [score for score in self.study.scores if score.column != self.score.column]
         named = [score for score in others if score.name == self._against]
-        figures = [replace(self._figure, score=score, statistic="auc") for score in named or others]
-        best = min(figures, key=lambda figure: best_first(claim_of(self._ledger, figure)), default=None)
-        return Curves(self._ledger, best) if best and claim_of(self._ledger, best).value is not None else None
+        estimands = [replace(self.estimand, score=score, statistic="auc") for score in named or others]
+        best = min(estimands, key=lambda estimand: best_first(claim_of(self.ledger, estimand)), default=None)
+        return Curves(self.ledger, best) if best and claim_of(self.ledger, best).value is not None else None
 
     @cached_property
     def start(self) -> float:
-        """The study's threshold, or else the median of all its patients."""
+        """The study's threshold. Without one it is the median of all its patients, or the nearest that splits them."""
         if self.score.threshold is not None:
             return self.score.threshold
-        return float(f"{np.median(self._values):.6g}")
+        oriented = self.score.sign * self.values
+        above = oriented[oriented > oriented.min()]
+        if len(above) and np.median(oriented) == oriented.min():
+            return float(self.score.sign * above.min())
+        median = float(np.median(self.values))
+        rounded = (float(f"{median:.{digits}g}") for digits in range(3, 11))
+        calls = oriented >= self.score.sign * median
+        return next((short for short in rounded if np.all((oriented >= self.score.sign * short) == calls)), median)
 
     @cached_property
     def span(self) -> tuple[float, float, float] | None:
         """The ends and step of a threshold. None if there is nothing to call, or the score never varies."""
-        study = self._figure.study
-        if not (study.has_response or study.time) or not len(self._values) or np.ptp(self._values) == 0:
+        if not (self.study.has_response or self.study.time) or not len(self.values) or np.ptp(self.values) == 0:
             return None
-        low, high = min(float(self._values.min()), self.start), max(float(self._values.max()), self.start)
+        low, high = min(float(self.values.min()), self.start), max(float(self.values.max()), self.start)
         step = round_step(high - low, 500)
+        if np.all(np.r_[self.values, self.start] % 1 == 0):
+            step = max(step, 1.0)
         return min(low, math.floor(low / step) * step), max(high, math.ceil(high / step) * step), step
 
     def origin(self, threshold: float) -> str:
-        """Whose choice a threshold is."""
-        call = call_text(replace(self.score, threshold=threshold))
-        if threshold == self.score.threshold:
-            return f"{call} is the study's own threshold."
+        """Whose choice a threshold is, and whether these same patients may have decided it."""
+        score = self.at(threshold)
+        if score in self.study.scores:
+            return f"{call_text(score)} is the study's own threshold.{_BEST_SPLIT if self._splits_best(score) else ''}"
         if threshold == self.start:
-            return f"The study gives no threshold, so {call} splits its patients at their median."
-        study = "gives none" if self.score.threshold is None else f"has {call_text(self.score)}"
-        return f"{call} is your own choice: the study {study}. One chosen on these patients flatters its figures."
+            where = "at their median" if len(np.unique(self.values)) > 2 else "between its two values"
+            return f"The study gives no threshold, so {call_text(score)} splits its patients {where}."
+        declared = "gives none" if self.score.threshold is None else f"has {call_text(self.score)}"
+        return (
+            f"{call_text(score)} is your own choice: the study {declared}. A threshold chosen on the same patients "
+            "flatters its figures."
+        )
+
+    def _splits_best(self, score: Score) -> bool:
+        """Whether no threshold has a higher Youden's index, among more than a few that could have been chosen."""
+        if not self.study.has_response or self.no_response or len(np.unique(self.values)) < FEWEST_TO_CHOOSE_FROM:
+            return False
+        false_positive_rate, sensitivity = self.calls(score.threshold or 0).on_roc
+        best = (self.roc["sensitivity"] - self.roc["false_positive_rate"]).max()
+        return bool(best > 0 and sensitivity - false_positive_rate >= best - 1e-12)
 
     @property
     def no_response(self) -> str:
@@ -158,94 +177,43 @@ class Curves:
 
     @cached_property
     def roc(self) -> pd.DataFrame:
+        """`false_positive_rate` and `sensitivity` at each `threshold` of the score as typed, with its `call`."""
         return self._with_calls(curves.roc(*self.claim("auc").data.columns))
 
     @cached_property
     def precision(self) -> pd.DataFrame:
+        """`recall` and `precision` at each `threshold`, as in `roc`."""
         return self._with_calls(curves.precision_recall(*self.claim("auc").data.columns))
 
     @cached_property
     def calibration(self) -> pd.DataFrame:
+        """A row for each bin of patients: `predicted`, `observed`, `n`, and the interval from `low` to `high`."""
         claim = self.claim("brier")
         probabilities, labels = claim.data.columns
         return curves.calibration(probabilities, labels, bins=int(np.clip(claim.n // 15, 2, 10)))
 
+    @property
+    def calibration_sentence(self) -> str:
+        """Whether a probability runs high or low. Empty for any other score."""
+        return calibration_sentence(self.claim("brier").data) if self.score.probability else ""
+
     def _with_calls(self, curve: pd.DataFrame) -> pd.DataFrame:
         side = f"{self.score.label} {'≤' if self.score.lower_is_better else '≥'}"
-        cuts = self.score.sign * curve["threshold"]
-        return curve.assign(call=[f"{side} {number_text(cut)}" if np.isfinite(cut) else "Nobody" for cut in cuts])
-
-    @cached_property
-    def captions(self) -> dict[str, tuple[str, str, str]]:
-        """By curve: the id of the claim that it stands for, that figure in words, and what else there is to say."""
-        auc, precision = self.claim("auc"), self.claim("average_precision")
-        beside = ""
-        if self.rival:
-            other = self.rival.claim("auc")
-            beside = f" The dotted curve is {self.rival.score.label}: {other.value_text} on {other.n_text}."
-        found = {
-            "roc": (auc.id, f"AUC {auc.value_text}", f"on {auc.n_text}.{beside} The diamond is the threshold."),
-            "precision": (
-                precision.id,
-                f"Average precision {precision.value_text}",
-                f"beside a response rate of {self.rate:.3f}.",
-            ),
-        }
-        if self.score.probability:
-            brier = self.claim("brier")
-            rest = f"on {brier.n_text}. {BRIER.no_skill(brier.data).sentence}"
-            found["calibration"] = brier.id, f"Brier score {brier.value_text}", rest
-        return found
-
-    def thresholds(self) -> pd.DataFrame:
-        """The corners of the ROC curve, each with the threshold that gives it."""
-        roc = self.roc.iloc[1:]
-        found = {"threshold": self.score.sign * roc["threshold"], "call": roc["call"]}
-        return pd.DataFrame(found | {"sensitivity": roc["sensitivity"], "specificity": 1 - roc["false_positive_rate"]})
-
-    def _called(self, data: ClaimRows, threshold: float) -> ClaimRows:
-        calls = (data.rows[data.x] >= self.score.sign * threshold).astype(float)
-        return replace(data, rows=data.rows.assign(**{data.x: calls}))
+        cuts = (self.score.sign * curve["threshold"]).where(np.isfinite)
+        calls = ["Nobody" if np.isnan(cut) else f"{side} {number_text(cut)}" for cut in cuts]
+        return curve.assign(threshold=cuts, call=calls)
 
     def calls(self, threshold: float) -> Calls:
-        data = self._called(self.claim("auc").data, threshold)
-        figures = {}
-        for name, title in _OF_CALLS.items():
-            statistic, value, span = STATISTICS[name], "no value", ""
-            with suppress(Undefined):
-                share = statistic.value(data)
-                value, span = statistic.text(share), statistic.span(statistic.interval(data).ends)
-            figures[name] = title, value, f"95%: {span}" if span else ""
-        called, labels = data.columns
-        tp, fp, fn, tn = (int(n[0]) for n in classification.confusion(called, labels, np.ones((1, len(data.rows)))))
+        called, labels = self.rows("sensitivity", threshold).columns
+        tp, fp, fn, tn = (int(n[0]) for n in classification.confusion(called, labels, np.ones((1, len(labels)))))
         sentence = (
             f"It calls {tp:,} of the {phrases.count(tp + fn, 'responder')}, and {fp:,} of the "
             f"{phrases.count(fp + tn, 'non-responder')}."
         )
-        found = tp / (tp + fn)
-        return Calls(figures, sentence, (fp / (fp + tn), found), (found, tp / (tp + fp)) if tp + fp else None)
-
-    def arms(self, threshold: float) -> Arms:
-        claim = self.claim("c_index")
-        data = self._called(claim.data, threshold)
-        calls, times, events = data.columns
-        if not claim.n:
-            return Arms((), data.y, times, claim.detail)
-        moments = np.arange(0, times.max() * 1.001, round_step(times.max(), 8)) if times.max() else np.zeros(1)
-        sides = "≤>" if self.score.lower_is_better else "≥<"
-        arms, sentences = [], []
-        for is_called, side in zip((True, False), sides, strict=True):
-            if (own := calls == is_called).any():
-                cut, curve = f"{side} {number_text(threshold)}", curves.kaplan_meier(times[own], events[own])
-                name = f"{self.score.label} {cut}"
-                arms.append(Arm(name, cut, is_called, curve, curves.at_risk(times[own], moments)))
-                median = curves.median_survival(curve)
-                sentences.append(
-                    f"With {name}, {int(events[own].sum()):,} of {phrases.count(own.sum(), 'patient')} had the event, "
-                    f"and the median {data.y} is {'not reached' if median is None else number_text(median)}."
-                )
-        try:
-            sentences.append(f"The log-rank p is {phrases.precise(STATISTICS['logrank_p'].value(data))}.")
-        except Undefined as error:
-            sentences.append(f"There is no log-rank test. {error}")
-        return Arms(tuple(arms), data.y, moments, " ".join(sentences))
+        sensitivity = tp / (tp + fn)
+        return Calls(
+            tuple(self.estimate(statistic, threshold) for statistic in OF_CALLS),
+            sentence,
+            (fp / (fp + tn), sensitivity),
+            (sensitivity, tp / (tp + fp)) if tp + fp else None,
+        )

@@ -17,10 +17,10 @@ from gaia_core.release.model import Release
 from gaia_core.release.recognition import Recognition, TableFile
 from gaia_core.studies import checks, claims
 from gaia_core.studies.comparable import require_same_studies
-from gaia_core.studies.ids import study_named
+from gaia_core.studies.ids import score_title, study_named
 from gaia_core.studies.lineage import patient_steps, source_step
 from gaia_core.studies.patients import patients_of
-from gaia_core.studies.rows import figure_rows
+from gaia_core.studies.rows import estimand_rows
 from gaia_core.studies.table import read_study
 
 if TYPE_CHECKING:
@@ -43,18 +43,31 @@ def _subjects(release: Release) -> Iterator[Subject]:
 
 def _search(release: Release) -> Iterator[Hit]:
     for study in release.manifest.studies:
-        patients, own = patients_of(release, study), {"study": study.name}
+        patients, query = patients_of(release, study), {"study": study.name}
         for score in study.scores:
-            yield Hit("Score", score.column, f"{score.label} ({study.name})", "study", own | {"score": score.name})
+            yield Hit(
+                "Score",
+                score.label,
+                f"{score_title(study, score)} ({study.label})",
+                "study",
+                query | {"score": score.name},
+                score.column,
+            )
         for group, sizes in patients.subgroups.items():
             for value in sizes:
-                yield Hit("Subgroup", value, f"{group} {value}", "study", own | {"by": group, "subgroup": value})
+                yield Hit(
+                    "Subgroup",
+                    value,
+                    f"{study.title_of(group)} {value}",
+                    "study",
+                    query | {"by": group, "subgroup": value},
+                )
         for id in patients.ids:
             yield Hit("Patient", id, f"{id} ({study.name})", "trace", {"patient": id, "cohort": study.name})
 
 
 def _picture(claim: Claim) -> "go.Figure":
-    from gaia_core.studies.picture import picture
+    from gaia_core.studies.charts.patients import picture
 
     return picture(claim)
 
@@ -62,7 +75,7 @@ def _picture(claim: Claim) -> "go.Figure":
 def _report(ledger: Ledger, canvas: "Canvas") -> Markup:
     from gaia_core.studies.report import sections
 
-    return sections(ledger, canvas.draw)
+    return sections(ledger, canvas)
 
 
 def _study_file(source: Source, manifest: Manifest, name: str) -> TableFile | None:
@@ -77,7 +90,7 @@ LEVEL = Level(
     "Do the scores rank the patients who did well above those who did not?",
     package="studies",
     results=_results,
-    rows={"figure": figure_rows},
+    rows={"figure": estimand_rows},
     claims=claims.listed,
     unlisted=claims.unlisted,
     studies=lambda release: release.manifest.studies,

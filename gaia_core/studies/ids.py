@@ -2,11 +2,12 @@
 
 import difflib
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 from gaia_core.errors import InputError
 from gaia_core.files.schema import fold
 from gaia_core.metrics.declared import STATISTICS, statistics_of
+from gaia_core.metrics.scores import call_text
 from gaia_core.metrics.statistic import Statistic
 from gaia_core.release.model import Release
 from gaia_core.release.study import Score, Study
@@ -15,10 +16,10 @@ from gaia_core.text import phrases
 
 
 @dataclass(frozen=True)
-class Figure:
+class Estimand:
     """What a claim id stands for: one statistic of one score, on all of a study's patients or on one subgroup."""
 
-    study: Study
+    study: Study = field(hash=False)  # which would hash every one of its scores
     score: Score
     statistic: str
     group: str = ""
@@ -40,9 +41,49 @@ class Figure:
         return query | ({"by": self.group, "subgroup": self.value} if self.group else {})
 
     @property
+    def pooled(self) -> "Estimand":
+        """The same on all the patients."""
+        return replace(self, group="", value="")
+
+    @property
+    def score_title(self) -> str:
+        """The score's title, with its threshold where that alone tells it from another in this statistic."""
+        return score_title(self.study, self.score) if self.definition.form.calls(self.score) else self.score.label
+
+    @property
+    def subgroup(self) -> str:
+        """For example "site Leeds". Empty for all the patients."""
+        return f"{self.study.title_of(self.group)} {self.value}" if self.group else ""
+
+    @property
     def title(self) -> str:
         """For example "AUC of TMB, site Leeds"."""
-        return f"{self.definition.title} of {self.score.label}" + (f", {self.group} {self.value}" if self.group else "")
+        return ", ".join(filter(None, [f"{self.definition.title} of {self.score_title}", self.subgroup]))
+
+
+Figure = Estimand
+
+
+def score_title(study: Study, score: Score) -> str:
+    """What a list of the study's scores calls one: "TMB", or "TMB ≥ 10" if it has that title at several thresholds."""
+    is_shared = score.threshold is not None and any(
+        other.label == score.label and other.name != score.name for other in study.scores
+    )
+    return call_text(score) if is_shared else score.label
+
+
+def column_title(study: Study, column: str) -> str:
+    """A column's name as a label. A header that the study does not put into words stays as it was typed."""
+    return phrases.capital(study.titles[column]) if column in study.titles else column
+
+
+def distinct_scores(study: Study, statistic: Statistic) -> list[Score]:
+    """The scores that have a statistic. Where the threshold does not enter it, a column's first stands for all."""
+    scores: dict[str, Score] = {}
+    for score in study.scores:
+        if not statistic.lacks(study, score):
+            scores.setdefault(statistic.form.header(score), score)
+    return list(scores.values())
 
 
 def study_named(release: Release, name: str = "", among: Sequence[Study] = ()) -> Study:
@@ -78,7 +119,7 @@ def is_of_study(studies: Iterable[Study], id: str) -> bool:
     return len(rest) >= 2 and any(fold(study) == known.name for known in studies)
 
 
-def figure_of(release: Release, id: str, among: Sequence[Study] = ()) -> Figure:
+def figure_of(release: Release, id: str, among: Sequence[Study] = ()) -> Estimand:
     """What an id stands for. Names may be spelled as in the table. Raises `InputError` with the part that is wrong.
 
     A subgroup that no patient is in is no fault of the id: that figure is unavailable.
@@ -92,7 +133,7 @@ def figure_of(release: Release, id: str, among: Sequence[Study] = ()) -> Figure:
         study = study_named(release, study_name, among)
         score = score_named(study, score_name)
         group, value = _subgroup(release, study, subgroup) if at else ("", "")
-        return Figure(study, score, statistic_named(study, statistic, score), group, value)
+        return Estimand(study, score, statistic_named(study, statistic, score), group, value)
     except InputError as error:
         raise InputError(f"{id[:200]} is not a claim. {error}") from error
 

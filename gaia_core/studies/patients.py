@@ -1,5 +1,6 @@
 """A study's patients as arrays: their outcomes, and each score in the forms that statistics take."""
 
+from abc import ABC, abstractmethod
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -8,16 +9,17 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from gaia_core.files.cells import value_key
 from gaia_core.memo import Memo
 from gaia_core.metrics.outcomes import RESPONSE, SURVIVAL, Outcome
+from gaia_core.metrics.rows import ClaimRows
 from gaia_core.metrics.scores import CALLS, ORIENTED
 from gaia_core.metrics.statistic import Statistic
 from gaia_core.metrics.weighted import Array
 from gaia_core.release.declaring import MARKS
 from gaia_core.release.model import Release, once
 from gaia_core.release.study import Score, Study
-from gaia_core.studies.computed import ComputedStudy
-from gaia_core.studies.table import coded, value_key
+from gaia_core.studies.table import coded
 from gaia_core.text import phrases
 
 Mask = NDArray[np.bool_]
@@ -71,6 +73,11 @@ class Patients:
     @cached_property
     def event(self) -> Array:
         return coded(self.frame[self.study.event], self.study.events, self.study.censored)
+
+    @cached_property
+    def treated(self) -> Array:
+        """1 in the treated arm and 0 in the control arm."""
+        return self.frame[self.study.arm].map({self.study.treated: 1.0, self.study.control: 0.0}).to_numpy(float)
 
     def numbers(self, header: str) -> Array:
         return self.frame[header].to_numpy(float)
@@ -136,25 +143,48 @@ class Patients:
         """A subgroup as the table spells it. One that the table lacks stays as it was given."""
         if value in self.subgroups[group]:
             return value
-        return next((own for own in self.subgroups[group] if value_key(own) == value_key(value)), value)
+        return next((typed for typed in self.subgroups[group] if value_key(typed) == value_key(value)), value)
 
     def members(self, group: str, value: str) -> Mask:
         """Which patients are in a subgroup. With no group named, all are."""
         return self.groups[group] == value if group else np.ones(len(self), bool)
 
-    def summary(self) -> str:
-        """For example "968 patients, with 301 responders and 640 non-responders by RECIST; 412 events in 950"."""
-        study, parts = self.study, []
+    def summary(self, group: str = "", value: str = "") -> str:
+        """For example "968 patients, with 301 responders and 640 non-responders; 412 events"."""
+        study, members, parts = self.study, self.members(group, value), []
         if study.has_response:
-            sizes = [phrases.count(np.sum(self.outcome == code), name.lower()) for code, name in RESPONSES.items()]
-            parts.append(f"{phrases.listing(sizes)} by {study.outcome}")
+            sizes = (
+                phrases.count(np.sum(self.outcome[members] == code), name.lower()) for code, name in RESPONSES.items()
+            )
+            parts.append(phrases.listing(sizes))
         elif study.outcome:
-            parts.append(f"a value of {study.outcome} for {np.sum(~np.isnan(self.outcome)):,}")
+            parts.append(f"a value of {study.title_of(study.outcome)} for {np.sum(~np.isnan(self.outcome[members])):,}")
         if study.time:
-            followed = ~np.isnan(self.time + self.event)
-            events = phrases.count(self.event[followed].sum(), "event")
-            parts.append(f"{events} among the {followed.sum():,} with a time in “{study.time}”")
-        return f"{phrases.count(len(self), 'patient')}, with {'; '.join(parts)}"
+            followed = members & ~np.isnan(self.time + self.event)
+            among = "" if followed.sum() == members.sum() else f" among the {followed.sum():,} with survival data"
+            parts.append(
+                phrases.count(self.event[followed].sum(), "event") + among if followed.any() else "no survival data"
+            )
+        if study.arm:
+            treated, control = (np.sum(self.treated[members] == code) for code in (1, 0))
+            parts.append(f"{treated:,} in the {study.treated} arm and {control:,} in the {study.control} arm")
+        return f"{phrases.count(members.sum(), 'patient')}, with {'; '.join(parts)}"
+
+
+class ComputedStudy(Study, ABC):
+    """It is in no manifest. Its level lists it among its `studies`."""
+
+    @abstractmethod
+    def frame(self, release: Release) -> pd.DataFrame:
+        """A row a patient, with every column that has a role."""
+
+    @abstractmethod
+    def described(self, release: Release, score: Score, rows: ClaimRows) -> ClaimRows:
+        """A claim's rows, with what is known of how the score was made."""
+
+    @abstractmethod
+    def short_id(self, score: Score, statistic: str) -> str:
+        """The id under which a figure is listed, such as `crc.auc`. Empty if it has only the usual one."""
 
 
 @once

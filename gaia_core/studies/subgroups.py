@@ -1,7 +1,7 @@
-"""A study's figures by subgroup: every score in each, and one score's forest plot."""
+"""A study's figures by subgroup."""
 
 from collections import Counter
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from itertools import islice
 from typing import get_args
 
@@ -9,14 +9,13 @@ import numpy as np
 import pandas as pd
 
 from gaia_core.audit.ledger import Claim, Ledger, Status
-from gaia_core.audit.stress.within import within
-from gaia_core.metrics.declared import statistics_of
+from gaia_core.metrics.declared import STATISTICS
 from gaia_core.metrics.scale import Ends
 from gaia_core.metrics.statistic import Statistic
 from gaia_core.release.model import Release
 from gaia_core.release.study import Study
 from gaia_core.studies.claims import claim_id, reported_figures
-from gaia_core.studies.ids import Figure
+from gaia_core.studies.ids import Estimand, distinct_scores
 from gaia_core.studies.patients import patients_of
 from gaia_core.text import phrases
 
@@ -29,9 +28,9 @@ SMALL = (
 )
 
 
-def claim_of(ledger: Ledger, figure: Figure) -> Claim:
+def claim_of(ledger: Ledger, estimand: Estimand) -> Claim:
     """The claim of one of a study's figures."""
-    return ledger[claim_id(ledger.release, figure)]
+    return ledger[claim_id(ledger.release, estimand)]
 
 
 def interval_of(claim: Claim, *, resample: bool = True) -> Ends | None:
@@ -45,7 +44,7 @@ def best_first(claim: Claim) -> float:
     """A key to sort claims of one statistic by. Those with no value come last."""
     if claim.value is None:
         return np.inf
-    return -claim.value if claim.statistic.higher_is_better else claim.value
+    return -claim.statistic.scale.merit(claim.value)
 
 
 def _kinds(claim: Claim) -> dict[str, int]:
@@ -65,34 +64,43 @@ def remark_on(claim: Claim) -> str:
     return f"{size}: too few to tell much." if claim.value is not None and is_small(claim) else f"{size}."
 
 
-def _lack(claim: Claim) -> str:
+def lack_of(claim: Claim) -> str:
     """Why a figure has no value, in a few words."""
     if claim.value is not None:
         return ""
     if not claim.n:
-        return "no patient has these values"
+        return "no data"
     return next((f"no {kind}" for kind, n in _kinds(claim).items() if not n), "no value")
 
 
 def main_group(release: Release, study: Study) -> str:
     """The group column that most of the reported figures are about, or else the first."""
-    reported = Counter(figure.group for figure in reported_figures(release).values() if figure.study.name == study.name)
+    reported = Counter(
+        estimand.group for estimand in reported_figures(release).values() if estimand.study.name == study.name
+    )
     return max(study.groups, key=reported.__getitem__)
+
+
+def reported_claims(ledger: Ledger, study: Study) -> list[Claim]:
+    """The claims of one study that have a reported figure."""
+    return [
+        ledger[id] for id, estimand in reported_figures(ledger.release).items() if estimand.study.name == study.name
+    ]
 
 
 def reported_summary(ledger: Ledger, study: Study) -> str:
     """For example "Of its 2,080 reported figures, 2,079 reproduce and 1 differs."."""
-    ids = [id for id, figure in reported_figures(ledger.release).items() if figure.study.name == study.name]
-    counts = Counter(ledger[id].status for id in ids)
-    if counts["reproduced"] == len(ids) > 1:
-        return f"All {len(ids):,} of its reported figures reproduce."
+    claims = reported_claims(ledger, study)
+    counts = Counter(claim.status for claim in claims)
+    if counts["reproduced"] == len(claims) > 1:
+        return f"All {len(claims):,} of its reported figures reproduce."
     verbs = {"reproduced": ("reproduces", "reproduce"), "differs": ("differs", "differ")}
     parts = [
         phrases.count(counts[status], *verbs.get(status, (f"is {status}", f"are {status}")))
         for status in get_args(Status)
         if counts[status]
     ]
-    return f"Of its {phrases.count(len(ids), 'reported figure')}, {phrases.listing(parts)}." if ids else ""
+    return f"Of its {phrases.count(len(claims), 'reported figure')}, {phrases.listing(parts)}." if claims else ""
 
 
 def reported_statistics(release: Release, study: Study, group: str) -> list[str]:
@@ -101,32 +109,34 @@ def reported_statistics(release: Release, study: Study, group: str) -> list[str]
     return list(dict.fromkeys(f.statistic for f in figures if (f.study.name, f.group) == (study.name, group)))
 
 
-def _largest(release: Release, study: Study, group: str) -> dict[str, int]:
+def largest_subgroups(release: Release, study: Study, group: str) -> dict[str, int]:
+    """The size of each subgroup that is listed."""
     return dict(islice(patients_of(release, study).subgroups[group].items(), MOST_SUBGROUPS))
 
 
 def by_subgroup(ledger: Ledger, study: Study, statistic: str, group: str) -> pd.DataFrame:
     """A row for each score from the best down, on all patients (whose `subgroup` is "") and then in each subgroup."""
-    sizes = {"": len(patients_of(ledger.release, study))} | _largest(ledger.release, study, group)
-    figures = (Figure(study, score, statistic) for score in study.scores if statistic in statistics_of(study, score))
+    sizes = {"": len(patients_of(ledger.release, study))} | largest_subgroups(ledger.release, study, group)
+    estimands = (Estimand(study, score, statistic) for score in distinct_scores(study, STATISTICS[statistic]))
     cells = []
-    for pooled in sorted(figures, key=lambda figure: best_first(claim_of(ledger, figure))):
+    for pooled in sorted(estimands, key=lambda estimand: best_first(claim_of(ledger, estimand))):
         for value, size in sizes.items():
             claim = claim_of(ledger, replace(pooled, group=group, value=value) if value else pooled)
             cells.append(
                 {
                     "score": pooled.score.name,
-                    "column": pooled.score.label,
+                    "column": pooled.score_title,
                     "subgroup": value,
                     "heading": f"{value or EVERYONE} ({size:,})",
                     "claim": claim.id,
                     "n": claim.n,
                     "small": is_small(claim),
                     "value": claim.value,
+                    "merit": -best_first(claim) if claim.value is not None else np.nan,
                     "text": claim.value_text,
                     "reported": claim.reported_text,
                     "status": claim.status,
-                    "remark": _lack(claim),
+                    "remark": lack_of(claim),
                 }
             )
     return pd.DataFrame(cells)
@@ -142,85 +152,3 @@ def perfect_score_warning(cells: pd.DataFrame, statistic: Statistic) -> str:
         f"{phrases.capital(statistic.name)} is exactly 1 for {phrases.listing(named, 4)}. "
         "The rows cannot show whether a score was fitted to those patients."
     )
-
-
-@dataclass(frozen=True)
-class Row:
-    """One line of a forest plot. `lack` says why it has no value."""
-
-    name: str
-    claim: str
-    n: int
-    value: float | None
-    interval: Ends | None
-    remark: str = ""
-    lack: str = ""
-    is_small: bool = False
-
-
-@dataclass(frozen=True, eq=False)
-class Forest:
-    """One score's figure in each subgroup, and then in `totals` pooled and within the groups."""
-
-    title: str
-    subgroups: tuple[Row, ...]
-    totals: tuple[Row, ...]
-    sentences: tuple[str, ...]
-    statistic: Statistic = field(repr=False)
-
-    @property
-    def pooled(self) -> Row:
-        return self.totals[0]
-
-    @property
-    def notes(self) -> list[str]:
-        """What the picture needs said about its rows."""
-        notes = [SMALL] if any(row.is_small for row in self.subgroups) else []
-        if self.statistic.is_bootstrapped and any(r.is_small and r.interval for r in self.subgroups):
-            notes.append("Its bootstrap interval tends to be too narrow.")
-        if self.pooled.interval and any(row.value is not None and not row.interval for row in self.subgroups):
-            notes.append("Where a line is missing, there are too few patients to resample.")
-        return notes
-
-    def frame(self) -> pd.DataFrame:
-        return pd.DataFrame(
-            {"subgroup": row.name, "claim": row.claim, "n": row.n, "value": row.value}
-            | dict(zip(("low", "high"), row.interval or (np.nan, np.nan), strict=True))
-            | {"remark": row.remark}
-            for row in (*self.subgroups, *self.totals)
-        )
-
-
-def forest_of(ledger: Ledger, pooled: Figure, group: str, resample: bool = True) -> Forest:
-    """The forest plot of a pooled figure. Without `resample`, whatever needs draws is left out."""
-
-    def row(name: str, claim: Claim) -> Row:
-        ends, small = interval_of(claim, resample=resample), claim.value is not None and is_small(claim)
-        return Row(name, claim.id, claim.n, claim.value, ends, remark_on(claim), _lack(claim), small)
-
-    whole = claim_of(ledger, pooled)
-    values = _largest(ledger.release, pooled.study, group)
-    rows = [row(value, claim_of(ledger, replace(pooled, group=group, value=value))) for value in values]
-    totals, sentences = [row("Pooled", whole)], [_spread(whole, rows, group)]
-    if whole.value is not None and not whole.statistic.is_derived:
-        name, n = f"Within {group}", int(np.sum(whole.data.rows[group] != ""))
-        totals.append(Row(name, whole.id, n, None, None, lack="resampling"))
-        if resample:
-            found = within(whole.statistic, whole.data, group)
-            totals[1] = Row(name, whole.id, n, found.value, found.interval, lack="no value")
-            sentences.append(f"Pooled, it is {whole.value_text}. {found.sentence}")
-    return Forest(whole.title, tuple(rows), tuple(totals), tuple(sentences), whole.statistic)
-
-
-def _spread(whole: Claim, rows: list[Row], group: str) -> str:
-    known = sorted((row for row in rows if row.value is not None), key=lambda row: row.value or 0)
-    subject = f"{whole.statistic.name} of {whole.data.owner}"
-    if not known:
-        return f"In no subgroup by {group} does {subject} have a value."
-    low, high = (
-        f"{whole.statistic.text(row.value)} ({row.name}, {phrases.count(row.n, 'patient')})"
-        for row in (known[0], known[-1])
-    )
-    if len(known) == 1:
-        return f"By {group}, {subject} has a value in one subgroup: {low}."
-    return f"By {group}, {subject} runs from {low} to {high}."

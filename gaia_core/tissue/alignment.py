@@ -13,6 +13,7 @@ from gaia_core.metrics import weighted
 from gaia_core.metrics.alignment import cosine
 from gaia_core.metrics.weighted import Array
 from gaia_core.release.model import Release
+from gaia_core.text import phrases
 from gaia_core.tissue.cohorts import PAIRED, UNLABELLED, panel, patients
 from gaia_core.tissue.tables import VECTORS
 
@@ -65,8 +66,8 @@ class Alignment:
         """The mean cosine when each patient is scored at the step that is best for the others."""
         known, values = ~np.isnan(self.cosines), np.nan_to_num(self.cosines)
         others = weighted.ratio(values.sum(axis=0) - values, known.sum(axis=0) - known.astype(float))
-        own = self.cosines[np.arange(len(values)), np.nan_to_num(others, nan=-np.inf).argmax(axis=1)]
-        return float(step_means(own[:, None])[0]) if len(own) > 1 else np.nan
+        held_out = self.cosines[np.arange(len(values)), np.nan_to_num(others, nan=-np.inf).argmax(axis=1)]
+        return float(step_means(held_out[:, None])[0]) if len(held_out) > 1 else np.nan
 
     def changes(self, patient: str, step: int) -> pd.DataFrame:
         """One patient's predicted, measured and baseline change of each module."""
@@ -94,15 +95,17 @@ def alignment(release: Release) -> Alignment:
 
 def cosine_rows(release: Release) -> pd.DataFrame:
     """One row a patient and step: `cosine`, the `baseline`'s cosine, and the patient's `response`."""
-    found = alignment(release)
+    vectors = alignment(release)
     labelled = patients(release, PAIRED.id), panel(release)
     labels = pd.concat([part[["patient_id", "response"]] for part in labelled])
     response = labels.drop_duplicates("patient_id").set_index("patient_id")["response"]
-    rows = pd.MultiIndex.from_product([found.patients, found.steps], names=["patient_id", "step"]).to_frame(index=False)
+    rows = pd.MultiIndex.from_product([vectors.patients, vectors.steps], names=["patient_id", "step"]).to_frame(
+        index=False
+    )
     return rows.assign(
         response=response.reindex(rows["patient_id"], fill_value=UNLABELLED).to_numpy(),
-        cosine=found.cosines.ravel(),
-        baseline=found.baseline_cosines.ravel(),
+        cosine=vectors.cosines.ravel(),
+        baseline=vectors.baseline_cosines.ravel(),
     )
 
 
@@ -110,3 +113,23 @@ def mean_cosines(rows: pd.DataFrame, *by: str) -> pd.DataFrame:
     """The means of `cosine_rows` at each step, within the groups of `by`, and the `n` patients with a cosine."""
     groups = rows.groupby([*by, "step"], as_index=False)
     return groups.agg(cosine=("cosine", "mean"), baseline=("baseline", "mean"), n=("cosine", "count"))
+
+
+def alignment_sentence(release: Release) -> str:
+    """How well the predicted changes point the way of the measured ones, beside the baseline."""
+    vectors = alignment(release)
+    try:
+        best = vectors.best
+    except Undefined as error:
+        return str(error)
+    n = np.sum(~np.isnan(vectors.cosines[:, best]))
+    sentence = (
+        f"Predicted and measured changes agree best at step {vectors.steps[best]}, with a mean cosine of "
+        f"{phrases.number(step_means(vectors.cosines)[best])} on {phrases.count(n, 'patient')}."
+    )
+    if np.isnan(vectors.baseline_at_best):
+        return sentence
+    return (
+        f"{sentence} The baseline, which answers with the other patients' mean measured change, reaches "
+        f"{phrases.number(vectors.baseline_at_best)}. It uses treated tissue, which the prediction does not."
+    )

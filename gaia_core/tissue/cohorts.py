@@ -1,7 +1,7 @@
 """The patient cohorts, each with every score that its rows allow."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
@@ -14,6 +14,7 @@ from gaia_core.tissue.scores import GATES, SUPPORTS
 from gaia_core.tissue.tables import PANEL, PANEL_RISKS, cohort_name, cohort_table, cohort_tables
 
 RESPONSES = {1.0: "Responder", 0.0: "Non-responder"}
+ROUNDING = 0.001  # how far a stored gate may lie from its formula
 UNLABELLED = "Outcome not reported"
 FORMULA = "coverage × mean(response conversion, terminal efficacy) × resistant-tail control"
 
@@ -40,6 +41,7 @@ class Cohort:
     other: OtherScore | None = None
     axes: tuple[str, ...] = ()  # the model's own outputs, where those are more than the four gates
     gates_from: Callable[[pd.DataFrame], pd.DataFrame] | None = None  # the formula that turns the axes into gates
+    highest: Mapping[str, float] = field(default_factory=dict, hash=False)  # that it can give a gate, if not 1
     timepoints: tuple[str, ...] = ()  # at which each patient is known to have given tissue
 
     @property
@@ -68,6 +70,7 @@ PAIRED = Cohort(  # the on-treatment panel and the module changes are of these p
     ),
     axes=SUPPORTS,
     gates_from=scores.crc_gates,
+    highest={"coverage_support": scores.HIGHEST_CRC_COVERAGE},
     timepoints=("pre", "on"),
 )
 TRANSFER = Cohort(
@@ -101,13 +104,19 @@ def cohorts_of(release: Release) -> list[Cohort]:
 def patients(release: Release, id: str) -> pd.DataFrame:
     """A cohort with its pretreatment `score`, its `other_score`, and the gate that is `limiting` each patient.
 
-    The limiting gate is the one that would raise the score most if it alone were 1. `stored_only` marks a patient
-    whose gates are incomplete, and whose stored score therefore stands in.
+    The limiting gate is the one that would raise the score most if it alone were as high as it can be: at
+    `gate_if_open`, for a `score_if_open`. `from_supports` marks a patient whose gates follow from the model's axes, and
+    `stored_only` one whose gates are incomplete, and whose stored score therefore stands in.
     """
     declared = cohort(id)
     rows = release.rows(declared.table)
     score, gates = scores.pretreatment(rows), rows[list(GATES)]
-    if_open = np.array([scores.pretreatment(gates.assign(**{gate: 1.0})) for gate in GATES]).T
+    from_supports = np.zeros(len(rows), bool)
+    if declared.gates_from:
+        from_supports = np.isclose(declared.gates_from(rows), gates, rtol=0, atol=ROUNDING).all(axis=1)
+    highest = np.where(from_supports[:, None], [declared.highest.get(gate, 1.0) for gate in GATES], 1.0)
+    opened = (gates.assign(**{gate: highest[:, place]}) for place, gate in enumerate(GATES))
+    if_open = np.array([scores.pretreatment(each) for each in opened]).T
     best = np.lexsort((gates.to_numpy(), -if_open))[:, 0]
     return rows.assign(
         response=responses(rows),
@@ -115,6 +124,8 @@ def patients(release: Release, id: str) -> pd.DataFrame:
         stored_only=score.isna() & rows["universal_gene_readout_score"].notna(),
         conversion=scores.conversion(rows),
         limiting=np.where(score.notna(), np.array(GATES, dtype=object)[best], ""),
+        from_supports=from_supports,
+        gate_if_open=highest[np.arange(len(rows)), best],
         score_if_open=if_open.max(axis=1),
         other_score=declared.other.compute(rows) if declared.other else np.nan,
     )

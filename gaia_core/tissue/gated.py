@@ -14,8 +14,8 @@ from gaia_core.metrics.rows import ClaimRows, Rival, caveats
 from gaia_core.release.model import Release, once
 from gaia_core.release.study import Score, Study
 from gaia_core.studies import claims as study_claims
-from gaia_core.studies.computed import ComputedStudy
-from gaia_core.studies.ids import Figure
+from gaia_core.studies.ids import Estimand
+from gaia_core.studies.patients import ComputedStudy
 from gaia_core.text import phrases
 from gaia_core.tissue import cohorts, working
 from gaia_core.tissue.cohorts import Cohort
@@ -72,7 +72,7 @@ class GatedStudy(ComputedStudy):
         return replace(
             rows,
             rows=rows.rows.join(details),
-            needs=formula.needs,
+            absence=f"No patient has {formula.needs}.",
             caveats=caveats(release, self.source, (*formula.sources, "responder"), stored),
             rivals=tuple(Rival(other.column, f"the {other.title.lower()}", False, False) for other in others),
             inputs=formula.inputs,
@@ -189,18 +189,18 @@ def present(release: Release) -> list[Study]:
 def claims(release: Release) -> Iterator[Declaration]:
     """Gaia's own, and then an AUC and its p for every other cohort of the release."""
     figures = {
-        id: (statistic, Figure(study, score, AUC.id))  # an AUC and its p share their rows
+        id: (statistic, Estimand(study, score, AUC.id))  # an AUC and its p share their rows
         for study in gated_studies(release).values()
         for score in study.scores
         for statistic, id in study.formulas[score.name].short_ids.items()
     }
     for declared in declared_at(LEVEL):
         yield replace(declared, of=figures.pop(declared.id)[1]) if declared.id in figures else declared
-    for id, (statistic, figure) in figures.items():
-        general = study_claims.declared(replace(figure, statistic=statistic), id)
-        cohort, name = figure.study.title.rpartition(":")[0], phrases.uncapital(STATISTICS[statistic].title)
+    for id, (statistic, estimand) in figures.items():
+        general = study_claims.declared(replace(estimand, statistic=statistic), id)
+        cohort, name = estimand.study.title.rpartition(":")[0], phrases.uncapital(STATISTICS[statistic].title)
         title = f"{cohort} pretreatment score: {name}"
-        yield replace(general, level=LEVEL, title=title, of=figure, featured=True)
+        yield replace(general, level=LEVEL, title=title, of=estimand, featured=True)
 
 
 def unlisted(release: Release, id: str) -> Declaration | None:

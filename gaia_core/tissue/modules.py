@@ -21,13 +21,13 @@ def modules(release: Release, genes: str = "") -> pd.DataFrame:
     others = [name for name in release.rows(VECTORS)["module"].unique() if name not in set(listed["module"])]
     rows = pd.concat([listed, pd.DataFrame({"module": others, "role": "Alignment module", "genes": ""}, dtype=object)])
     wanted = _symbols(genes)
-    return rows.loc[[bool(wanted & _symbols(own)) for own in rows["genes"]]] if wanted else rows
+    return rows.loc[[bool(wanted & _symbols(symbols)) for symbols in rows["genes"]]] if wanted else rows
 
 
 def genes_like(release: Release, genes: str) -> list[str]:
     """The listed genes whose symbols only start with one of these."""
     wanted = _symbols(genes)
-    listed = {gene for own in release.rows(MODULES)["genes"] for gene in own.split(";")}
+    listed = {gene for symbols in release.rows(MODULES)["genes"] for gene in symbols.split(";")}
     return sorted(
         gene for gene in listed if gene.casefold().startswith(tuple(wanted)) and gene.casefold() not in wanted
     )

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
+from gaia_core.text import phrases
 from gaia_core.tissue.tables import MODULE_SUPPORTS
 
 GATES = ("coverage_support", "response_conversion_support", "terminal_efficacy_support", "resistant_tail_control")
@@ -12,6 +13,7 @@ FIVE_AXES = ("engagement_support", *GATES)
 SUPPORTS = tuple(column.name for column in MODULE_SUPPORTS)
 RISK_SCALE = 0.10
 GATE_SCALE = 0.015
+HIGHEST_CRC_COVERAGE = float(expit(2))  # 0.881: see `crc_gates`, in which c is at most 1
 
 
 def _settled(scores: pd.Series) -> pd.Series:
@@ -46,6 +48,21 @@ def crc_gates(rows: pd.DataFrame) -> pd.DataFrame:
     )
     values = np.where(np.isnan(supports).any(axis=1), np.nan, expit(gates))
     return pd.DataFrame(values.T, rows.index, list(GATES))
+
+
+def crc_gate_sums(patient: pd.Series) -> list[str]:
+    """Each of `crc_gates`' four formulas, with one patient's numbers."""
+    supports = patient[list(SUPPORTS)].to_numpy(float)
+    mean, kill, tail = map(
+        phrases.number, (supports.mean(), patient["kill_conversion_support"], np.percentile(supports, 10))
+    )
+    return [
+        f"sigmoid((min(1, {np.sum(supports > 0)} of {len(supports)} above zero / 0.8) − 0.9) / 0.05), at most "
+        f"{HIGHEST_CRC_COVERAGE:.3f}",
+        f"sigmoid(mean {mean} / {GATE_SCALE})",
+        f"sigmoid(kill conversion {kill} / {GATE_SCALE}), which is our inference",
+        f"sigmoid((10th percentile {tail} + 0.02) / {GATE_SCALE})",
+    ]
 
 
 def weakest_gate_rank(rows: pd.DataFrame) -> pd.Series:

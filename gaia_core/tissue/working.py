@@ -10,7 +10,7 @@ import pandas as pd
 from gaia_core.metrics import alignment
 from gaia_core.text import phrases
 from gaia_core.tissue import scores
-from gaia_core.tissue.scores import FIVE_AXES, GATES, UPSTREAM_GATES
+from gaia_core.tissue.scores import FIVE_AXES, GATES, SUPPORTS, UPSTREAM_GATES
 from gaia_core.tissue.tables import LABELS
 
 MOST_MODULES = 30
@@ -42,11 +42,20 @@ def pretreatment(patient: pd.Series, cohort: pd.DataFrame) -> Working:
     if not (gate := patient["limiting"]):
         return Working(f"A gate is not reported. The stored score is {phrases.precise(patient['score'])}.")
     coverage, conversion, terminal, tail = _numbers(patient, GATES)
-    return Working(
-        f"{coverage} × mean({conversion}, {terminal}) × {tail} = {phrases.precise(patient['score'])}",
-        f"{LABELS.label(gate)} limits this score most: it is {phrases.precise(patient[gate])}, and at 1 the score "
-        f"would be {phrases.precise(patient['score_if_open'])}.",
+    now, at_best = phrases.precise(patient["score"]), phrases.precise(patient["score_if_open"])
+    text = f"{coverage} × mean({conversion}, {terminal}) × {tail} = {now}"
+    limit = (
+        f"{LABELS.label(gate)} limits this score most: it is {phrases.precise(patient[gate])}, and at its highest, "
+        f"{patient['gate_if_open']:.3g}, the score would be {at_best}."
     )
+    if now == at_best and patient["score"] >= NEAR_ZERO:
+        limit = "No gate limits this score: each is about as high as it can be."
+    if not patient["from_supports"]:
+        return Working(text, limit)
+    supports = (f"{LABELS.phrase(axis).removesuffix(' support')} {phrases.number(patient[axis])}" for axis in SUPPORTS)
+    lines = zip(map(LABELS.label, GATES), _numbers(patient, GATES), scores.crc_gate_sums(patient), strict=True)
+    inputs = f"The gates come from five module supports: {phrases.listing(supports)}."
+    return Working(text, f"{limit} {inputs}", (("Gate", "Value", "From the supports"), *lines))
 
 
 def weakest_gate(patient: pd.Series, cohort: pd.DataFrame) -> Working:

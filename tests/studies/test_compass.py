@@ -8,8 +8,8 @@ import pytest
 from gaia_core import open_release, rank, stress, verify
 from gaia_core.audit.stress.within import within
 from gaia_core.release.writer import write_release
+from gaia_core.studies.forest import forest_of
 from gaia_core.studies.ids import figure_of
-from gaia_core.studies.subgroups import forest_of
 
 SCORES = ("compass_pft", "gep", "tide")
 VALUES = {
@@ -70,25 +70,25 @@ def test_survival(ledger):
 @pytest.mark.slow
 def test_within_cohort(ledger):
     claims = [ledger[f"ici.{score}.auc"] for score in SCORES]
-    found = [within(claim.statistic, claim.data, "cohort").value for claim in claims]
-    assert found == pytest.approx([0.715754, 0.609404, 0.520472], abs=1e-6)
+    values = [within(claim.statistic, claim.data, "cohort").value for claim in claims]
+    assert values == pytest.approx([0.715754, 0.609404, 0.520472], abs=1e-6)
 
 
 def test_the_range_over_cohorts(compass, ledger):
-    found = forest_of(ledger, figure_of(compass, "ici.compass_pft.auc"), "cohort", resample=False)
-    assert "from 0.308 (Choueiri, 16 patients) to 0.905 (Allen, 39 patients)" in found.sentences[0]
+    forest = forest_of(ledger, figure_of(compass, "ici.compass_pft.auc"), "cohort", resample=False)
+    assert "from 0.308 (Choueiri, 16 patients) to 0.905 (Allen, 39 patients)" in forest.sentences[0]
 
 
 @pytest.mark.slow
 def test_the_ranking_agrees_with_delong(compass):
-    found = {row.score: row for row in rank(compass).scores}
+    rows = {row.score: row for row in rank(compass).scores}
     for score, ends in zip(SCORES, [(0.6705, 0.7402), (0.5920, 0.6637), (0.5004, 0.5761)], strict=True):
-        assert found[score].interval == pytest.approx(ends, abs=0.005)
+        assert rows[score].interval == pytest.approx(ends, abs=0.005)
     for score, lead, ends in (("gep", 0.0775, (-0.1141, -0.0408)), ("tide", 0.1671, (-0.2194, -0.1149))):
-        assert found[score].difference == pytest.approx(-lead, abs=1e-4)
-        assert found[score].difference_interval == pytest.approx(ends, abs=0.005)
-        assert found[score].is_told_apart
-    assert found["compass_lft"].p > 0.05
+        assert rows[score].difference == pytest.approx(-lead, abs=1e-4)
+        assert rows[score].difference_interval == pytest.approx(ends, abs=0.005)
+        assert rows[score].is_told_apart
+    assert rows["compass_lft"].p > 0.05
 
 
 @pytest.mark.slow

@@ -7,6 +7,7 @@ from gaia_core import study, trace, verify
 from gaia_core.audit.search import Index
 from gaia_core.files.source import Source
 from gaia_core.release.folder import read_sources
+from gaia_core.studies.patients import patients_of
 from tests import trial
 
 ROWS = trial.patients()
@@ -37,3 +38,16 @@ def test_search_finds_a_patient_a_score_and_a_subgroup(own_study):
         ("study", {"study": "ici", "score": "pd_l1_tps"}),
         ("study", {"study": "ici", "by": "site", "subgroup": "North"}),
     ]
+
+
+def test_events_are_counted_among_those_with_both_a_time_and_an_event():
+    release = trial.release(ROWS.assign(died=ROWS["died"].where(ROWS.index >= 5)))
+    followed = ROWS[5:].dropna(subset="os_months")
+    summary = patients_of(release, release.manifest.studies[0]).summary()
+    assert summary.endswith(f"; {followed['died'].sum()} events among the 74 with survival data")
+
+
+def test_a_figure_without_patients_says_what_they_lack():
+    release = trial.release(ROWS.assign(os_months=ROWS["os_months"].where(ROWS["site"] != "Isle")))
+    assert verify(release)["ici.model.c_index@site:Isle"].data.absence == "These patients have no survival data."
+    assert verify(release)["ici.model.auc@site:Moon"].data.absence == "No patient has the site Moon."

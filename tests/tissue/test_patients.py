@@ -17,9 +17,9 @@ def test_the_limiting_gate_is_the_one_whose_opening_gains_most():
         [["a", 1, 0.9, 0.95, 0.3, 0.5], ["b", 0, 0.9, 0.2, 0.1, 0.8]],
         columns=["patient_id", "responder", *scores.GATES],
     )
-    found = cohorts.patients(release_of(patient_crc_response=rows), "crc")
-    assert found["limiting"].tolist() == ["resistant_tail_control", "terminal_efficacy_support"]
-    assert working.pretreatment(found.iloc[0], found).text == "0.900 × mean(0.950, 0.300) × 0.500 = 0.281"
+    scored = cohorts.patients(release_of(patient_crc_response=rows), "crc")
+    assert scored["limiting"].tolist() == ["resistant_tail_control", "terminal_efficacy_support"]
+    assert working.pretreatment(scored.iloc[0], scored).text == "0.900 × mean(0.950, 0.300) × 0.500 = 0.281"
 
 
 def test_wrong_and_tied_pairs_add_up_to_the_auc():
@@ -66,8 +66,8 @@ def test_the_same_factors_in_another_order_tie():
 
 
 def test_a_huge_risk_does_not_underflow():
-    found = scores.panel_score(pd.DataFrame([[100.0, 0, 0, 0], [101, 0, 0, 0], [np.nan, 0, 0, 0]]))
-    assert found[0] > found[1] > 0 and np.isnan(found[2])
+    panel = scores.panel_score(pd.DataFrame([[100.0, 0, 0, 0], [101, 0, 0, 0], [np.nan, 0, 0, 0]]))
+    assert panel[0] > panel[1] > 0 and np.isnan(panel[2])
 
 
 def test_a_zero_vector_leaves_its_patient_out_with_the_reason():
@@ -77,3 +77,16 @@ def test_a_zero_vector_leaves_its_patient_out_with_the_reason():
     assert (claim.value, claim.n) == (pytest.approx(0.5**0.5), 1)
     assert "zero" in claim.left_out["reason"][0]
     assert alignment(release).changes("a", 1)["baseline"].tolist() == [3, 1]
+
+
+def test_a_gate_at_the_highest_that_its_formula_gives_limits_nothing(published):
+    rows = cohorts.patients(published, "crc")
+    patient = rows[rows["patient_id"] == "P2"].iloc[0]
+    worked = working.pretreatment(patient, rows)
+    assert (patient["coverage_support"], patient["limiting"]) == (scores.HIGHEST_CRC_COVERAGE, "resistant_tail_control")
+    assert worked.table[1] == (
+        "Coverage",
+        "0.881",
+        "sigmoid((min(1, 4 of 5 above zero / 0.8) − 0.9) / 0.05), at most 0.881",
+    )
+    assert not cohorts.patients(published, "cscc")["from_supports"].any()

@@ -25,8 +25,7 @@ def heatmap(cells: pd.DataFrame, statistic: Statistic, chosen: str = "", mark: s
     shown = cells["subgroup"].isin(cells["subgroup"].unique()[: MOST_COLUMNS + 1])
     cells = cells[shown & cells["score"].isin(cells["score"].unique()[:MOST_ROWS])]
     value = cells["value"].astype(float)
-    worst = value.min() if statistic.higher_is_better else value.max()
-    lead = (value - (worst if chance is None else chance)) * (1 if statistic.higher_is_better else -1)
+    lead = cells["merit"] - (cells["merit"].min() if chance is None else statistic.scale.merit(chance))
     frame = cells[["score", "column", "subgroup", "heading", "n", "small", "reported", "status"]].assign(
         shade=(lead / (lead.abs().max() or 1)).round(3).fillna(0),
         known=value.notna(),
@@ -43,9 +42,13 @@ def legend(cells: pd.DataFrame, statistic: Statistic) -> str:
     """How to read the `heatmap` of these cells."""
     counts = cells["status"][cells["reported"] != "none"].value_counts()
     signs = phrases.listing(f"{SIGNS[status]} {status} ({n:,})" for status, n in counts.items())
-    shades = f"Darker is {'higher' if statistic.higher_is_better else 'lower'}."
-    if statistic.scale.chance is not None:
-        shades = f"Blue is above chance, {statistic.scale.chance:g}, and orange below."
+    chance, ideal = statistic.scale.chance, statistic.scale.ideal
+    if statistic.scale.kind == "ratio":
+        shades = "Blue is on the side of 1 that the score is expected on, and orange on the other."
+    elif chance is not None:
+        shades = f"Blue is above chance, {chance:g}, and orange below."
+    else:
+        shades = f"Darker is {statistic.scale.better if ideal is None else f'nearer to {ideal:g}'}."
     sentences = [shades, f"Against the reported figure: {signs}." if signs else "No cell is a reported figure."]
     if (cells["small"] & cells["value"].notna()).any():
         sentences.append("Italics mark a small subgroup.")

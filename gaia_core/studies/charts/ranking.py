@@ -1,23 +1,48 @@
-"""A study's scores ranked, and each score by subgroup."""
+"""Figures with their intervals, a row each: a study's scores ranked, and one score's forest plot."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
 
+from gaia_core.metrics.scale import Ends
 from gaia_core.metrics.statistic import Statistic
 from gaia_core.plots import theme
-from gaia_core.studies.ranking import Ranking
-from gaia_core.studies.subgroups import Forest
+from gaia_core.studies.forest import Forest, with_interval
+from gaia_core.studies.ranking import Ranked, Ranking
 from gaia_core.text import phrases
 
 MOST_ROWS = 60
+WIDEST_RATIO = 1000  # an interval is drawn no further from 1 than this, unless a value lies beyond
 
-Ends = tuple[float, float] | None
+
+def log_axis(title: str, numbers: Iterable[float], **options: Any) -> dict[str, Any]:
+    """A log axis that holds these ratios and 1, with round ticks."""
+    logs = np.log10([1.0, *numbers])
+    margin = max(0.06 * np.ptp(logs), 0.03)
+    low, high = float(logs.min() - margin), float(logs.max() + margin)
+    steps = next(steps for widest, steps in _TICKS if high - low < widest)
+    powers = range(math.floor(low), math.ceil(high) + 1)
+    ticks = [step * 10.0**power for power in powers if power % math.ceil(len(powers) / 8) == 0 for step in steps]
+    labels = {"tickvals": ticks, "ticktext": [f"{tick:g}" for tick in ticks], "tickangle": 0}
+    return theme.axis(title, type="log", range=[low, high], showgrid=True, **labels, **options)
 
 
-def _whiskers(ends: Sequence[Ends], colour: str, first: int = 0, **options: object) -> theme.Trace:
+_TICKS = ((0.45, (1, 1.2, 1.5, 2, 2.5, 4, 6, 8)), (1.1, (1, 1.5, 2, 3, 5, 7)), (2.2, (1, 2, 5)), (math.inf, (1,)))
+
+
+def _value_axis(
+    statistic: Statistic, title: str, figures: Sequence[tuple[float | None, Ends | None]], **options: Any
+) -> dict[str, Any]:
+    if statistic.scale.kind != "ratio":
+        return theme.axis(title, showgrid=True, nticks=6, **options)
+    ends = [float(np.clip(end, 1 / WIDEST_RATIO, WIDEST_RATIO)) for _, pair in figures for end in pair or ()]
+    return log_axis(title, [*ends, *(value for value, _ in figures if value)], **options)
+
+
+def _whiskers(ends: Sequence[Ends | None], colour: str, first: int = 0, **options: object) -> theme.Trace:
     """Each row's interval as a line. Markers at its ends make Plotly leave room for them."""
     known = [(place, pair) for place, pair in enumerate(ends, first) if pair]
     xs = [x for _, pair in known for x in (*pair, None)]
@@ -30,30 +55,30 @@ def _upright(x: float | None, axis: str = "x") -> list[dict[str, object]]:
     return [] if x is None else [theme.guide(x, 0, x, 1, xref=axis, yref="paper")]
 
 
-def _remark(text: str, row: int, x: float = 0.5) -> dict[str, object]:
-    """Words on a row."""
-    font = {"size": 11, "color": theme.BASELINE}
-    return {
-        "text": theme.plain(text),
-        "xref": "paper",
-        "x": x,
-        "y": row,
-        "xanchor": "center",
-        "showarrow": False,
-        "font": font,
-    }
+def _no_effect(statistic: Statistic) -> list[dict[str, object]]:
+    return _upright(statistic.scale.chance if statistic.scale.ideal is None else statistic.scale.ideal)
 
 
-def _with_interval(statistic: Statistic, value: float | None, ends: Ends, *, sign: bool = False) -> str:
-    return statistic.text(value, sign=sign) + (f" ({statistic.span(ends, sign=sign)})" if ends else "")
+def _height(names: Sequence[str]) -> int:
+    has_two_lines = any(len(name) > theme.LONGEST_NAME for name in names)
+    return 100 + len(names) * (36 if len(names) < 7 else 28 if len(names) < 13 or has_two_lines else 19)
 
 
-def ranking(found: Ranking, mark: str = "") -> go.Figure:
-    """Each score with its interval and, beside it, its paired difference."""
-    rows, statistic = found.scores[:MOST_ROWS], found.statistic
-    places, ids = range(len(rows)), [row.score for row in rows]
+def best_rows(ranking: Ranking, most: int, also: str = "") -> list[Ranked]:
+    """The best scores, and the one named if it is not among them. Scores that are one figure share a row."""
+    rows: dict[str, Ranked] = {}
+    for row in ranking.scores:
+        if row.title not in rows or row.score == also:
+            rows[row.title] = row
+    return [row for place, row in enumerate(rows.values()) if place < most or row.score == also]
+
+
+def ranking(ranking: Ranking, mark: str = "", most: int = MOST_ROWS, also: str = "") -> go.Figure:
+    """Each of the `best_rows` with its interval and, beside it, its paired difference."""
+    rows, statistic = best_rows(ranking, most, also), ranking.statistic
+    places, ids, names = range(len(rows)), [row.score for row in rows], [row.title for row in rows]
     hover = [
-        f"{theme.plain(row.title)}: {_with_interval(statistic, row.value, row.interval)}<br>"
+        f"{theme.plain(row.title)}: {with_interval(statistic, row.value, row.interval)}<br>"
         f"{phrases.count(row.n, 'patient')}"
         for row in rows
     ]
@@ -62,60 +87,61 @@ def ranking(found: Ranking, mark: str = "") -> go.Figure:
         _whiskers([row.interval for row in rows], theme.MODEL),
         theme.points([row.value for row in rows], places, customdata=ids, text=hover, marker=marker),
     ]
-    is_paired = found.is_paired
+    figures = [(row.value, row.interval) for row in rows]
+    absent = {"text": "no value", "xref": "paper", "x": 0.26, "showarrow": False, "font": {"color": theme.BASELINE}}
     layout: dict[str, Any] = {
-        "xaxis": theme.axis(found.label, showgrid=True, domain=[0, 0.52 if is_paired else 1], nticks=5),
-        "shapes": _upright(statistic.scale.chance),
-        "annotations": [_remark("no value", at, 0.26) for at, row in enumerate(rows) if row.value is None],
+        "xaxis": _value_axis(statistic, ranking.label, figures, domain=[0, 0.52 if ranking.is_paired else 1]),
+        "yaxis": theme.named_axis(names, len(names)),
+        "shapes": _no_effect(statistic),
+        "annotations": [absent | {"y": place} for place, row in enumerate(rows) if row.value is None],
     }
-    if is_paired:
-        hover = [
-            f"{theme.plain(row.title)}: "
-            + _with_interval(statistic, row.difference, row.difference_interval, sign=True)
-            + ("" if row.p_adjusted is None else f"<br>adjusted p = {phrases.precise(row.p_adjusted)}")
-            for row in rows
-        ]
-        symbols = ["square" if row.is_told_apart else "square-open" for row in rows]
-        marker = {"color": theme.MEASURED, "size": 9, "symbol": symbols, "opacity": 1}
-        differences = [row.difference for row in rows]
-        traces += [
-            _whiskers([row.difference_interval for row in rows], theme.MEASURED, xaxis="x2"),
-            theme.points(differences, places, customdata=ids, text=hover, marker=marker, xaxis="x2"),
-        ]
-        title = theme.wrapped(f"Difference from {found.figure.score.label}", 24)
+    if len(rows) > most:
+        layout["shapes"].append(theme.guide(0, most - 0.5, 1, most - 0.5, xref="paper"))
+    if ranking.is_paired:
+        traces += _differences(rows, statistic)
+        title = theme.wrapped(f"Difference from {ranking.figure.score_title}", 24)
         layout["xaxis2"] = theme.axis(showgrid=True, domain=[0.58, 1], nticks=4) | {"title": {"text": title}}
         layout["shapes"] += _upright(0, "x2")
-    y_axis = theme.named_axis([row.title for row in rows], MOST_ROWS)
-    return theme.figure(traces, mark, height=_height(len(rows)), showlegend=False, yaxis=y_axis, **layout)
+    return theme.figure(traces, mark, height=_height(names), showlegend=False, **layout)
 
 
-def ranking_legend(found: Ranking) -> list[str]:
+def _differences(rows: Sequence[Ranked], statistic: Statistic) -> list[theme.Trace]:
+    hover = [
+        f"{theme.plain(row.title)}: "
+        + with_interval(statistic, row.difference, row.difference_interval, sign=True)
+        + ("" if row.p_adjusted is None else f"<br>adjusted p = {phrases.precise(row.p_adjusted)}")
+        for row in rows
+    ]
+    symbols = ["square" if row.is_told_apart else "square-open" for row in rows]
+    marker = {"color": theme.MEASURED, "size": 9, "symbol": symbols, "opacity": 1}
+    differences, ids = [row.difference for row in rows], [row.score for row in rows]
+    return [
+        _whiskers([row.difference_interval for row in rows], theme.MEASURED, xaxis="x2"),
+        theme.points(differences, range(len(rows)), customdata=ids, text=hover, marker=marker, xaxis="x2"),
+    ]
+
+
+def ranking_legend(ranking: Ranking, most: int = MOST_ROWS) -> list[str]:
     """How to read the `ranking`."""
     sentences = {
-        "Lines are 95% intervals.": any(row.interval for row in found.scores),
-        "A filled square has Holm's p below 0.05.": any(row.p is not None for row in found.scores),
-        f"The best {MOST_ROWS} scores are drawn.": len(found.scores) > MOST_ROWS,
+        f"These are the best {most} of {len(ranking.scores):,} scores.": len(ranking.scores) > most,
+        "Lines are 95% intervals.": any(row.interval for row in ranking.scores),
+        "A filled square has Holm's p below 0.05.": any(row.difference_interval for row in ranking.scores),
     }
     return [sentence for sentence, applies in sentences.items() if applies]
 
 
-def _height(rows: int) -> int:
-    return 100 + rows * (40 if rows < 7 else 28 if rows < 20 else 20)
-
-
-def forest(found: Forest, mark: str = "") -> go.Figure:
-    """A row for each subgroup, with an open mark if it is small, above the pooled and the within-group figure."""
-    rows, statistic, totals = found.subgroups[:MOST_ROWS], found.statistic, found.totals
+def forest(forest: Forest, mark: str = "") -> go.Figure:
+    """A row for each subgroup, with an open mark if it is small, above the totals. Values are printed on the right."""
+    rows, statistic, totals = forest.subgroups[:MOST_ROWS], forest.statistic, forest.totals
     every = [*rows, *totals]
-    hover = [
-        f"{theme.plain(row.name)}: {_with_interval(statistic, row.value, row.interval)}<br>{theme.plain(row.remark)}"
-        for row in every
-    ]
+    hover = [f"{theme.plain(row.name)}: {theme.plain(row.text)}<br>{theme.wrapped(row.remark, 60)}" for row in every]
     sizes = 7 + 9 * np.sqrt(np.array([row.n for row in rows]) / max([1, *(row.n for row in rows)]))
     symbols = ["square-open" if row.is_small else "square" for row in rows]
     traces = [
         _whiskers([row.interval for row in rows], theme.MODEL),
         _whiskers([row.interval for row in totals], theme.MEASURED, len(rows)),
+        theme.points([None], [0], yaxis="y2", hoverinfo="skip"),  # an axis with no trace is not drawn
         theme.points(
             [row.value for row in rows],
             range(len(rows)),
@@ -126,25 +152,21 @@ def forest(found: Forest, mark: str = "") -> go.Figure:
         theme.points(
             [row.value for row in totals],
             range(len(rows), len(every)),
-            customdata=[found.pooled.claim] * len(totals),
+            customdata=[forest.pooled.claim] * len(totals),
             text=hover[len(rows) :],
             marker={"color": theme.MEASURED, "size": 14, "symbol": "diamond", "opacity": 1},
         ),
     ]
     names = [f"{row.name} ({row.n:,}{', small' if row.is_small else ''})" for row in rows]
-    beside = {"xanchor": "left", "xshift": 8}
-    rule = theme.guide(0, len(rows) - 0.5, 1, len(rows) - 0.5, xref="paper")
+    names += [row.name for row in totals]
+    values = {"ticktext": [theme.plain(row.text) for row in every], "side": "right", "overlaying": "y"}
     return theme.figure(
         traces,
         mark,
-        height=_height(len(every)),
+        height=_height(names),
         showlegend=False,
-        xaxis=theme.axis(found.title, showgrid=True),
-        yaxis=theme.named_axis([*names, *(row.name for row in totals)], len(every)),
-        shapes=[rule, *_upright(statistic.scale.chance)],
-        margin={"l": 8, "r": 56, "t": 28, "b": 8},
-        annotations=[
-            _remark(row.lack, at) if row.value is None else _remark(statistic.text(row.value), at, 1) | beside
-            for at, row in enumerate(every)
-        ],
+        xaxis=_value_axis(statistic, statistic.label, [(row.value, row.interval) for row in every]),
+        yaxis=theme.named_axis(names, len(every)),
+        yaxis2=theme.named_axis(names, len(every)) | values,
+        shapes=[theme.guide(0, len(rows) - 0.5, 1, len(rows) - 0.5, xref="paper"), *_no_effect(statistic)],
     )

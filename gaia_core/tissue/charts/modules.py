@@ -28,9 +28,12 @@ def cosines(rows: pd.DataFrame, mark: str = "") -> go.Figure:
     drawn = rows[rows["patient_id"].isin(rows["patient_id"].unique()[:MOST_LINES])]
     traces, by_outcome = [], mean_cosines(rows, "response")
     for name, (colour, symbol) in theme.RESPONSES.items():
-        if len(own := drawn[drawn["response"] == name]):
+        if len(alike := drawn[drawn["response"] == name]):
             mean = by_outcome[by_outcome["response"] == name]
-            traces += [_patient_lines(own, colour, symbol), _mean(mean, "cosine", f"{name} mean", colour, 2.5, symbol)]
+            traces += [
+                _patient_lines(alike, colour, symbol),
+                _mean(mean, "cosine", f"{name} mean", colour, 2.5, symbol),
+            ]
     overall = mean_cosines(rows)
     traces.append(_mean(overall, "cosine", "Mean of all", theme.MODEL, 4.5, "square"))
     traces.append(_mean(overall, "baseline", "Baseline: others' mean change", theme.BASELINE, 2, "line-ew", "dash"))

@@ -1,162 +1,119 @@
-"""One score's curves at a threshold that the reader moves, and the patients behind them."""
+"""A study's patients as points and as rows, and the one that is chosen."""
 
-from collections.abc import Callable
-from dataclasses import replace
-from typing import Any
+from collections.abc import Callable, Sequence
 
+import pandas as pd
 import streamlit as st
-from markupsafe import Markup
 
 from gaia_core.plots.theme import MOST_POINTS
-from gaia_core.studies.charts import curves as curve_charts
 from gaia_core.studies.charts import patients as charts
-from gaia_core.studies.curves import Curves, pairs_of
-from gaia_core.studies.ids import Figure
-from gaia_core.studies.patients import patients_of
-from gaia_core.studies.reading import listing_of
+from gaia_core.studies.ids import Estimand, column_title
+from gaia_core.studies.lineage import columns_of, standing
+from gaia_core.studies.patients import Patients, patients_of
+from gaia_core.studies.reading import listing_of, number_text
 from gaia_core.ui import page
 from gaia_core.ui.state.releases import View
-from gaia_core.ui.studies import parts, patient
+from gaia_core.ui.studies import controls
 from gaia_core.ui.widgets import params, plots, show, tables
 from gaia_core.ui.widgets.spots import others_at
 
-MOST_OFFERED = 1000  # patients in the list; any other is found by a click or by the search
 MOST_COLUMNS = 8
+MOST_UNSCROLLED = 5  # rows of a patient's details
 
 
-def curves_and_patients(view: View, figure: Figure, against: str) -> None:
-    """Both follow the figure's score and subgroup."""
-    threshold = all_curves(view, figure, against)
-    parts.heading("patients", f"Patients{_scope(figure)}")
-    params.part("patient")(lambda: _plot_and_table(view, figure, threshold))
+def section(view: View, estimand: Estimand) -> None:
+    """The patients of the estimand's subgroup."""
+    patients = patients_of(view.release, estimand.study)
+    show.heading(f"Patients, in {estimand.subgroup} alone" if estimand.group else "Patients")
 
-
-def _scope(figure: Figure) -> str:
-    return f", in {figure.group} {figure.value} alone" if figure.group else ""
-
-
-def all_curves(view: View, figure: Figure, against: str) -> float | None:
-    """The score's curves. Returns the threshold that they are drawn at."""
-    curves = view.memo(Curves, view.ledger, replace(figure, statistic=""), against)
-    if not curves.span:
-        return None
-    parts.heading("curves", f"Curves of {figure.score.label}{_scope(figure)}")
-    threshold = _threshold(curves, *curves.span)
-    if figure.study.has_response:
-        _response(view, curves, threshold)
-    if figure.study.time:
-        _survival(view, curves, threshold)
-    return threshold
-
-
-def _threshold(curves: Curves, low: float, high: float, step: float) -> float:
-    def typed() -> None:
-        if (value := st.session_state["threshold_typed"]) is not None:
-            params.put(threshold=f"{value:.10g}")
-
-    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
-        threshold = params.slider("Threshold", "threshold", low, high, curves.start, step, format="%.6g")
-        st.session_state["threshold_typed"] = threshold
-        box: dict[str, Any] = {"step": step, "format": "%.6g", "key": "threshold_typed", "width": 160}
-        st.number_input("Or type it", low, high, on_change=typed, **box)
-    if threshold == curves.start:
-        show.note(curves.origin(threshold))
-        return threshold
-    with st.container(horizontal=True, vertical_alignment="center"):
-        show.alert(curves.origin(threshold), "warning")
-        st.button("Put it back", on_click=lambda: params.put(threshold=None), icon=":material/undo:", type="tertiary")
-    return threshold
-
-
-def _response(view: View, curves: Curves, threshold: float) -> None:
-    if curves.no_response:
-        show.alert(f"There is no ROC curve. {curves.no_response}")
-        return
-    calls = view.memo(curves.calls, threshold)
-    is_claimed = threshold == curves.score.threshold  # the reader's own threshold makes no claim to open
-    show.figures(
-        *(
-            (page.anchor("claim", title, claim=curves.claim(name).id) if is_claimed else title, value, span)
-            for name, (title, value, span) in calls.figures.items()
-        )
-    )
-    with st.container(horizontal=True, vertical_alignment="center"):
-        show.note(calls.sentence)
-        tables.download(view.memo(curves.thresholds), f"{curves.score.name}_roc", view.mark, "Download the ROC curve")
-    drawn = view.memo(curve_charts.of_response, curves, threshold, view.mark)
-    for place, (key, (title, figure)) in zip(st.columns(len(drawn)), drawn.items(), strict=True):
-        with place, st.container(gap=None):
-            show.heading(title, 3)
-            plots.plot(figure, key, title)
-            claim, words, rest = curves.captions[key]
-            show.note(page.anchor("claim", words, claim=claim), rest)
-    pairs = view.memo(pairs_of, curves.claim("auc").data)
-    show.note(pairs.sentence)
-    if len(pairs.wrong) and not pairs.is_cut_short:
-        with st.expander("Pairs ranked the wrong way, or tied"):
-            titles = {header: header for header in pairs.wrong}
-            tables.table(
-                pairs.wrong, "wrong_pairs", view.mark, titles=titles, on_click=lambda pair: _choose(pair.iloc[0])
-            )
-
-
-def _survival(view: View, curves: Curves, threshold: float) -> None:
-    parts.heading("survival", "Kaplan–Meier curves", 3)
-    arms = view.memo(curves.arms, threshold)
-    show.say(arms.sentence)
-    if arms.curves:
-        plots.plot(view.memo(curve_charts.kaplan_meier, arms, view.mark), "survival", "Kaplan–Meier curves")
-        names = ["c_index", "logrank_p"] if threshold == curves.score.threshold else ["c_index"]
-        links = (page.anchor("claim", f"{c.title}: {c.value_text}", claim=c.id) for c in map(curves.claim, names))
-        show.note("Bands are 95% intervals, and ticks are censored patients.", Markup(" · ").join(links))
+    @params.part("patient")
+    def draw() -> None:
+        with st.container(gap="xsmall"):
+            plot(view, estimand, lambda id: details(patients, estimand, id))
+            table(view, estimand, lambda header: column_title(estimand.study, header))
 
 
 def _choose(id: str) -> None:
     params.put(patient=id)
 
 
-def _plot_and_table(view: View, figure: Figure, threshold: float | None) -> None:
-    plot(view, figure, threshold, lambda id: patient.details(patients_of(view.release, figure.study), figure, id))
-    table(view, figure)
+def _listing(view: View, estimand: Estimand) -> pd.DataFrame:
+    patients = patients_of(view.release, estimand.study)
+    return view.memo(listing_of, patients, estimand.score, estimand.group, estimand.value)
 
 
 def plot(
-    view: View,
-    figure: Figure,
-    threshold: float | None,
-    explain: Callable[[str], None],
-    under: Callable[[], None] = lambda: None,
+    view: View, estimand: Estimand, explain: Callable[[str], None], under: Callable[[], None] = lambda: None
 ) -> None:
     """Each patient as a point. `explain` shows the one that is clicked beside it, and `under` adds to the picture."""
-    patients = patients_of(view.release, figure.study)
-    rows = view.memo(listing_of, patients, figure.score, figure.group, figure.value)
+    patients, rows = patients_of(view.release, estimand.study), _listing(view, estimand)
     left, right = st.columns([59, 41], gap="medium")
     with right, page.pane("patient"):
         asked = [id for id in params.get_all("patient") if patients.position(id) is not None]
-        offered = dict.fromkeys([*rows.iloc[:MOST_OFFERED, 0], *asked])
-        id = params.select("Patient", "patient", list(offered), placeholder="Click a point or a row, or choose here")
-        if id:
+        offered = list(dict.fromkeys([*rows.iloc[:, 0], *asked]))
+        if id := params.select("Patient", "patient", offered, placeholder="Click a point, or choose here"):
             explain(id)
             page.scroll_here_on_load()
         else:
             show.say("Each point is a patient. Choose one to see what lies behind their score.")
-    with left:
-        drawn = view.memo(charts.by_score, patients, figure, threshold, view.mark)
-        plots.plot(drawn, "patients", f"Patients by {figure.score.label}", _choose, chosen=[id], zoom=True)
+    with left, st.container(gap="xsmall"):
+        drawn = view.memo(charts.by_score, patients, estimand, view.mark)
+        plots.plot(drawn, "patients", f"Patients by {estimand.score.label}", _choose, chosen=[id], zoom=True)
         if id:
             others_at(view, drawn, id, "patient")
         show.note(f"A random {MOST_POINTS:,} patients are drawn." if len(rows) > MOST_POINTS else "")
         under()
 
 
-def table(view: View, figure: Figure, labelled: Callable[[str], str] = str) -> None:
-    """The patients, best score first. `labelled` words a column that is no score."""
-    rows = view.memo(listing_of, patients_of(view.release, figure.study), figure.score, figure.group, figure.value)
-    titles = {header: labelled(header) for header in rows} | {
-        score.column: score.label for score in figure.study.scores
-    }
-    name, columns = f"{figure.study.name}_patients", list(rows.columns[:MOST_COLUMNS])
-    tables.table(
-        rows, name, view.mark, columns=columns, titles=titles, missing="–", on_click=lambda row: _choose(row.iloc[0])
+def table(view: View, estimand: Estimand, labelled: Callable[[str], str]) -> None:
+    """The patients, best score first, one click away. `labelled` words a column that is no score."""
+
+    def draw() -> None:
+        rows = _listing(view, estimand)
+        titles = {header: labelled(header) for header in rows}
+        titles |= {score.column: score.label for score in estimand.study.scores}
+        subject, columns = controls.subject(estimand, has_score=False), list(rows.columns[:MOST_COLUMNS])
+        tables.table(
+            rows,
+            "patients",
+            view.mark,
+            subject=subject,
+            columns=columns,
+            titles=titles,
+            missing="–",
+            on_click=lambda row: _choose(row.iloc[0]),
+        )
+        show.note("The download has every column." if len(rows.columns) > MOST_COLUMNS else "")
+
+    controls.folded("Every patient's values", "patients", draw)
+
+
+def details(patients: Patients, estimand: Estimand, id: str) -> None:
+    """One patient: the numbers that place them on the plot, and then all their columns."""
+    study, score, outcome = estimand.study, estimand.score, estimand.definition.outcome
+    if (row := patients.position(id)) is None:
+        return
+    columns, judged = columns_of(patients, row), outcome.headers(study)[0]
+    observed = number_text(patients.numbers(judged)[row]) if outcome.is_number else columns[judged]
+    show.figures(
+        (score.label, number_text(patients.numbers(score.column)[row]), ""),
+        (column_title(study, judged), observed, patients.classes(outcome)[row]),
+        *([("Arm", columns[study.arm], "")] if study.arm else []),
     )
-    show.note("The download has every column." if len(rows.columns) > MOST_COLUMNS else "")
+    show.note(standing(patients, score, row))
+    page.link("trace", "Trace this patient", "account_tree", patient=id, cohort=study.name)
+    scores = {other.column: other for other in study.scores} | {score.column: score}
+    each = [
+        (other.label, number_text(patients.numbers(header)[row]), standing(patients, other, row))
+        for header, other in scores.items()
+    ]
+    others = [
+        (column_title(study, header), text) for header, text in columns.items() if header not in (*scores, study.id)
+    ]
+    listings: dict[str, tuple[Sequence[str], Sequence[Sequence[str]]]] = {
+        f"Scores ({len(each):,})": (("Score", "Value", "Among all patients"), each),
+        f"Other columns ({len(others):,})": (("Column", "Value"), others),
+    }
+    for tab, (headers, rows) in zip(st.tabs(list(listings)), listings.values(), strict=True):
+        with tab, st.container(height=210 if len(rows) > MOST_UNSCROLLED else "content", border=False):
+            show.facts(headers, rows)

@@ -1,92 +1,135 @@
-"""The answer that /study leads with: the scores ranked, and every figure of the one that is chosen."""
-
-from dataclasses import replace
+"""The answer that a study leads with, its scores ranked, and the figures of the one that is chosen."""
 
 import streamlit as st
 from markupsafe import Markup
-from streamlit.delta_generator import DeltaGenerator
 
+from gaia_core.audit.ledger import MEANINGS, Claim
 from gaia_core.metrics.declared import statistics_of
-from gaia_core.metrics.scores import call_text
+from gaia_core.studies import answer
 from gaia_core.studies.charts import ranking as charts
-from gaia_core.studies.claims import claim_id
-from gaia_core.studies.ids import Figure
+from gaia_core.studies.claims import MOST_HEADLINES
+from gaia_core.studies.ids import Estimand
 from gaia_core.studies.patients import patients_of
 from gaia_core.studies.ranking import Ranking, ranking_of
-from gaia_core.studies.subgroups import claim_of, reported_summary
+from gaia_core.studies.subgroups import reported_claims, reported_summary
+from gaia_core.text import phrases
 from gaia_core.text.markup import badge
 from gaia_core.ui import page
 from gaia_core.ui.state import background
 from gaia_core.ui.state.releases import View
-from gaia_core.ui.studies import parts
+from gaia_core.ui.studies import controls
 from gaia_core.ui.widgets import params, plots, show, tables
 
-MOST_UNSCROLLED = 12  # rows of the table
+MOST_DRAWN = 10  # scores, before the reader asks for all
+MOST_UNFOLDED = 8  # reported figures
 
 
-def choose_score(name: str) -> None:
-    """Another score has another scale, and so no use for the reader's threshold."""
-    if name != params.get("score"):
-        params.put(score=name, threshold=None)
+def ranked(view: View, against: Estimand) -> Ranking:
+    """The values come at once, and whatever needs resampling when it is ready. Until then a note stands here."""
+    quick = view.memo(ranking_of, view.ledger, against, False)
+    return background.ready(view, ranking_of, view.ledger, against) or quick
 
 
-def ranking(view: View, figure: Figure, against: str, answer: DeltaGenerator, has_contents: bool = True) -> None:
-    """The values are drawn at once, and whatever needs resampling when it is ready."""
-    study = figure.study
-    compared = replace(figure, score=study.score(against) or figure.score)
-    picture, detail, listing = page.split()
-    found = view.memo(ranking_of, view.ledger, compared, False)
+def lead(view: View, estimand: Estimand, ranking: Ranking | None) -> None:
+    """The answer, who the patients are, and what qualifies it."""
+    study = estimand.study
+    show.lead(view.memo(answer.headline, view.ledger, estimand, ranking))
+    patients = view.memo(patients_of(view.release, study).summary, estimand.group, estimand.value)
+    show.note(
+        f"{study.label}. {patients}.",
+        view.memo(reported_summary, view.ledger, study),
+        "" if estimand.group else study.pooled_note,
+        page.here("Show all patients", subgroup=None) if estimand.group else "",
+    )
+    show.alert(estimand.score.note)
+
+
+def scores(view: View, estimand: Estimand, against: Estimand, *, has_figures: bool = True) -> Ranking:
+    """The best scores as a picture, beside the figures of the chosen one, and all of them one click away."""
+    picture, detail, listing = page.split() if has_figures else (st.container(gap="xsmall"), None, st.container())
     with listing:
-        table = st.container(gap="xsmall")
-        found = background.ready(view, ranking_of, view.ledger, compared) or found
-    with answer:
-        show.lead(" ".join(found.sentences))
+        ranking = ranked(view, against)
+        label = f"All {len(ranking.scores):,} scores" if len(ranking.scores) > MOST_DRAWN else "The ranking"
+        controls.folded(f"{label} as a table, with the method", "ranking", lambda: _table(view, estimand, ranking))
     with picture:
-        drawn = view.memo(charts.ranking, found, view.mark)
-        plots.plot(drawn, "ranking", "The scores ranked, with intervals", choose_score, chosen=[figure.score.name])
-        show.note(*charts.ranking_legend(found))
-    with detail:
-        _figures_of(view, figure)
+        _chart(view, estimand, ranking, "ranking", MOST_DRAWN)
+    if detail:
+        with detail:
+            figures(view, estimand)
+    return ranking
+
+
+def _chart(view: View, estimand: Estimand, ranking: Ranking, key: str, most: int) -> None:
+    shown = estimand.score.name
+    is_among = any(row.score == shown for row in charts.best_rows(ranking, most))
+    drawn = view.memo(charts.ranking, ranking, view.mark, most, "" if is_among else shown)
+    alt = "The scores ranked, with intervals"
+    plots.plot(drawn, key, alt, lambda name: controls.choose_score(name, shown), chosen=[shown])
+    show.note(
+        *charts.ranking_legend(ranking, most),
+        "Click a score to choose it." if len(charts.best_rows(ranking, 2)) > 1 else "",
+    )
+
+
+def figures(view: View, estimand: Estimand) -> None:
+    """The chosen score's figures, each a link to its claim."""
+    score, is_all = estimand.score, params.get("statistics") == "all"
+    show.heading(estimand.score_title, 3)
+    table = st.container(gap="xsmall")
+    quick = view.memo(answer.figures_of, view.ledger, estimand, is_all, False)
+    claims = background.ready(view, answer.figures_of, view.ledger, estimand, is_all) or quick
+    has_one_size = len({claim.n for claim, _ in claims}) == 1
+    rows = [
+        [
+            page.anchor("claim", claim.statistic.title, claim=claim.id),
+            claim.value_text,
+            claim.statistic.span(interval),
+            *([] if has_one_size else [f"{claim.n:,}"]),
+        ]
+        for claim, interval in claims
+    ]
+    more: Markup | str = ""
+    if is_all or len(claims) < len(statistics_of(estimand.study, score)):
+        more = (
+            page.here("Fewer statistics", statistics=None) if is_all else page.here("More statistics", statistics="all")
+        )
     with table:
-        _table(view, found)
-    with answer:  # last, since it judges every reported figure
-        facts = view.memo(patients_of(view.release, study).summary)
-        show.say(f"{study.label}: {facts}.", view.memo(reported_summary, view.ledger, study))
-        show.note(study.pooled_note)
-        if has_contents:
-            parts.contents(study)
+        show.facts(["Statistic", "Value", "95% interval", "n"][: len(rows[0])], rows)
+        show.note(
+            f"On {claims[0][0].n_text}." if has_one_size else "",
+            f"A lower {score.label} is better." if score.lower_is_better else "",
+            view.memo(answer.adjustment, view.ledger, estimand),
+            more,
+        )
 
 
-def _figures_of(view: View, figure: Figure) -> None:
-    is_all = params.get("statistics") == "all"
-    claims = {}
-    for statistic in statistics_of(figure.study, figure.score).values():
-        wanted = replace(figure, statistic=statistic.id)
-        is_listed = claim_id(view.release, wanted) in view.ledger.declarations
-        if is_all or is_listed or statistic.prominence != "other" or statistic.id == figure.statistic:
-            claims[statistic.title] = claim_of(view.ledger, wanted)
-    rows = [[page.anchor("claim", title, claim=c.id), c.value_text, f"{c.n:,}"] for title, c in claims.items()]
-    headers = ["Statistic", "Value", "n"]
-    if any(claim.figure for claim in claims.values()):
-        headers.append("Reported")
-        for cells, claim in zip(rows, claims.values(), strict=True):
-            cells.append(Markup("{} {}").format(claim.reported_text, badge(claim.status)) if claim.figure else "")
-    show.heading(figure.score.label, 3)
-    show.facts(headers, rows)
-    if is_all or len(claims) < len(statistics_of(figure.study, figure.score)):
-        label, choice = ("Fewer statistics", None) if is_all else ("More statistics", "all")
-        st.button(label, on_click=lambda: params.put(statistics=choice), type="tertiary")
-    calls = "" if figure.score.threshold is None else f"{call_text(figure.score)} calls a responder."
-    lower = f"A lower {figure.score.label} is better." if figure.score.lower_is_better else ""
-    show.note("Each opens with its stress tests and its patients.", lower, calls)
-
-
-def _table(view: View, found: Ranking) -> None:
-    headers, rows = found.table()
-    named = zip(found.scores, rows, strict=True)
-    with st.container(height=360 if len(rows) > MOST_UNSCROLLED else "content", border=False):
+def _table(view: View, estimand: Estimand, ranking: Ranking) -> None:
+    if len(ranking.scores) > MOST_DRAWN:
+        _chart(view, estimand, ranking, "ranking_all", charts.MOST_ROWS)
+    headers, rows = ranking.table()
+    named = zip(ranking.scores, rows, strict=True)
+    with st.container(height=420 if len(rows) > MOST_DRAWN else "content", border=False):
         show.facts(headers, ([page.anchor("claim", name, claim=row.claim), *cells] for row, (name, *cells) in named))
-    with st.container(horizontal=True, vertical_alignment="center"):
-        show.note(f"Scroll the table for all {len(rows):,} scores." if len(rows) > MOST_UNSCROLLED else "")
-        tables.download(view.memo(found.frame), f"{found.figure.study.name}_ranking", view.mark, "Download this table")
-    show.note(found.method)
+    show.note(ranking.method)
+    subject = controls.subject(estimand, ranking.statistic.id, has_score=False)
+    tables.download(view.memo(ranking.frame), "ranking", view.mark, "Download this table", subject)
+
+
+def reported(view: View, estimand: Estimand) -> None:
+    """The study's reported figures beside ours. Where they are many, the subgroups have them."""
+    claims = view.memo(reported_claims, view.ledger, estimand.study)
+
+    def table() -> None:
+        show.facts(("Reported figure", "Reported", "Recomputed", "n", "Status"), map(_reported_row, claims))
+        show.note(estimand.study.reported_note)
+
+    if 0 < len(claims) <= MOST_UNFOLDED and not estimand.group:
+        with st.container(gap="xsmall"):
+            table()
+    elif 0 < len(claims) <= MOST_HEADLINES:
+        controls.folded(f"The study's {phrases.count(len(claims), 'reported figure')}", "reported", table)
+
+
+def _reported_row(claim: Claim) -> list[object]:
+    link, status = page.anchor("claim", claim.title, claim=claim.id), badge(claim.status, MEANINGS[claim.status])
+    return [link, claim.reported_text, claim.value_text, f"{claim.n:,}", status]

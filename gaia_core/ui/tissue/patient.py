@@ -17,19 +17,19 @@ _TISSUE = {"pre": "pretreatment", "on": "on-treatment"}
 
 def tissue(view: View, cohort: str, patient: str, timepoint: str = "") -> None:
     """The patient's study and specimens, of one timepoint if given, and the way to their whole lineage."""
-    own = view.get(samples_of, cohort, patient)
-    found, when = located(own), f"{_TISSUE[timepoint]} " if timepoint else ""
+    samples = view.get(samples_of, cohort, patient)
+    specimens, when = located(samples), f"{_TISSUE[timepoint]} " if timepoint else ""
     if timepoint:
-        found = found[found["timepoint"].isin([timepoint, ""])]
+        specimens = specimens[specimens["timepoint"].isin([timepoint, ""])]
     show.heading(phrases.capital(f"{when}tissue"), 3)
     cells = (
         (TIMEPOINTS[row["timepoint"]], *(row[link] or phrases.MISSING for link in LINKS))
-        for row in found.to_dict("records")
+        for row in specimens.to_dict("records")
     )
     show.facts(("Timepoint", *map(phrases.capital, LINKS.values())), cells)
-    studies = {f"{row.study} ({row.study_basis or 'stated'})" for row in own.itertuples() if row.study}
+    studies = {f"{row.study} ({row.study_basis or 'stated'})" for row in samples.itertuples() if row.study}
     show.note(
-        "" if len(found) else f"No {when}specimen is reported.",
+        "" if len(specimens) else f"No {when}specimen is reported.",
         f"Study: {phrases.listing(sorted(studies)) or phrases.MISSING}.",
     )
     page.link("trace", f"Trace {patient} to their samples", "account_tree", patient=patient, cohort=cohort)

@@ -6,7 +6,7 @@ from typing import cast
 from gaia_core.audit.ledger import Claim
 from gaia_core.audit.lineage import Subject
 from gaia_core.metrics.outcomes import CHANGES, RESPONSE, Outcome
-from gaia_core.studies.ids import Figure
+from gaia_core.studies.ids import Estimand
 from gaia_core.tissue.alignment import Alignment
 from gaia_core.tissue.charts.modules import point_id, step_and_patient
 from gaia_core.tissue.gated import GatedStudy, gated_studies, link_id
@@ -25,10 +25,10 @@ def _onward(subject: Subject) -> None:
 
 
 def _score(view: View, claim: Claim, id: str) -> None:
-    figure = cast(Figure, claim.declared.of)
-    patient.scored(view, cast(GatedStudy, figure.study), figure.score, id)
-    cohort = next(key for key, study in gated_studies(view.release).items() if study == figure.study)
-    page.link("patients", "See them among the cohort", "groups", patient=id, cohort=cohort, score=figure.score.name)
+    estimand = cast(Estimand, claim.declared.of)
+    patient.scored(view, cast(GatedStudy, estimand.study), estimand.score, id)
+    cohort = next(key for key, study in gated_studies(view.release).items() if study == estimand.study)
+    page.link("patients", "See them among the cohort", "groups", patient=id, cohort=cohort, score=estimand.score.name)
 
 
 def _vectors(claim: Claim) -> Alignment:
