@@ -141,6 +141,3 @@ def _reason(header: str, cell: object) -> str:
     if cell and isinstance(cell, str):
         return f"{header} is {cell}, which is in neither class."
     return f"{header} is not reported."
-
-
-figure_rows = estimand_rows

@@ -9,9 +9,9 @@ from gaia_core.audit.level import Hit, Level, Observed
 from gaia_core.audit.lineage import Subject
 from gaia_core.files.schema import Table
 from gaia_core.release.model import Release
-from gaia_core.studies.rows import figure_rows
+from gaia_core.studies.rows import estimand_rows
 from gaia_core.text import phrases
-from gaia_core.tissue import checks, cohorts, gated, rows
+from gaia_core.tissue import alignment, checks, cohorts, gated
 from gaia_core.tissue.lineage import known_patients, patient_steps, sample_steps
 from gaia_core.tissue.recognition import RECOGNITION
 from gaia_core.tissue.regions import stress
@@ -71,7 +71,7 @@ LEVEL = Level(
     "Does its score rank the patients who responded above those who did not?",
     package="gaia",
     results=_results,
-    rows={"figure": figure_rows, "alignment": rows.aligned_rows},
+    rows={"figure": estimand_rows, "alignment": alignment.aligned_rows},
     claims=gated.claims,
     unlisted=gated.unlisted,
     studies=gated.present,

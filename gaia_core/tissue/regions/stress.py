@@ -14,7 +14,7 @@ from gaia_core.metrics import resample
 from gaia_core.metrics.rows import EXCLUDED, ClaimRows
 from gaia_core.metrics.weighted import Array, Codes
 from gaia_core.studies.ids import Figure
-from gaia_core.studies.rows import figure_rows
+from gaia_core.studies.rows import estimand_rows
 from gaia_core.text import phrases
 from gaia_core.tissue.regions.checks import confounded
 from gaia_core.tissue.regions.values import quantity, scores_by_region
@@ -67,7 +67,7 @@ class _Regions:
         name = scores_by_region(claim.release, figure.study.name)[figure.score]
         self.quantity = quantity(claim.release, figure.study.name, name)
         excluded = (id for id, *_, reason in claim.data.left_out.to_numpy() if reason == EXCLUDED)
-        self._data = figure_rows(claim.release, figure).without(set(excluded))
+        self._data = estimand_rows(claim.release, figure).without(set(excluded))
         regions = self.quantity.scored
         regions = regions.assign(row=pd.Index(self._data.ids).get_indexer(regions["patient_id"]))
         regions = regions[regions["row"] >= 0].sort_values("row", kind="stable")

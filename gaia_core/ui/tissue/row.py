@@ -7,10 +7,9 @@ from gaia_core.audit.ledger import Claim
 from gaia_core.audit.lineage import Subject
 from gaia_core.metrics.outcomes import CHANGES, RESPONSE, Outcome
 from gaia_core.studies.ids import Estimand
-from gaia_core.tissue.alignment import Alignment
+from gaia_core.tissue.alignment import AlignedRows, Alignment
 from gaia_core.tissue.charts.modules import point_id, step_and_patient
 from gaia_core.tissue.gated import GatedStudy, gated_studies, link_id
-from gaia_core.tissue.rows import AlignedRows
 from gaia_core.ui import page
 from gaia_core.ui.audit.section import Section
 from gaia_core.ui.state.releases import View
