@@ -66,3 +66,20 @@ def test_links_lead_somewhere(page):
         assert target.exists(), path
         headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE) if anchor else [""]
         assert anchor in [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
+def test_the_tour(mirror, manual):
+    assert "beats chance" in manual("tour.md")[1][0]
+
+
+def test_figures(mirror, manual, tmp_path):
+    assert len(manual("figures.md")[0]["figure"].rows) == 6
+    assert {path.suffix for path in tmp_path.iterdir()} == {".svg", ".pdf", ".png"}
+
+
+def test_data(mirror, manual):
+    assert "checked and ready" in manual("data.md")[1][0]
+
+
+def test_the_citation_has_the_version():
+    assert f"version: {gaia_core.__version__}\n" in (ROOT / "CITATION.cff").read_text("utf-8")
