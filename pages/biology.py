@@ -7,7 +7,7 @@ from gaia_core.biology.tables import BIOLOGY
 from gaia_core.ui import page
 from gaia_core.ui.biology import statements as sections
 from gaia_core.ui.biology.statement import statement_detail
-from gaia_core.ui.widgets import params, show, tables
+from gaia_core.ui.widgets import params, show
 
 view = page.start("BiologyBench")
 if not view.release.has(BIOLOGY):
@@ -26,7 +26,7 @@ def explore() -> None:
     picture, detail, listing = page.split()
     with detail:
         asked = params.get("row")
-        ids = [*rows["row_id"].head(tables.MOST_ROWS), *([asked] if asked in statements.ids else [])]
+        ids = [*rows["row_id"], *([asked] if asked in statements.ids else [])]
         row = params.select("Row", "row", ids, placeholder="Click a point or a row, or choose here")
         if row:
             page.scroll_here_on_load()

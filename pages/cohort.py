@@ -76,5 +76,6 @@ tables.table(
     "metrics_by_disease",
     view.mark,
     missing="undefined",
+    subject=predictor.name,
     on_click=lambda row: params.put(disease=row["disease"], target=None, arm=None),
 )

@@ -9,7 +9,7 @@ from gaia_core.biology.measured.direction import chosen_test
 from gaia_core.biology.shift import LABELS
 from gaia_core.ui import page
 from gaia_core.ui.biology import audit, experiment, genes
-from gaia_core.ui.widgets import params, reading, show, tables
+from gaia_core.ui.widgets import params, reading, show
 
 view = page.start("Knock-out audit")
 audited, statements = view.get(gene_audit), view.get(statements_of)
@@ -41,7 +41,7 @@ def explore() -> None:
     with detail:
         asked = params.get("row")
         is_known = asked in statements.ids or asked in audited.ids
-        ids = [*rows["row_id"].head(tables.MOST_ROWS), *([asked] if is_known else [])]
+        ids = [*rows["row_id"], *([asked] if is_known else [])]
         row = params.select("Row", "row", ids, clears=["edit"], placeholder="Click a point or a row, or choose here")
         evidence = genes.row_summary(view, row) if row else None
         if evidence:

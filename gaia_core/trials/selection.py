@@ -13,7 +13,6 @@ from gaia_core.trials.picks import Picks, picks
 from gaia_core.trials.rows import orr_rows
 from gaia_core.trials.targets import GROUPS, OBSERVED, Predictor, score, score_by, select, targets, with_errors
 
-MOST_OFFERED = 500
 MOST_MISSES = 10
 
 Filters = tuple[tuple[str, tuple[str, ...]], ...]  # a column, and the values chosen in it
@@ -72,9 +71,9 @@ def options(release: Release) -> dict[str, list[str]]:
 
 
 def names(release: Release, filters: Filters, *also: str) -> dict[str, str]:
-    """The name of each target to offer in a list, by id: the first that pass the filters, and those in `also`."""
+    """The name of each target to offer in a list, by id: those that pass the filters, and those in `also`."""
     rows = targets(release)
-    offered = rows.index.isin(select(rows, dict(filters)).index[:MOST_OFFERED]) | rows["target_id"].isin(also)
+    offered = rows.index.isin(select(rows, dict(filters)).index) | rows["target_id"].isin(also)
     return dict(rows.loc[offered, ["target_id", "name"]].to_numpy())
 
 

@@ -12,6 +12,7 @@ from gaia_core.biology.measured.weights import progeny, read_weights
 from gaia_core.errors import InputError, Question
 from gaia_core.files.asking import Answers
 from gaia_core.files.source import MAX_BYTES, MB, Source
+from gaia_core.memo import Memo
 from gaia_core.release.model import Release
 from gaia_core.text import phrases
 from gaia_core.text.markup import markdown
@@ -132,6 +133,11 @@ def _outcome(form: _Form) -> None:
         reading.receipts([form.changes.receipt])
 
 
+def _recent_tests(release: Release) -> Memo:
+    """Each test holds all of the genes, so only the last two are kept."""
+    return Memo(2)
+
+
 def _retested(release: Release, key: str, pathway: str, expect: str) -> View:
     return View(key, retested(release, pathway, expect))
 
@@ -144,7 +150,7 @@ def chosen_pathway(view: View, first: tuple[str, str]) -> View | None:
         if (pathway, expect) == first:
             return view
         try:
-            other = view.get(_retested, view.key, pathway, expect)
+            other = view.get(_recent_tests)(_retested, view.release, view.key, pathway, expect)
         except InputError as error:
             show.alert(str(error), "error")
             return None

@@ -29,6 +29,7 @@ class GeneEvidence:
     """One row and edit that has genes to test."""
 
     id: str
+    edit: str
     test: GeneTest
     genes: pd.DataFrame
     unmeasured: list[str]
@@ -45,7 +46,7 @@ def _evidence_by_edit(release: Release, id: str) -> dict[str, GeneEvidence]:
         if test := tests.test(id, edit):
             measured = tests.genes(id, edit)
             by_edit[edit] = GeneEvidence(
-                id, test, measured, genes.unmeasured_genes(release, id, measured), release.mark
+                id, edit, test, measured, genes.unmeasured_genes(release, id, measured), release.mark
             )
     return by_edit
 
@@ -145,7 +146,13 @@ def gene_evidence(view: View, evidence: GeneEvidence) -> None:
         show.say(test.rank_sentence)
         if test.pathways.others:
             plots.plot(view.memo(charts.pathways, test, view.mark), "pathways", test.rank_sentence)
-            tables.download(test.pathways.frame(), "pathway_scores", view.mark, "Download its score on each pathway")
+            tables.download(
+                test.pathways.frame(),
+                "pathway_scores",
+                view.mark,
+                "Download its score on each pathway",
+                subject=evidence.id,
+            )
         elif not view.release.experiments:
             page.link("ko_audit", "See this on real rows, in the release “measured”", "database", release="measured")
     with st.expander("The genes that weigh most, and the method"):
@@ -171,4 +178,10 @@ def _genes_and_method(view: View, evidence: GeneEvidence) -> None:
         show.note(RULES)
         show.note("Pathways are ranked by z, signed in the expected direction.", Z_FORMULA)
         rows = evidence.genes.drop(columns="symbol")
-        tables.download(rows, "gene_contributions", view.mark, f"Download all {phrases.count(len(rows), 'gene')}")
+        tables.download(
+            rows,
+            "gene_contributions",
+            view.mark,
+            f"Download all {phrases.count(len(rows), 'gene')}",
+            subject=f"{evidence.id} {evidence.edit}",
+        )

@@ -51,13 +51,11 @@ def filters(view: View) -> Filter:
     with st.grid(boxes if boxes <= 6 else (boxes + 1) // 2, min_column_width=140, gap="xsmall"):
         text = params.text("Gene or text", "q", clears=["row"], placeholder="TGF-beta, IL6, an id…")
         if has_gene:
-            genes = params.multi(
-                "Lists the gene", "gene", view.memo(listed_genes, statements.rows), clears=["row"], wrap=True
-            )
+            genes = params.multi("Lists the gene", "gene", view.memo(listed_genes, statements.rows), clears=["row"])
         for name, label in labels.items():
             words = LABELS if name == "reading" else {id: phrases.spaced(id) for id in statements.options[name]}
             tip = _UPSTREAM.format(markdown(name)) if name in UPSTREAM else None
-            facets.append((name, tuple(params.multi(label, name, words, clears=["row"], help=tip, wrap=True))))
+            facets.append((name, tuple(params.multi(label, name, words, clears=["row"], help=tip))))
         if has_effect:
             effect = params.number(
                 f"{names['ko']} score at least (size)", "effect", 0, 1e9, step=0.1, placeholder="Any"

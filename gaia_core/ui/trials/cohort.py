@@ -39,7 +39,7 @@ def filters(options: Mapping[str, Sequence[str]], places: Sequence[DeltaGenerato
     for place, (group, values) in zip(places, options.items(), strict=True):
         names = {value: phrases.spaced(value) for value in values}
         with place:
-            chosen[group] = tuple(params.multi(LABELS.label(group), group, names, clears=["target", "arm"], wrap=True))
+            chosen[group] = tuple(params.multi(LABELS.label(group), group, names, clears=["target", "arm"]))
     return tuple(chosen.items())
 
 
@@ -81,8 +81,9 @@ def subset_notice(shown: Selection, lasso: Sequence[str]) -> None:
 
 
 def subset_list(names: Mapping[str, str]) -> None:
-    """The subset, as a list that can be edited."""
-    params.multi("Score only these targets, or draw round them with the lasso", "subset", names, checked=True)
+    """The subset, as a list that can be edited. A long one is sent only on request, so that clicks stay quick."""
+    if len(names) <= tables.MOST_ROWS or st.toggle("Choose targets to score"):
+        params.multi("Score only these targets, or draw round them with the lasso", "subset", names, checked=True)
 
 
 def stress_link(shown: Selection, claim: Claim) -> None:
@@ -127,7 +128,7 @@ def picks_summary(view: View, result: Picks) -> None:
     with st.expander("How picks are counted"):
         show.note(*result.tests)
         show.note(METHOD)
-        tables.download(result.rows, "disease_picks", view.mark)
+        tables.download(result.rows, "disease_picks", view.mark, subject=result.model.phrase)
 
 
 def targets_table(view: View, shown: Selection) -> None:
@@ -141,5 +142,6 @@ def targets_table(view: View, shown: Selection) -> None:
         view.mark,
         columns=columns,
         titles={"evaluable_n": "Patients", "records": "Sources"},
+        subject=shown.predictor.name,
         on_click=lambda row: choose(row["target_id"]),
     )

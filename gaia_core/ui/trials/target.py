@@ -86,6 +86,6 @@ def target_detail(view: View, target: pd.Series, plotted: Predictor | None = Non
             with listed:
                 show.note(view.release.note(PRIOR_ARMS))
                 _records(view, arms)
-                tables.download(arms, "historical_arms", view.mark)
+                tables.download(arms, "historical_arms", view.mark, subject=target["name"])
     if len(records):
-        tables.download(records, "source_records", view.mark)
+        tables.download(records, "source_records", view.mark, subject=target["name"])
