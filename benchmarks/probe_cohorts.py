@@ -69,7 +69,7 @@ class Cohort:
         vectors = random.normal(size=(len(self.knowable), dimensions))
         vectors[:, : self.knowable.shape[1]] += signal * self.knowable
         predictions = map(protocol.predict, self.kind.folds(features.unit_length(vectors), self.design))
-        return self.design.scores(self.kind.metric.score, predictions, self.counts)
+        return self.design.scores(self.kind.metric.kernel.function, predictions, self.counts)
 
 
 def new_cohort(scenario: Scenario, patients: int, random: np.random.Generator) -> Cohort:

@@ -16,7 +16,10 @@ from gaia_core.errors import InputError
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
+MOST_CORES = 8  # that are used unasked
 CONNECT_SECONDS = 10
+TRIAL_SECONDS = 0.5  # of work in this process, by which the rest is judged
+WORTH_SECONDS = 4  # of work left, from which other processes gain more than they take to start
 RETURN_SECONDS = 30  # for a cluster's last worker to come back, as a restarted one does
 _SAME_CODE = "The scheduler and every worker need the same version of gaia-explorer, and any module that the work uses."
 
@@ -52,6 +55,28 @@ def run_all(
     finally:
         if finish:
             (finish if jobs == 1 else _stop_processes)()
+
+
+def run_where_it_pays(
+    function: Callable[[Item], Result], items: Iterable[Item], total: int
+) -> Generator[Result, None, None]:
+    """As `run_all` for `total` items: in this process at first, and on every core once the rest would take long."""
+    waiting, spent = iter(items), 0.0
+    for done, item in enumerate(waiting, start=1):
+        started = time.thread_time()
+        result = function(item)
+        spent += time.thread_time() - started
+        yield result
+        if spent >= TRIAL_SECONDS and spent / done * (total - done) >= WORTH_SECONDS:
+            yield from run_all(function, waiting, jobs=min(cores(), total - done))
+            return
+
+
+def cores() -> int:
+    """The cores that this process may use, within any limit of its container."""
+    from joblib import cpu_count
+
+    return min(cpu_count(), MOST_CORES)
 
 
 def _in_processes(

@@ -11,16 +11,16 @@ VIEWS = {"ranking": "Ranking", "tasks": "Tasks", "upload": "Add a model", "metho
 
 @params.part("suite", "board", "task", "family", "model", "against", "order", "hvg", "view")
 def explore() -> None:
-    now, choices = boards_choices.start("Embedding boards")
-    if not now:
+    snapshot, choices = boards_choices.start("Embedding boards")
+    if not snapshot:
         return
-    if not now.boards:
+    if not snapshot.boards:
         show.alert("The suite has no task that can be scored.", "warning")
-        show.bullets(f"{task.id}, {task.title}. {task.reason}" for task in now.suite.tasks.values())
+        show.bullets(f"{task.id}, {task.title}. {task.reason}" for task in snapshot.suite.tasks.values())
         return
 
     with choices:
-        board, task = boards_choices.board_and_task(now)
+        board, task = boards_choices.board_and_task(snapshot)
     with st.container(horizontal=True, horizontal_alignment="distribute", vertical_alignment="center"):
         if task:
             back = {"task": None, "board": board.id}
@@ -29,13 +29,15 @@ def explore() -> None:
             view = params.segments("View", "view", VIEWS, label_visibility="collapsed")
         downloads = st.container(width="content")
 
+    if task or view != "upload":
+        upload.elsewhere(snapshot)
     if task:
-        boards.task(now, board, task)
+        boards.task(snapshot, board, task)
     elif view == "ranking":
-        boards.ranking(now, board, downloads)
+        boards.ranking(snapshot, board, downloads)
     elif view == "tasks":
-        boards.tasks(now, board)
+        boards.tasks(snapshot, board)
     elif view == "upload":
-        upload.upload(now)
+        upload.upload(snapshot)
     else:
-        boards.method(now, board)
+        boards.method(snapshot, board)

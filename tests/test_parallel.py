@@ -56,6 +56,17 @@ def test_each_worker_makes_one_model(cli, work):
     assert (work / "made").read_text() in (".", "..")
 
 
+def test_other_processes_are_started_only_for_long_work(monkeypatch):
+    def where(_):
+        return sum(range(20_000)) and os.getpid()
+
+    monkeypatch.setattr(parallel, "TRIAL_SECONDS", 0)
+    monkeypatch.setattr(parallel, "cores", lambda: 2)
+    assert set(parallel.run_where_it_pays(where, range(6), 6)) == {os.getpid()}
+    monkeypatch.setattr(parallel, "WORTH_SECONDS", 1e-6)
+    assert [pid == os.getpid() for pid in parallel.run_where_it_pays(where, range(6), 6)] == [True] + [False] * 5
+
+
 def test_a_crashed_process_is_reported():
     with pytest.raises(InputError, match="crashed or ran out of memory"):
         list(run_all(os._exit, [1, 1], jobs=2))

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from gaia_core.cli.common import JobsOption, SchedulerOption, VerboseOption, progress, say, say_read
+from gaia_core.cli.parsing import answers
 from gaia_core.text import phrases
 
 
@@ -28,7 +29,12 @@ def command(
         list[str] | None,
         typer.Option(metavar="COLUMN=VALUE", help="Keep only the cells with this value in obs. Repeatable."),
     ] = None,
-    min_cells: Annotated[int, typer.Option(min=1, help="Fewest treated, and vehicle, cells that a group needs.")] = 1,
+    min_cells: Annotated[
+        int | None,
+        typer.Option(
+            min=1, help="The treated and vehicle cells that a group needs. By default 10, or fewer in a small screen."
+        ),
+    ] = None,
     groups: Annotated[
         Path | None, typer.Option(metavar="FILE.csv", help="Also list every group, with its cells and status.")
     ] = None,
@@ -62,11 +68,13 @@ def command(
             only=only or (),
             where=conditions_from_flags(where or ()),
             min_cells=min_cells,
+            answers=answers(),
             jobs=jobs,
             scheduler=scheduler,
             progress=update,
         )
-    priors.write(output)
+    with progress("Writing") as update:
+        priors.write(output, update)
     if groups:
         write_bytes(groups, to_csv(priors.groups.assign(**({"simulated": "yes"} if priors.simulated else {}))))
     say_read(priors.receipts, verbose, priors.notices)

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from gaia_core.cli.common import (
-    JobsOption,
     JsonOption,
     SchedulerOption,
     VerboseOption,
@@ -17,6 +16,7 @@ from gaia_core.cli.common import (
     say,
     say_read,
 )
+from gaia_core.cli.parsing import answers
 from gaia_core.errors import InputError
 from gaia_core.text import phrases
 
@@ -25,6 +25,9 @@ if TYPE_CHECKING:
 
 SuiteOption = Annotated[str, typer.Option("--suite", metavar="DIR", help="A suite's folder, compass or example.")]
 TasksOption = Annotated[Path | None, typer.Option(metavar="FILE", help="The task list, if not the suite's tasks.yaml.")]
+FoldJobsOption = Annotated[
+    int | None, typer.Option(min=1, help="Processes to fit in. By default, up to 8 cores if the work is long.")
+]
 ResultsOption = Annotated[
     Path | None, typer.Option(metavar="DB", help="The results file. By default, one of your own for this suite.")
 ]
@@ -40,7 +43,7 @@ def command(
     store: Annotated[bool, typer.Option(help="Put the scores on the boards.")] = True,
     check: Annotated[bool, typer.Option("--check", help="Only check the file: score and store nothing.")] = False,
     hvg: Annotated[bool, typer.Option(help="Score it again as “MODEL + HVG”, with the top genes joined.")] = True,
-    jobs: JobsOption = 1,
+    jobs: FoldJobsOption = None,
     scheduler: SchedulerOption = None,
     as_json: JsonOption = False,
     verbose: VerboseOption = False,
@@ -54,7 +57,7 @@ def command(
     if check:
         if model is not None:
             model_name(model)
-        card = check_submission(submission, suite, tasks=tasks, modality=modality)
+        card = check_submission(submission, suite, tasks=tasks, modality=modality, answers=answers())
     else:
         with progress("Fitting folds") as update:
             card = score_submission(
@@ -68,6 +71,7 @@ def command(
                 scheduler=scheduler,
                 progress=update,
                 hvg=hvg,
+                answers=answers(),
             )
     unused = ["--results was not used, since --no-store stores nothing."] if results and not store else []
     say_read([card.receipt] if card.receipt else [], verbose, [*unused, *_lacking_genes(card)])
@@ -113,7 +117,6 @@ def _print_check(card: "Scorecard") -> None:
 
 
 def _print_scores(card: "Scorecard") -> None:
-    from gaia_core.embeddings.built_in import EXAMPLE
     from gaia_core.embeddings.fit.task_types import metric_name
 
     joined = {task.task_id: task for task in card.with_genes.scored} if card.with_genes else {}
@@ -121,14 +124,12 @@ def _print_scores(card: "Scorecard") -> None:
     headers += ["+ HVG"] if joined else []
     rows = []
     for task in card.tasks:
-        row = [task.task_id, task.status, metric_name(task.metric), _score(task), _interval(task)]
+        row = [task.task_id, task.status, metric_name(task.metric), _score(task), task.interval]
         row += [_score(joined.get(task.task_id))] if joined else []
         rows.append([*row, _why_not(task) or " ".join(map(phrases.number, task.repeats))])
     print_table([*headers, "Repeats, or why not"], rows)
-    if card.simulated:
-        say(EXAMPLE.note)
-    elif not card.blind:
-        say("This suite is not blind: its labels are public, so a model may have been fitted to them.")
+    if card.caveat:
+        say(card.caveat)
 
 
 def _why_not(task: "TaskResult") -> str:
@@ -139,9 +140,3 @@ def _why_not(task: "TaskResult") -> str:
 
 def _score(task: "TaskResult | None") -> str:
     return "" if task is None or task.score is None else phrases.number(task.score)
-
-
-def _interval(task: "TaskResult") -> str:
-    if task.low is None or task.high is None:
-        return ""
-    return f"{phrases.number(task.low)} to {phrases.number(task.high)}"

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from gaia_core.cli.common import JobsOption, SchedulerOption, VerboseOption, progress, say, say_read
+from gaia_core.cli.parsing import answers
 from gaia_core.errors import MOST_SHOWN
 from gaia_core.text import phrases
 
@@ -98,7 +99,9 @@ def _run(level: "LevelName", output: Path, verbose: bool, **options: Any) -> Non
     try:
         with progress("Cases") as update:
             on_read = partial(say_read, verbose=verbose)
-            run = run_model(level, output=output, progress=update, log=say, on_read=on_read, **arguments)
+            run = run_model(
+                level, output=output, progress=update, log=say, on_read=on_read, answers=answers(), **arguments
+            )
     except KeyboardInterrupt:
         say("Stopped. The same command goes on from the finished cases.", error=True)
         raise typer.Exit(130) from None

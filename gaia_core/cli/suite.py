@@ -1,13 +1,16 @@
 """`suite`: what the host of an embedding benchmark does."""
 
+import shlex
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from gaia_core.cli.common import JobsOption, SchedulerOption, VerboseOption, print_table, progress, say, say_read
-from gaia_core.cli.probe import ResultsOption, TasksOption
+from gaia_core.cli.common import SchedulerOption, VerboseOption, print_table, progress, say, say_read
+from gaia_core.cli.parsing import answers
+from gaia_core.cli.probe import FoldJobsOption, ResultsOption, TasksOption
 from gaia_core.errors import InputError
+from gaia_core.progress import watched
 from gaia_core.text import phrases
 
 group = typer.Typer(help="Make, check and share the tasks of an embedding benchmark.", no_args_is_help=True)
@@ -68,8 +71,10 @@ def add(
         obs_column=obs_column,
         genes=genes,
         drop=tuple(drop or ()),
+        answers=answers(),
     )
-    added = add_task(suite, expression, labels, options)
+    with progress("Making the task") as update:
+        added = add_task(suite, expression, labels, options, update)
     say_read(added.receipts, verbose)
     size = f"{phrases.count(len(added.labels.samples), 'sample')} of {phrases.count(added.labels.patients, 'patient')}"
     say(f"Added {added.task_id} on dataset {added.dataset_id}: {size}. {added.design.words}.")
@@ -88,17 +93,21 @@ def check(suite: SuiteArgument, tasks: TasksOption = None, verbose: VerboseOptio
     from gaia_core.embeddings.benchmark import open_benchmark
     from gaia_core.embeddings.boards.sentences import caveat
     from gaia_core.embeddings.submissions.scoring import design
-    from gaia_core.embeddings.suite.checks import check_suite
+    from gaia_core.embeddings.suite.checks import check_suite, readable_by_others
 
     with progress("Downloading") as update:
         opened = open_benchmark(suite, tasks, progress=update)
-    findings = check_suite(opened.suite)
+    with progress("Checking the expression") as update, watched(update):
+        findings = check_suite(opened.suite)
     rows = [
         (task.id, task.title, *((task.labels.patients, design(task).words) if task.labels else ("", task.reason)))
         for task in opened.suite.tasks.values()
     ]
     print_table(("Task", "Title", "Patients", "Design"), rows)
-    say_read([*opened.suite.receipts, *findings.receipts], verbose, findings.notices)
+    say_read([*opened.suite.receipts, *findings.receipts], verbose, findings.doubts)
+    if exposed := readable_by_others(opened.suite):
+        remedy = shlex.join(["chmod", "-R", "o-rwx", str(opened.suite.folder)])
+        say(f"Other accounts can read the labels of {phrases.listing(exposed)}. To stop that, run: {remedy}")
     if note := caveat(opened):
         say(note)
     if findings.faults:
@@ -111,7 +120,7 @@ def baselines(
     suite: SuiteArgument,
     tasks: TasksOption = None,
     results: ResultsOption = None,
-    jobs: JobsOption = 1,
+    jobs: FoldJobsOption = None,
     scheduler: SchedulerOption = None,
     verbose: VerboseOption = False,
 ) -> None:
@@ -155,7 +164,8 @@ def export(
 
     with progress("Downloading") as update:
         opened = read_suite(suite_folder(suite, update), tasks, needs_tasks=False)
-    sizes = export_public(opened, output)
+    with progress("Exporting") as update, watched(update):
+        sizes = export_public(opened, output, answers())
     say_read(opened.receipts, verbose)
     datasets, samples = phrases.count(len(sizes), "dataset"), phrases.count(sum(sizes.values()), "sample")
     say(f"Wrote {datasets} with {samples} to {output}.")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 
-from gaia_core.embeddings.boards.ranking import is_current
+from gaia_core.embeddings.boards.ranking import what_changed
 from gaia_core.embeddings.built_in import BuiltInSuite, find_built_in, suite_folder
 from gaia_core.embeddings.submissions import baselines, names, scoring, store
 from gaia_core.embeddings.submissions.scorecard import Scorecard
@@ -44,6 +44,7 @@ def check_submission(
     *,
     tasks: str | PathLike[str] | None = None,
     modality: str | None = None,
+    answers: Mapping[str, object] | None = None,
 ) -> Scorecard:
     """Find all that is wrong with a file of embeddings. Nothing is fitted, stored or counted as a submission.
 
@@ -55,7 +56,7 @@ def check_submission(
 
     Raises InputError if the file or the suite cannot be read at all.
     """
-    return scoring.check(open_benchmark(suite, tasks).suite, read_submission(_source(submission)), modality)
+    return scoring.check(open_benchmark(suite, tasks).suite, read_submission(_source(submission, answers)), modality)
 
 
 def score_submission(
@@ -66,18 +67,20 @@ def score_submission(
     modality: str | None = None,
     model: str | None = None,
     results: str | PathLike[str] | None = None,
-    jobs: int = 1,
+    jobs: int | None = None,
     scheduler: str | None = None,
     progress: Progress | None = None,
     hvg: bool = True,
+    answers: Mapping[str, object] | None = None,
 ) -> Scorecard:
     """Check a file of embeddings and score it with the linear probe on every task of a suite.
 
     `submission` is a CSV, TSV, Parquet or npz file, and `suite` a folder, "compass" or "example". `tasks` is a task
     list kept outside the suite. With a `modality`, datasets of any other are refused. The scores go on the boards
     only if a `model` name or a `results` file is given; the name defaults to the file's. `jobs` is a number of
-    processes, `scheduler` the address of a Dask cluster, and `progress` is called with the folds done and their
-    total. With `hvg`, the vectors are scored again with the suite's most variable genes joined to them::
+    processes; by default the machine's cores are used if the work is long enough to gain. `scheduler` is the address
+    of a Dask cluster, and `progress` is called with the folds done and their total. `answers` settle any question
+    about the file. With `hvg`, the vectors are scored again with the suite's most variable genes joined to them::
 
         card = score_submission("embeddings.csv", "my-suite")
         print(card["t001"].score, card.with_genes["t001"].score)
@@ -85,7 +88,7 @@ def score_submission(
     Raises InputError if the file or the suite cannot be read at all. Lesser faults are in the scorecard.
     """
     benchmark = open_benchmark(suite, tasks, results)
-    source = _source(submission)
+    source = _source(submission, answers)
     name = names.model_name(source.stem if model is None else model) if model is not None or results else None
     vectors = read_submission(source)
     if name:
@@ -99,7 +102,7 @@ def score_submission(
 
 
 def score_baselines(
-    benchmark: Benchmark, *, jobs: int = 1, scheduler: str | None = None, progress: Progress | None = None
+    benchmark: Benchmark, *, jobs: int | None = None, scheduler: str | None = None, progress: Progress | None = None
 ) -> tuple[dict[str, Scorecard], list[Problem]]:
     """Score and store the baselines, and a built-in suite's own entries. Also returns what is wrong with the suite."""
     submissions, problems = baselines.baseline_submissions(benchmark.suite)
@@ -116,7 +119,7 @@ def unscored(benchmark: Benchmark) -> list[str]:
     tasks = {task.id: task for task in suite.tasks.values() if task.labels}
     scores = [score for score in store.read_scores(benchmark.results) if score.task_id in tasks]
     rows = {score.model for score in scores}
-    stale = {score.submitter for score in scores if not is_current(score, tasks[score.task_id])}
+    stale = {score.submitter for score in scores if what_changed(score, tasks[score.task_id])}
 
     def is_whole(name: str) -> bool:
         needs_genes = name in entries and suite.has_expression
@@ -125,15 +128,15 @@ def unscored(benchmark: Benchmark) -> list[str]:
     return [name for name in (*baselines.baseline_names(suite), *entries) if not is_whole(name)]
 
 
-def score_built_in(benchmark: Benchmark, progress: Progress | None = None, *, jobs: int = 1) -> None:
+def score_built_in(benchmark: Benchmark, progress: Progress | None = None, *, jobs: int | None = None) -> None:
     """Fill a built-in suite's boards with whatever they lack, by the same probe as any other submission."""
     if wanted := unscored(benchmark):
         submissions = _entries(benchmark) | baselines.baseline_submissions(benchmark.suite)[0]
         _enter(benchmark, {name: submissions[name] for name in wanted}, jobs, None, progress)
 
 
-def _source(submission: str | PathLike[str]) -> Source:
-    return Source.from_path(Path(submission), matrix.MAX_BYTES)
+def _source(submission: str | PathLike[str], answers: Mapping[str, object] | None = None) -> Source:
+    return Source.from_path(Path(submission), matrix.MAX_BYTES, answers=answers)
 
 
 def _entries(benchmark: Benchmark) -> dict[str, Submission]:
@@ -144,7 +147,7 @@ def _entries(benchmark: Benchmark) -> dict[str, Submission]:
 def _enter(
     benchmark: Benchmark,
     submissions: Mapping[str, Submission],
-    jobs: int,
+    jobs: int | None,
     scheduler: str | None,
     progress: Progress | None,
 ) -> dict[str, Scorecard]:

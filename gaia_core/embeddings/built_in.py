@@ -3,17 +3,24 @@
 Every page asks which of them are at hand, so this module imports nothing heavy.
 """
 
+import hashlib
+import shutil
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 
-from gaia_core.errors import InputError
+from filelock import FileLock
+
 from gaia_core.files.atomic import atomic_path
+from gaia_core.files.destination import check_file
 from gaia_core.paths import cache_dir
 from gaia_core.progress import Progress
 from gaia_core.release.downloads import pinned, pins
 from gaia_core.release.downloads.pins import PinnedFile
+
+NOT_BLIND_NOTE = "This suite is not blind: its labels are public, so a model may have been fitted to them."
+_CHECKSUMS = "SHA256SUMS"
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,29 +51,44 @@ class BuiltInSuite:
     downloads: Callable[[], Mapping[str, PinnedFile]] = dict
 
     def is_made(self) -> bool:
-        return (cache_dir() / self.cache_name / "tasks.yaml").exists()
+        """Whether it is in the cache, with every file as it was written."""
+        folder = cache_dir() / self.cache_name
+        try:
+            listed = (folder / _CHECKSUMS).read_text("utf-8")
+            return listed == _checksums(folder)
+        except (OSError, ValueError):
+            return False
 
     def at_hand(self) -> bool:
         """Whether it can be opened without a network."""
-        return self.is_made() or pinned.at_hand(self.downloads().values())
+        return pinned.at_hand(self.downloads().values()) or self.is_made()
 
     def folder(self, progress: Progress | None = None) -> Path:
-        """Its folder, made if need be. Raises `Unavailable` if that takes a download which cannot be had."""
+        """Its folder, made anew if it is absent or damaged. Raises `Unavailable` if a download cannot be had."""
         folder = cache_dir() / self.cache_name
-        if not self.is_made():
-            try:
+        if self.is_made():
+            return folder
+        check_file(lock := folder.with_name(f"{folder.name}.lock"))
+        with FileLock(lock):
+            if not self.is_made():  # otherwise another process was quicker
+                shutil.rmtree(folder, ignore_errors=True)
                 with atomic_path(folder) as draft:
                     self.write(draft, progress)
-            except (OSError, InputError):
-                if not self.is_made():  # otherwise another process was quicker
-                    raise
+                    (draft / _CHECKSUMS).write_text(_checksums(draft), "utf-8")
         return folder
 
 
-def _write_example(folder: Path, _progress: Progress | None) -> None:
+def _checksums(folder: Path) -> str:
+    """Of the files that a suite is read from, in the form of `sha256sum`."""
+    files = sorted(path for path in folder.rglob("*") if path.suffix in (".yaml", ".csv", ".h5ad"))
+    digests = {path.relative_to(folder).as_posix(): hashlib.sha256(path.read_bytes()).hexdigest() for path in files}
+    return "".join(f"{digest}  {name}\n" for name, digest in digests.items())
+
+
+def _write_example(folder: Path, progress: Progress | None) -> None:
     from gaia_core.embeddings.authoring.example import write_example
 
-    write_example(folder)
+    write_example(folder, progress)
 
 
 def _write_compass(folder: Path, progress: Progress | None) -> None:

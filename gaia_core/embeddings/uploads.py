@@ -69,7 +69,7 @@ def upload(
     name = names.visitors_name(model)
     store.check_upload(benchmark.results, name, key, most)
     submission = read_submission(source)
-    card = scoring.score(benchmark.suite, submission, modality=modality, progress=progress)
+    card = scoring.score(benchmark.suite, submission, modality=modality, jobs=1, progress=progress)
     if not card.scored:
         return _checked(benchmark.suite, submission, modality)
     return ScoredUpload(name, card, store.record(benchmark.results, benchmark.suite, name, card, "upload", most, key))

@@ -1,4 +1,4 @@
-"""Opening an AnnData file, and finding the matrix in it that the user means."""
+"""Opening an AnnData file, finding the matrix in it that the user means, and reading the labels of its rows."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,6 +9,11 @@ import h5py
 
 from gaia_core.errors import InputError, Problem
 from gaia_core.text import phrases
+import numpy as np
+import pandas as pd
+from gaia_core.errors import setting
+from gaia_core.files.cells import clean
+from gaia_core.files.grid import one_named
 
 _REWRITE = "Convert it with anndata.{}(path).write_h5ad(new_path)."
 _ZARR_MARKS = (".zgroup", ".zattrs", "zarr.json")
@@ -49,7 +54,7 @@ def opened(path: Path) -> Iterator[h5py.File]:
 
 
 def places(file: h5py.File) -> list[str]:
-    """Each matrix of a file, as `--layer` names it: for example `["X", "raw/X", "counts"]`."""
+    """Each matrix of a file, as a layer is named: for example `["X", "raw/X", "counts"]`."""
     return [*(key for key in ("X", "raw/X") if key in file), *file.get("layers", ())]
 
 
@@ -62,9 +67,55 @@ def matrix_at(file: h5py.File, layer: str | None) -> tuple[Any, Any]:
     key = _key(file, layer or "X")
     if key not in file:
         choices = phrases.listing(places(file), 12) or "none"
-        message = f"has no {key}. The matrices that --layer can choose are: {choices}."
+        message = f"has no {key}. The matrices that {setting('layer')} can choose are: {choices}."
         raise InputError(Problem(message, Path(file.filename).name))
     return file[key], file["raw/var" if key == "raw/X" else "var"]
+
+
+def label_columns(frame: h5py.Group) -> list[str]:
+    """The columns of `obs` or `var`, without its index."""
+    return [str(name) for name in frame.attrs["column-order"]]
+
+
+def read_labels(frame: h5py.Group, column: str | None, rows: slice = slice(None)) -> tuple[np.ndarray, list[str]]:
+    """Some rows of a column of `obs` or `var`, or else of its index, as codes into a list of texts.
+
+    Code 0 is "", for a row with no value. Plate 3 is one plate whether a file holds it as 3, 3.0 or "3". Only these
+    rows are read, where anndata would load the whole frame.
+    """
+    index = frame.attrs["_index"]
+    try:
+        node = frame[index if column in (None, index) else one_named(str(column), label_columns(frame) or [index])]
+    except ValueError as error:
+        message = f"{frame.name.lstrip('/')} has no such column. {error}"
+        raise InputError(Problem(message, Path(frame.file.filename).name, column=str(column))) from error
+    if isinstance(node, h5py.Group) and "codes" in node:
+        codes, values = node["codes"][rows], _values(node["categories"])
+    elif "categories" in node.attrs:  # as anndata 0.7 wrote them
+        codes, values = node[rows], frame.file[node.attrs["categories"]][:]
+    else:
+        codes, values = pd.factorize(_values(node, rows))
+        if isinstance(node, h5py.Group):
+            codes[node["mask"][rows]] = -1
+    if not -1 <= codes.min(initial=-1) <= codes.max(initial=-1) < len(values):
+        raise ValueError("a code names no category")
+    return codes.astype(np.intp) + 1, ["", *map(_text, values)]
+
+
+def read_texts(frame: h5py.Group, column: str | None = None) -> np.ndarray:
+    """A whole column of `obs` or `var`, or else its index, with one text a row."""
+    codes, texts = read_labels(frame, column)
+    return np.array(texts, object)[codes]
+
+
+def _values(node: Any, rows: slice = slice(None)) -> np.ndarray:
+    """Of a plain array, or of a nullable one, which pandas 3 makes of all text."""
+    return (node["values"] if isinstance(node, h5py.Group) else node)[rows]
+
+
+def _text(value: Any) -> str:
+    text = clean(value.decode() if isinstance(value, bytes) else str(value))
+    return text.removesuffix(".0") if isinstance(value, np.floating) else text
 
 
 def too_old(version: str) -> str:

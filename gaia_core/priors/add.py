@@ -2,6 +2,7 @@
 
 import os
 import warnings
+from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -30,18 +31,20 @@ def add_prior(
     cells: ArrayLike,
     scale: str,
     dose: str | float | None = None,
+    answers: Mapping[str, object] | None = None,
 ) -> "AnnData":
     """A copy of `tissue` with X[cell, gene] + delta[gene] for the chosen `cells`: a mask, or names from `obs_names`.
 
     `scale` is the scale of the tissue's X, and has to be the prior's. Genes are matched by name, whatever an Ensembl
     id's version, and those that the prior lacks stay as they are. It warns if the tissue lacks most of the prior's
     genes. Nothing is clipped, so a value can fall below zero. `dose` is a dose as the prior spells it, or its number.
+    `answers` settle any question about a prior file.
     The copy records the chosen cells in `obs["prior_added"]`, the shift in `var["prior_delta"]`, and the drug and the
     genes matched in `uns["prior"]`.
 
         add_prior(tissue, "priors.csv", "Erdafitinib", dose=0.05, cells=tissue.obs["tumour"], scale="log1p_cp10k")
     """
-    prior = _one_prior(priors, drug, dose)
+    prior = _one_prior(priors, drug, dose, answers)
     if tissue.X is None:
         raise InputError("The tissue has no X to add the prior to.")
     chosen = _mask(tissue.obs_names, cells)
@@ -58,7 +61,10 @@ def add_prior(
 
 
 def _one_prior(
-    priors: DrugPriors | pd.DataFrame | str | os.PathLike[str], drug: str, dose: str | float | None
+    priors: DrugPriors | pd.DataFrame | str | os.PathLike[str],
+    drug: str,
+    dose: str | float | None,
+    answers: Mapping[str, object] | None,
 ) -> pd.DataFrame:
     if isinstance(priors, DrugPriors):
         rows = priors.table(drug)
@@ -67,7 +73,7 @@ def _one_prior(
         wanted = priors.iloc[find_drug(priors["drug"], drug)] if "drug" in priors else priors.head()
         rows = complete(read_frame(wanted, PRIOR, "priors"))
     else:
-        data = read_table(Source.from_path(Path(priors)), PRIOR)
+        data = read_table(Source.from_path(Path(priors), answers=answers), PRIOR)
         for notice in data.notices:
             warnings.warn(notice, stacklevel=3)
         rows = complete(data)

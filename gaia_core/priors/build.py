@@ -3,16 +3,19 @@
 import math
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from gaia_core.errors import InputError, Problem
+from gaia_core.errors import InputError, Problem, setting
+from gaia_core.files.asking import Answers
 from gaia_core.parallel import run_all
 from gaia_core.priors.census import CellSelection, FileSurvey, census, conditions_from_mapping, survey
 from gaia_core.priors.genes import positions
 from gaia_core.priors.plan import Plan, left_out, make_plan
+from gaia_core.priors.pooling import settled_plates, settled_selection, watched_columns
 from gaia_core.priors.sums import CellRange, sum_range
 from gaia_core.priors.table import DrugPriors, log_scale
 from gaia_core.text import phrases
@@ -34,7 +37,8 @@ def build_priors(
     scale: str | None = None,
     only: Sequence[str] = (),
     where: Mapping[str, object] | None = None,
-    min_cells: int = 1,
+    min_cells: int | None = None,
+    answers: Mapping[str, object] | None = None,
     jobs: int = 1,
     scheduler: str | None = None,
     progress: Callable[[int, int], None] | None = None,
@@ -47,6 +51,9 @@ def build_priors(
     list of values, in each of some obs columns. A drug's prior has the genes that are in every file it draws on,
     because a gene that was not measured is not a zero. `progress` is called with cells done and cells in all.
 
+    A group with fewer than `min_cells` treated or vehicle cells is left out: by default 10, or a quarter of the largest
+    treated group if that is fewer. Doses or times that would be pooled raise a `Question`, which `answers` settles.
+
         build_priors("plate1.h5ad", dose_column="drugname_drugconc", where={"pass_filter": "full"})
     """
     paths = _paths([files] if isinstance(files, str | os.PathLike) else files)
@@ -57,20 +64,25 @@ def build_priors(
     scale = " ".join((scale or "").split())
     if not 0 < target_sum < math.inf:
         raise InputError(f"The target sum must be a number above zero, not {target_sum:g}.")
-    surveys = [survey(path, layer, selection, gene_column) for path in paths]
-    simulated = _simulated(surveys)
-    counts, filtered = census(surveys, selection)
-    plan = make_plan(counts, vehicle, [only] if isinstance(only, str) else only, min_cells)
+    report, only = progress or (lambda *_: None), [only] if isinstance(only, str) else only
+    selection = replace(selection, watched=watched_columns(paths, layer, selection))
+    surveys = []
+    for path in paths:
+        report(0, 1)
+        surveys.append(survey(path, layer, selection, gene_column))
+    simulated, columns = _simulated(surveys), selection.columns
+    counts, filtered = _settled_census(surveys, selection, only, Answers.of(answers))
+    plan = make_plan(counts, vehicle, only, min_cells)
     genes, places = _gene_places(surveys, plan)
 
     work = [
-        (file, CellRange(surveyed.path, layer, selection.columns, start, stop, routes, None if scale else target_sum))
+        (file, CellRange(surveyed.path, layer, columns, start, stop, routes, None if scale else target_sum))
         for file, surveyed in enumerate(surveys)
         if (routes := plan.routes_in(file))
         for start, stop in surveyed.spans
     ]
     sums, empty = np.zeros((plan.sums, len(genes))), 0
-    report, done, total = progress or (lambda *_: None), 0, sum(span.stop - span.start for _, span in work)
+    done, total = 0, sum(span.stop - span.start for _, span in work)
     report(done, total)
     parts = run_all(sum_range, [span for _, span in work], jobs=jobs, scheduler=scheduler)
     for (file, span), part in zip(work, parts, strict=True):
@@ -80,7 +92,12 @@ def build_priors(
         report(done, total)
 
     deltas = pd.DataFrame(_differences(sums, plan, places), plan.priors, genes, copy=False)
-    notices = (*filtered, *left_out(plan.groups), *_doubts(counts, empty), *_gene_doubts(genes, places))
+    notices = (
+        *filtered,
+        *left_out(plan.groups, plan.min_cells),
+        *_cell_notices(counts, empty),
+        *_gene_notices(genes, places),
+    )
     receipts = tuple(surveyed.receipt for surveyed in surveys)
     return DrugPriors(deltas, plan.groups, scale or log_scale(target_sum), simulated, notices, receipts)
 
@@ -93,6 +110,21 @@ def _paths(files: Sequence[str | os.PathLike[str]]) -> list[Path]:
     if twice := [path for at, path in enumerate(paths) if path in paths[:at]]:
         raise InputError(Problem("is given twice, which would count its cells twice.", twice[0].name))
     return paths
+
+
+def _settled_census(
+    surveys: list[FileSurvey], selection: CellSelection, only: Sequence[str], answers: Answers
+) -> tuple[pd.DataFrame, list[str]]:
+    """The census once no question is left about the drugs that are built, and what it left out."""
+    columns, place = selection.columns, surveys[0].path.name if len(surveys) == 1 else ""
+    while True:
+        counts, filtered = census(surveys, selection, columns)
+        wanted = (
+            counts[counts["drug"].str.casefold().isin([drug.strip().casefold() for drug in only])] if only else counts
+        )
+        if (settled := settled_selection(wanted, selection, answers, place)) == selection:
+            return settled_plates(counts, answers), filtered
+        selection = settled
 
 
 def _simulated(surveys: Sequence[FileSurvey]) -> bool:
@@ -115,12 +147,12 @@ def _gene_places(surveys: Sequence[FileSurvey], plan: Plan) -> tuple[pd.Index, l
     if plan.sums * len(genes) > MAX_SUMS:
         raise InputError(
             f"{plan.sums:,} priors and vehicle groups of {len(genes):,} genes are over the limit of "
-            f"{MAX_SUMS:,} sums. Build some of the drugs at a time, with --only."
+            f"{MAX_SUMS:,} sums. Build some of the drugs at a time, with {setting('only')}."
         )
     for files in {tuple(files) for _, _, files in plan.terms()}:
         if not set.intersection(*(set(places[file].tolist()) for file in files)):
             samples = phrases.listing(f"{surveys[file].path.name} has {surveys[file].genes[0]}" for file in files)
-            raise InputError(f"The files share no gene name: {samples}. --gene-column chooses the names.")
+            raise InputError(f"The files share no gene name: {samples}. {setting('gene_column')} chooses the names.")
     return genes.rename("gene"), places
 
 
@@ -134,17 +166,17 @@ def _differences(sums: np.ndarray, plan: Plan, places: list[np.ndarray]) -> np.n
     return sums[: len(plan.priors)]
 
 
-def _doubts(counts: pd.DataFrame, empty: int) -> Iterator[str]:
+def _cell_notices(counts: pd.DataFrame, empty: int) -> Iterator[str]:
     if unlabelled := counts.loc[~counts["is_labelled"], "cells"].sum():
         yield f"Left out {phrases.count(unlabelled, 'cell')} with a missing label."
     if empty:
         yield f"Kept {phrases.count(empty, 'cell')} with no counts, as zero for every gene."
     files = counts[counts["is_labelled"]].groupby("plate")["file"].nunique()
     if len(spread := files.index[files > 1]):
-        yield f"A plate name is taken to mean the same plate in every file: {phrases.listing(spread)}."
+        yield f"These plates have cells in several files: {phrases.listing(spread)}."
 
 
-def _gene_doubts(genes: pd.Index, places: list[np.ndarray]) -> Iterator[str]:
+def _gene_notices(genes: pd.Index, places: list[np.ndarray]) -> Iterator[str]:
     partial = genes[np.bincount(np.concatenate(places)) < len(places)]
     if len(partial):
         yield (

@@ -1,16 +1,17 @@
 """The first pass, over labels only: which cells there are, in which files, and which of them `--where` keeps."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from gaia_core.errors import InputError, Problem
+from gaia_core.errors import InputError, Problem, setting
 from gaia_core.files.cells import is_missing
 from gaia_core.files.receipt import Receipt
+from gaia_core.files.schema import fold
 from gaia_core.priors import doses
 from gaia_core.priors.formula import LABELS
 from gaia_core.priors.h5ad import CellLabels, open_cells
@@ -18,10 +19,6 @@ from gaia_core.text import phrases
 
 SPAN_CELLS = 100_000
 MAX_GROUPS = 1_000_000
-_TAHOE_HINTS = {  # by a column of Tahoe-100M: what it means that a build makes no use of it
-    "pass_filter": "Cells are kept whatever their pass_filter. --where pass_filter=full keeps the best.",
-    "drugname_drugconc": "Doses are pooled. --dose-column drugname_drugconc keeps them apart.",
-}
 Conditions = dict[str, list[str]]  # a cell is kept if, in every column, it has one of the values
 
 
@@ -32,11 +29,12 @@ class CellSelection:
     roles: dict[str, str]  # by drug, cell_line, plate and perhaps dose
     vehicle: str
     conditions: Conditions
+    watched: tuple[str, ...] = ()  # columns with no role, which may hold doses or times that would be pooled
 
     @property
     def columns(self) -> tuple[str, ...]:
         """In the order of a cell's `Labels`."""
-        return tuple(dict.fromkeys([*self.roles.values(), *self.conditions]))
+        return tuple(dict.fromkeys([*self.roles.values(), *self.conditions, *self.watched]))
 
 
 @dataclass(frozen=True)
@@ -51,9 +49,14 @@ class FileSurvey:
     receipt: Receipt
 
 
+def watched_name(column: str) -> str:
+    """What a watched column of `obs` is called in the census."""
+    return f"obs.{column}"
+
+
 def survey(path: Path, layer: str | None, selection: CellSelection, gene_column: str | None) -> FileSurvey:
     """Count a file's cells by their labels."""
-    with open_cells(path, layer) as file:
+    with open_cells(path, layer, selection.watched) as file:
         cells = file.shape[0]
         if 0 in file.shape:
             raise file.error("has no cells or no genes.")
@@ -69,20 +72,23 @@ def survey(path: Path, layer: str | None, selection: CellSelection, gene_column:
             path.name,
             read_as=f"{phrases.count(cells, 'cell')} and {phrases.count(len(genes), 'gene')} in {file.place}",
             columns=selection.roles,
-            other_columns=tuple(name for name in file.obs_columns if name not in selection.columns),
+            other_columns=tuple(name for name in file.obs_columns if fold(name) not in map(fold, selection.columns)),
             details=(f"genes are named by {gene_column or 'the index'} of var, such as {genes[0]}.",),
         )
         return FileSurvey(path, genes, [(0, cells)] if file.by_gene else spans, counts, file.simulated, receipt)
 
 
-def census(surveys: list[FileSurvey], selection: CellSelection) -> tuple[pd.DataFrame, list[str]]:
+def census(
+    surveys: list[FileSurvey], selection: CellSelection, columns: Sequence[str]
+) -> tuple[pd.DataFrame, list[str]]:
     """One row for each file and label combination that is kept, under the names of `LABELS`, and what was left out.
 
     Drugs and lines that differ only in case are one. Vehicle cells are pooled over doses, as they have none.
+    `columns` are those that the files were surveyed by.
     """
     counted = [(file, *item) for file, surveyed in enumerate(surveys) for item in surveyed.counts.items()]
     rows = pd.DataFrame(counted, columns=["file", "labels", "cells"])
-    obs = pd.DataFrame(rows["labels"].tolist(), columns=selection.columns)
+    obs = pd.DataFrame(rows["labels"].tolist(), columns=columns)
     rows["is_vehicle"] = obs[selection.roles["drug"]].str.casefold() == selection.vehicle.strip().casefold()
     rows["dose"] = ""
     for role, column in selection.roles.items():
@@ -96,6 +102,7 @@ def census(surveys: list[FileSurvey], selection: CellSelection) -> tuple[pd.Data
     lacks_dose = (rows["dose"] == "") & ~rows["is_vehicle"] & ("dose" in selection.roles)
     rows["is_labelled"] = (needed != "").all(axis=1) & ~lacks_dose
     kept, notices = _filtered(rows, obs, selection)
+    kept = kept.assign(**{watched_name(column): obs[column] for column in selection.watched})
     return kept.sort_values(LABELS, ignore_index=True), [*notices, *_hints(surveys)]
 
 
@@ -112,16 +119,15 @@ def _filtered(rows: pd.DataFrame, obs: pd.DataFrame, selection: CellSelection) -
             notices.append(f"Left out {phrases.count(dropped, 'cell')} whose {column} is not {chosen}.")
         kept &= passes
         if rows["is_vehicle"].any() and not rows.loc[kept, "is_vehicle"].any():
-            advice = "If it is the dose, name it with --dose-column too, and the vehicle is kept."
+            advice = f"If it is the dose, name it with {setting('dose_column')} too, and the vehicle is kept."
             raise InputError(f"The condition on {column} leaves no vehicle cells. {advice}")
     return rows[kept], notices
 
 
 def _hints(surveys: list[FileSurvey]) -> Iterator[str]:
-    unused = {name for surveyed in surveys for name in surveyed.receipt.other_columns}
-    if any("dose" in surveyed.receipt.columns for surveyed in surveys):
-        unused.discard("drugname_drugconc")
-    return (hint for column, hint in _TAHOE_HINTS.items() if column in unused)
+    if any("pass_filter" in surveyed.receipt.other_columns for surveyed in surveys):  # as in Tahoe-100M
+        best = setting("where", {"pass_filter": "full"})
+        yield f"Cells are kept whatever their pass_filter. {best} keeps the best."
 
 
 def conditions_from_mapping(where: Mapping[str, object] | None) -> Conditions:

@@ -5,7 +5,7 @@ grow with the file, so the elements are opened one by one here.
 """
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import pairwise
@@ -18,9 +18,8 @@ import pandas as pd
 from anndata.io import read_elem, sparse_dataset
 from scipy import sparse
 
-from gaia_core.errors import InputError, Problem
+from gaia_core.errors import InputError, Problem, setting
 from gaia_core.files import h5ad
-from gaia_core.files.cells import clean
 from gaia_core.text import phrases
 
 MAX_GENES = 500_000
@@ -38,6 +37,7 @@ class CellFile:
     matrix: Any
     place: str  # of the matrix: X, raw/X or layers/NAME
     var: h5py.Group  # its genes
+    optional: Collection[str] = ()  # columns of obs that count as empty if the file lacks them
 
     def error(self, message: str, column: str = "") -> InputError:
         return InputError(Problem(message, self.name, column=column))
@@ -54,11 +54,11 @@ class CellFile:
 
     @property
     def obs_columns(self) -> list[str]:
-        return list(self.root["obs"].attrs["column-order"])
+        return h5ad.label_columns(self.root["obs"])
 
     @property
     def other_matrices(self) -> list[str]:
-        """As `--layer` names them."""
+        """As a layer is named."""
         return [name for name in h5ad.places(self.root) if self.place not in (name, f"layers/{name}")]
 
     @property
@@ -69,17 +69,16 @@ class CellFile:
         """The gene names, from the index of `var` or from one of its columns."""
         if self.shape[1] > MAX_GENES:
             raise self.error(f"has more than the limit of {MAX_GENES:,} genes. Are its cells and genes swapped?")
-        codes, names = self._column(self.var, column or self.var.attrs["_index"], 0, self.shape[1])
+        codes, names = self._column(self.var, column or None, 0, self.shape[1])
         genes = [names[code] for code in codes]
         if faulty := [gene or "an empty name" for gene, times in Counter(genes).items() if times > 1 or not gene]:
-            advice = "Make the names unique, or choose another var column with --gene-column."
+            advice = f"Make the names unique, or choose another var column with {setting('gene_column')}."
             raise self.error(f"every gene needs a name of its own, unlike {phrases.listing(faulty)}. {advice}")
         return genes
 
     def groups(self, columns: Sequence[str], start: int, stop: int) -> tuple[np.ndarray, list[CellLabels]]:
         """The label combinations in a range of cells, and the index of each cell's combination."""
-        obs = self.root["obs"]
-        codes, names = zip(*(self._column(obs, column, start, stop) for column in columns), strict=True)
+        codes, names = zip(*(self._obs(column, start, stop) for column in columns), strict=True)
         sizes = [len(labels) for labels in names]
         index, combined = pd.factorize(np.ravel_multi_index(codes, sizes))
         picked = (
@@ -107,37 +106,24 @@ class CellFile:
         block.check_format(full_check=True)
         return block
 
-    def _column(self, frame: h5py.Group, name: str, start: int, stop: int) -> tuple[np.ndarray, list[str]]:
-        """Part of a column as codes into a list of text."""
-        where = frame.name.lstrip("/")
-        if name not in list(frame):
-            present = phrases.listing(frame.attrs["column-order"], 20) or "none"
-            raise self.error(f"{where} has no such column. Its columns are: {present}.", name)
-        node = frame[name]
-        if isinstance(node, h5py.Dataset):
-            codes, values = pd.factorize(node[start:stop])
-        elif "codes" in node:
-            codes, values = node["codes"][start:stop], np.asarray(read_elem(node["categories"]))
-        else:
-            codes, values = pd.factorize(node["values"][start:stop])
-            codes[node["mask"][start:stop]] = -1
-        if len(codes) != stop - start or codes.max(initial=-1) >= len(values):
-            raise self.error(f"does not match the matrix, so {where} is damaged.", name)
-        return codes.astype(np.intp) + 1, ["", *map(_text, values)]
+    def _obs(self, column: str, start: int, stop: int) -> tuple[np.ndarray, list[str]]:
+        if column in self.optional and column not in self.obs_columns:
+            return np.zeros(stop - start, np.intp), [""]
+        return self._column(self.root["obs"], column, start, stop)
 
-
-def _text(value: Any) -> str:
-    """Plate 3 is one plate whether a file holds it as 3, 3.0 or "3"; "nan" is what pandas makes of no label."""
-    text = clean(value.decode() if isinstance(value, bytes) else str(value))
-    return "" if text in ("nan", "<NA>") else text.removesuffix(".0") if isinstance(value, np.floating) else text
+    def _column(self, frame: h5py.Group, name: str | None, start: int, stop: int) -> tuple[np.ndarray, list[str]]:
+        codes, texts = h5ad.read_labels(frame, name, slice(start, stop))
+        if len(codes) != stop - start:
+            raise self.error(f"does not match the matrix, so {frame.name.lstrip('/')} is damaged.", name or "")
+        return codes, texts
 
 
 @contextmanager
-def open_cells(path: Path, layer: str | None) -> Iterator[CellFile]:
+def open_cells(path: Path, layer: str | None, optional: Collection[str] = ()) -> Iterator[CellFile]:
     """Open a file. Damage that shows only while it is read is reported as bad input too."""
     with h5ad.opened(path) as root:
         node, var = h5ad.matrix_at(root, layer)
         if any(frame.attrs.get("encoding-version") != "0.2.0" for frame in (root["obs"], var)):
             raise InputError(Problem(h5ad.too_old("0.7"), path.name))
         matrix = node if isinstance(node, h5py.Dataset) else sparse_dataset(node, should_cache_indptr=False)
-        yield CellFile(path.name, root, matrix, node.name.lstrip("/"), var)
+        yield CellFile(path.name, root, matrix, node.name.lstrip("/"), var, optional)

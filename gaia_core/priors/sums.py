@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 from scipy import sparse
 
+from gaia_core.errors import setting
 from gaia_core.priors.h5ad import CellFile, CellLabels, open_cells
 from gaia_core.text import phrases
 
@@ -35,7 +36,7 @@ class PartialSums:
 
 def sum_range(span: CellRange) -> PartialSums:
     """Σ weight × log(1 + count × target sum / the cell's total count), for each sum that the span feeds."""
-    with open_cells(span.path, span.layer) as file:
+    with open_cells(span.path, span.layer, optional=span.columns) as file:
         index, groups = file.groups(span.columns, span.start, span.stop)
         routes = np.array([span.routes.get(labels, (-1, 0.0)) for labels in groups])
         rows, slots = np.unique(routes[:, 0].astype(int), return_inverse=True)
@@ -92,11 +93,11 @@ def _checked(file: CellFile, block: sparse.csr_matrix, span: CellRange) -> np.nd
     if not np.isfinite(data).all():
         raise file.error("holds a value that is missing or infinite.", file.place)
     if span.target_sum and (wrong := (data < 0) | (data != np.floor(data))).any():
-        others = phrases.listing((f"--layer {name}" for name in file.other_matrices), 8, "or")
+        others = phrases.listing((setting("layer", name) for name in file.other_matrices), 8, "or")
         advice = f"Choose the counts with {others}, or name" if others else "The file has no other matrix, so name"
         raise file.error(
             f"holds {data[wrong][0]:g}, which is not a raw count. "
-            f"{advice} the scale that these values are already on with --scale.",
+            f"{advice} the scale that these values are already on with {setting('scale')}.",
             file.place,
         )
     return data.astype(float)

@@ -21,8 +21,10 @@ from gaia_core.files.schema import Column, Table
 from gaia_core.files.spreadsheet import to_csv
 from gaia_core.priors.doses import dose_text
 from gaia_core.priors.formula import TREATMENT, USED
+from gaia_core.progress import Progress
 from gaia_core.release.declaring import MARKS
 from gaia_core.text import phrases
+from gaia_core.text.notebook import result_html
 
 PRIOR = Table(
     "drug_priors",
@@ -90,20 +92,30 @@ class DrugPriors:
         mark = "simulated " if self.simulated else ""
         return f"<DrugPriors: {len(self.deltas):,} {mark}priors, {self.deltas.shape[1]:,} genes, {self.scale}>"
 
+    def _repr_html_(self) -> str:
+        largest = self.deltas.abs().idxmax(axis=1)
+        shifts = [self.deltas.at[prior, gene] for prior, gene in largest.items()]
+        titles = {"drug": "Drug", "dose": "Dose", "cell_lines": "Cell lines", "cells": "Treated cells"}
+        table = self._facts.filter(list(titles)).rename(columns=titles)
+        table = table.assign(**{"Most shifted gene": largest.to_numpy(), "Its shift": shifts})
+        size = f"{phrases.count(len(self.deltas), 'prior')} of {phrases.count(self.deltas.shape[1], 'gene')}"
+        mark = "Simulated: " if self.simulated else ""
+        return result_html(f"{mark}{size}, on the scale {self.scale}", table, self.notices)
+
     def table(self, drug: str | None = None) -> pd.DataFrame:
         """The rows of the prior file, for one drug or for all."""
         drugs = self.deltas.index.get_level_values("drug")
         return pd.concat([self._rows(at) for at in find_drug(drugs, drug)], ignore_index=True)
 
-    def write(self, path: str | os.PathLike[str]) -> None:
-        """Write the prior file, as .csv, .csv.gz or .parquet."""
-        path = Path(path)
+    def write(self, path: str | os.PathLike[str], progress: Progress | None = None) -> None:
+        """Write the prior file, as .csv, .csv.gz or .parquet. `progress` gets the priors written, and their number."""
+        path, report = Path(path), progress or (lambda *_: None)
         check_priors_path(path)
         with atomic_path(path) as draft:
             if path.suffix.lower() == ".parquet":
-                self._write_parquet(draft)
+                self._write_parquet(draft, report)
             else:
-                self._write_csv(draft, zipped=path.suffix.lower() == ".gz")
+                self._write_csv(draft, report, zipped=path.suffix.lower() == ".gz")
 
     @cached_property
     def _facts(self) -> pd.DataFrame:
@@ -120,7 +132,7 @@ class DrugPriors:
         deltas, facts = self.deltas.iloc[at].dropna(), self._facts.iloc[at].to_dict()
         return pd.DataFrame({"drug": facts.pop("drug"), "gene": deltas.index, "delta": deltas.to_numpy(), **facts})
 
-    def _write_parquet(self, path: Path) -> None:
+    def _write_parquet(self, path: Path, report: Progress) -> None:
         """A row group a prior, so that a reader's filter on the drug skips the rest."""
         import pyarrow as pa
         import pyarrow.parquet as pq
@@ -128,16 +140,18 @@ class DrugPriors:
         with pq.ParquetWriter(path, pa.Table.from_pandas(self._rows(0)).schema) as writer:
             for at in range(len(self.deltas)):
                 writer.write_table(pa.Table.from_pandas(self._rows(at)))
+                report(at + 1, len(self.deltas))
 
-    def _write_csv(self, path: Path, zipped: bool) -> None:
+    def _write_csv(self, path: Path, report: Progress, zipped: bool) -> None:
         """Each name is made safe for spreadsheets once, not once a row."""
         genes = _lines(self.deltas.columns.to_frame())
         drugs, rests = _lines(self._facts[["drug"]]), _lines(self._facts.drop(columns="drug"))
         with gzip.open(path, "wb", compresslevel=1) if zipped else path.open("wb") as file:
             file.write(to_csv(self._rows(0).head(0)))
-            for drug, rest, deltas in zip(drugs, rests, self.deltas.to_numpy(), strict=True):
+            for at, (drug, rest, deltas) in enumerate(zip(drugs, rests, self.deltas.to_numpy(), strict=True)):
                 pairs = zip(genes, deltas.tolist(), strict=True)
                 file.write("".join(f"{drug},{gene},{x!r},{rest}\n" for gene, x in pairs if x == x).encode())
+                report(at + 1, len(self.deltas))
 
 
 def check_priors_path(path: Path, taken: Iterable[Path] = ()) -> None:

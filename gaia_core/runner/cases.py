@@ -1,12 +1,14 @@
 """A file of cases: a level's table, whose predictions and observed numbers may be absent."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import pandas as pd
 
 from gaia_core.errors import InputError, Problem
-from gaia_core.files.grid import read_grid
+from gaia_core.files.asking import Answers
+from gaia_core.files.grid import one_named, read_grid
 from gaia_core.files.matching import match_columns, missing_columns
 from gaia_core.files.reader import parse_grid
 from gaia_core.files.receipt import Receipt
@@ -18,7 +20,6 @@ from gaia_core.release.identify import table_named
 from gaia_core.release.manifest_file import read_manifest
 from gaia_core.release.model import is_marked
 from gaia_core.runner.levels import RunLevel
-from gaia_core.text import phrases
 
 ERROR = "run_error"
 
@@ -47,22 +48,33 @@ class Cases:
         """Each case as text, with these columns only."""
         return as_text(self.frame[columns]).to_dict("records")
 
-    def columns_named(self, name: str) -> list[str]:
-        """The columns that a user means, by our name or the file's. A slip of the pen is an error."""
-        matches = [ours for ours in self.frame if fold(name) in (fold(ours), fold(self.headers.get(ours, ours)))]
-        if not matches:
-            raise self.error(f"there is no such column. The cases have {phrases.listing(self.frame, 20)}.", name)
-        return matches
+    def column_named(self, name: str) -> str:
+        """The column that a user means, by our name or the file's."""
+        ours = {self.headers.get(column, column): column for column in self.frame}
+        is_ours = fold(name) not in map(fold, ours)
+        try:
+            return one_named(name, list(self.frame)) if is_ours else ours[one_named(name, list(ours))]
+        except ValueError as error:
+            raise self.error(f"there is no such column. {error}", name) from error
 
     def error(self, message: str, column: str, position: int | None = None) -> InputError:
         line = None if position is None else self.lines[position]
         return InputError(Problem(message, self.file, line, column))
 
 
-def read_cases(path: Path, task: RunLevel, cohort: str | None, output: Path) -> Cases:
-    """Read and check the cases. A release.toml beside them counts, as it may say which column is the outcome."""
-    source, beside = Source.from_path(path), path.with_name(manifest.FILE)
+def answered_source(path: Path, answers: Mapping[str, object] | None) -> tuple[Source, manifest.Manifest]:
+    """A table's file, and the manifest of the release that it is in, whose answers count beside the user's."""
+    source, beside = Source.from_path(path, answers=answers), path.with_name(manifest.FILE)
     about = read_manifest(Source.from_path(beside)) if beside.is_file() else manifest.Manifest()
+    stored = Answers(about.answers.get(fold(source.stem), {}))
+    return replace(source, answers=stored.adding(source.answers.by_key)), about
+
+
+def read_cases(
+    path: Path, task: RunLevel, cohort: str | None, output: Path, answers: Mapping[str, object] | None
+) -> Cases:
+    """Read and check the cases. A release.toml beside them counts, as it may say which column is the outcome."""
+    source, about = answered_source(path, answers)
     mapped = {fold(name) for mapping in about.columns.values() for name in mapping.values()}
 
     def fits(header: list[str]) -> bool:

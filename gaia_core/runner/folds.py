@@ -30,7 +30,7 @@ def fold_labels(rows: pd.DataFrame, column: str) -> pd.Series:
 
 def read_folds(cases: Cases, name: str, withheld: Mapping[str, str]) -> Folds:
     """The folds that a column makes. Refuses any that would not hold each group out whole."""
-    column = cases.columns_named(name)[0]
+    column = cases.column_named(name)
     if column != FOLD.name and withheld.get(column, ASKED) != ASKED:
         raise cases.error(f"is among the {withheld[column]}, so folds made of it would tell of the answer.", name)
     labels = fold_labels(cases.frame, column).reset_index(drop=True)

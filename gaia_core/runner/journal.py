@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from gaia_core.errors import InputError, Problem
+from gaia_core.errors import InputError, Problem, setting
 from gaia_core.runner.outputs import ModelOutput
 from gaia_core.text import phrases
 
@@ -78,7 +78,7 @@ def _resume(database: sqlite3.Connection, path: Path, run: Mapping[str, str], re
         if answers and (changes := [what for what, value in run.items() if earlier.get(what, "") != value]):
             message = (
                 f"holds {phrases.count(len(answers), 'finished case')} of a run with {phrases.listing(changes)}. "
-                "Resume it as it was, choose another output, or discard it with --restart."
+                f"Resume it as it was, choose another output, or discard it with {setting('restart', True)}."
             )
             raise InputError(Problem(message, path.name))
         database.executemany("REPLACE INTO run VALUES (?, ?)", run.items())

@@ -9,7 +9,7 @@ import pandas as pd
 
 from gaia_core.biology.results import EDITS, SIGNS
 from gaia_core.biology.tables import BIOLOGY
-from gaia_core.errors import InputError, Problem
+from gaia_core.errors import InputError, Problem, setting
 from gaia_core.files.grid import Grid
 from gaia_core.files.schema import Table, fold
 from gaia_core.files.source import Source
@@ -42,7 +42,7 @@ def _choose_cohort(grid: Grid, asked: str | None, output: Path) -> tuple[Table, 
         message = f"a run scores one cohort, and this names {phrases.listing(sorted(stated))}."
         raise InputError(Problem(message, grid.file, column=headers[0]))
     if len(cohorts) != 1:
-        message = "could be the patients of any cohort. Say which, as with --cohort crc."
+        message = f"could be the patients of any cohort. Say which, as with {setting('cohort', 'crc')}."
         raise InputError(Problem(message, grid.file))
     (cohort,) = cohorts
     table = cohort_table(cohort)

@@ -12,18 +12,17 @@ from pathlib import Path
 import pandas as pd
 
 from gaia_core.biology.tables import WEIGHTS
-from gaia_core.errors import InputError, Problem
+from gaia_core.errors import InputError, Problem, setting
 from gaia_core.files.atomic import write_bytes
-from gaia_core.files.reader import TableData, read_frame, read_table
+from gaia_core.files.reader import TableData, read_table
 from gaia_core.files.receipt import Receipt
-from gaia_core.files.source import Source
 from gaia_core.files.spreadsheet import to_csv
 from gaia_core.parallel import WorkersLost, run_all
 from gaia_core.release.declaring import FOLD
 from gaia_core.release.model import is_marked
 from gaia_core.runner import replay
 from gaia_core.runner.adapter import Adapter, find_adapter
-from gaia_core.runner.cases import ERROR, Cases, read_cases
+from gaia_core.runner.cases import ERROR, Cases, answered_source, read_cases
 from gaia_core.runner.folds import Folds, batches, describe, read_folds
 from gaia_core.runner.journal import Journal, open_journal
 from gaia_core.runner.levels import LevelName, level_named
@@ -33,6 +32,7 @@ from gaia_core.runner.withhold import SUSPECT, withheld_columns
 from gaia_core.runner.worker import Batch, CaseResult, ModelWorker, PendingCase
 from gaia_core.runner.writing import check_table, marked, write_genes
 from gaia_core.text import phrases
+from gaia_core.text.notebook import result_html
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +49,17 @@ class ModelRun:
     folds: str | None = None  # the column whose values were held out in turn
     receipts: tuple[Receipt, ...] = ()  # of the cases and any weights
 
+    def _repr_html_(self) -> str:
+        mark = "Simulated: " if self.simulated else ""
+        failed = f", of which {len(self.failures):,} failed" if self.failures else ""
+        notes = [
+            replay.NOTICE if self.replay else "",
+            f"Each prediction is from a model that was fitted without its {self.folds}." if self.folds else "",
+            f"Withheld from the model: {phrases.listing(self.withheld, 20)}." if self.withheld else "",
+        ]
+        headline = f"{mark}{phrases.count(len(self.table), 'case')}{failed}"
+        return result_html(headline, self.table, [*notes, *self.notices])
+
 
 def run_model(
     level: LevelName,
@@ -62,6 +73,7 @@ def run_model(
     cohort: str | None = None,
     weights: str | os.PathLike[str] | None = None,
     restart: bool = False,
+    answers: Mapping[str, object] | None = None,
     jobs: int = 1,
     scheduler: str | None = None,
     progress: Callable[[int, int], None] | None = None,
@@ -74,7 +86,7 @@ def run_model(
     `withhold` are kept from the model; `allow` passes on a column that only looks like one. A case that fails keeps
     its row, with no prediction. Finished cases are kept beside the output until all are, and calling again goes on
     from them unless `restart` is set. `progress` gets cases done and in all. Before the run, `log` gets the columns
-    that are passed on, and `on_read` the receipts of the files.
+    that are passed on, and `on_read` the receipts of the files. `answers` settle any question about them.
 
     With `folds`, each value of that column is held out in turn: a fresh model is fitted to the other cases and their
     outcomes, and is then asked for the held-out ones. `allow` may then name the historical prior.
@@ -84,8 +96,8 @@ def run_model(
     task, path, output, say = level_named(level), Path(cases), Path(output), log or (lambda _: None)
     weights_path = _weights_path(weights, path) if task.has_genes else None
     check_table(output, [path, weights_path])
-    read = read_cases(path, task, cohort, output)
-    weighting = _read_weights(weights_path, read) if weights_path else None
+    read = read_cases(path, task, cohort, output, answers)
+    weighting = _read_weights(weights_path, read, answers) if weights_path else None
     receipts = (read.receipt, *(weighting.receipts if weighting else ()))
     if on_read:
         on_read(receipts)
@@ -118,7 +130,7 @@ def run_model(
         marks = {"simulated": read.simulated, "replay": model_adapter.is_replay}
         table = _annotated(marked(scored.rows, marks), held_out, errors)
         notices = [notice for receipt in receipts for notice in receipt.notices]
-        notices += [*scored.notices, *_doubts(read, scored.rows, journal, output)]
+        notices += [*scored.notices, *_unanswered(journal)]
         if task.has_genes:
             notices += write_genes(marked(scored.genes, marks), output, [path, weights_path])
         write_bytes(output, to_csv(table))
@@ -144,8 +156,8 @@ def _weights_path(weights: str | os.PathLike[str] | None, cases: Path) -> Path |
     return Path(weights) if weights else beside if beside.is_file() else None
 
 
-def _read_weights(path: Path, cases: Cases) -> TableData:
-    weights = read_table(Source.from_path(path), WEIGHTS)
+def _read_weights(path: Path, cases: Cases, answers: Mapping[str, object] | None) -> TableData:
+    weights = read_table(answered_source(path, answers)[0], WEIGHTS)
     if is_marked(weights.frame, "simulated") and not cases.simulated:
         raise InputError(Problem("is simulated, and is never mixed with real rows.", path.name))
     return weights
@@ -158,7 +170,8 @@ def _opening(adapter: Adapter, passed: list[str], withheld: Mapping[str, str], w
     yield f"Passed to the adapter: {', '.join(passed)}"
     for reason in dict.fromkeys(withheld.values()):
         names = ", ".join(name for name in withheld if withheld[name] == reason)
-        yield f"Withheld, {reason}{' (--allow passes one on)' if reason == SUSPECT else ''}: {names}"
+        remedy = f" ({setting('allow')} passes one on)" if reason == SUSPECT else ""
+        yield f"Withheld, {reason}{remedy}: {names}"
     if weights:
         yield f"Per-gene deltas are weighted by {weights}."
 
@@ -201,7 +214,6 @@ def _annotated(rows: pd.DataFrame, folds: Folds | None, errors: Mapping[int, str
     return rows
 
 
-def _doubts(cases: Cases, rows: pd.DataFrame, journal: Journal, output: Path) -> Iterator[str]:
+def _unanswered(journal: Journal) -> Iterator[str]:
     if unanswered := sum(not answer for answer in journal.answers.values()):
         yield f"There was no stored output to replay for {phrases.count(unanswered, 'case')}."
-    yield from read_frame(rows, cases.table, output.name).notices

@@ -8,6 +8,7 @@ import pandas as pd
 
 from gaia_core.biology.results import EDITS, results
 from gaia_core.biology.tables import BIOLOGY, GENE_DELTAS, WEIGHTS
+from gaia_core.errors import setting
 from gaia_core.files.reader import TableData
 from gaia_core.files.schema import Table
 from gaia_core.release.manifest import Manifest
@@ -76,7 +77,7 @@ def biology(rows: pd.DataFrame, answers: Mapping[int, ModelOutput], weights: pd.
         columns=GENE_COLUMNS,
     )
     computed = results(_release({BIOLOGY: rows.join(outputs), GENE_DELTAS: genes, WEIGHTS: weights}))[_RESULTS]
-    advice = "Give the readouts' weights with --weights." if weights is None else "Check the symbols and the weights."
+    advice = f"Give the readouts' weights with {setting('weights')}." if weights is None else "Check the symbols."
     errors = {
         position: f"none of the genes ({phrases.listing(changes, 3)}) has a weight in the readout "
         f"{rows['receiver_readout'][position]}. {advice}"

@@ -5,10 +5,12 @@ from collections.abc import Sequence
 
 import pandas as pd
 
+from gaia_core.errors import setting
 from gaia_core.features import TABLES
 from gaia_core.files.schema import Table, fold
 from gaia_core.files.spreadsheet import as_text
 from gaia_core.runner.cases import Cases
+from gaia_core.runner.recodings import FEWEST_ROWS, Recodings
 
 OUTCOME, PREDICTION, ASKED = "observed outcomes", "stored predictions", "at your request"
 SUSPECT = "likely outcomes or predictions"  # the only kind that a user can let through in any run
@@ -32,8 +34,6 @@ _TELLING = re.compile(
     r"(^|_)(orr|(non)?respon(se|der|ded)s?|outcomes?|recist|pfs|survival|pred|predicted|predictions?|probability"
     r"|observed|truth)\d*(_|$)|_(risk|support)$"
 )
-_SAME_ORDER = 0.999  # a correlation that a rescaled or rounded copy reaches, and an honest input does not
-_COPY_ROWS = 8  # with fewer, two columns of yes and no agree by chance too often
 
 
 def withheld_columns(
@@ -42,7 +42,8 @@ def withheld_columns(
     """The reason for each column that is withheld.
 
     Names that any table or Gaia's files use for an outcome or prediction always are. An unknown column is a suspect
-    if its name is telling or its values repeat a withheld column's; `allow` clears suspects only.
+    if its name is telling, or its values repeat a withheld column's or give the outcome away. `allow` clears suspects
+    only.
 
     A run that is `out_of_fold` may also be allowed the level's baselines. Since its output vouches that no held-out
     outcome was seen, it is never given a column that is the outcome in another form.
@@ -52,35 +53,22 @@ def withheld_columns(
     secrets = [values for name in reasons if _is_varied(values := _comparable(cases.frame[name]))]
     allowed = _find(cases, allow)
     unknown = [name for name in cases.frame if name not in (*reasons, *cases.table.named)]
+    recodings = Recodings(cases.frame.apply(_comparable), cases.task.outcomes[0])
     if out_of_fold:
         reasons = {name: why for name, why in reasons.items() if name not in set(allowed) & set(cases.task.baselines)}
-        reasons |= {name: RECODED for name in (*unknown, *allowed) if name not in reasons and _recodes(cases, name)}
+        reasons |= {name: RECODED for name in (*unknown, *allowed) if name not in reasons and recodings.repeats(name)}
     if refused := next((name for name in allowed if name in reasons), None):
         is_baseline = refused in cases.task.baselines and not out_of_fold
-        rule = "which an adapter can be allowed only with --folds" if is_baseline else "which never reach an adapter"
+        with_folds = f"which an adapter can be allowed only with {setting('folds')}"
+        rule = with_folds if is_baseline else "which never reach an adapter"
         raise cases.error(f"is among the {reasons[refused]}, {rule}.", refused)
     for name in unknown:
         if name not in (*reasons, *allowed):
             values = _comparable(cases.frame[name])
-            if _TELLING.search(_snake(name)) or any(values.equals(secret) for secret in secrets):
+            is_copy = any(values.equals(secret) for secret in secrets)
+            if _TELLING.search(_snake(name)) or is_copy or recodings.suggests(name):
                 reasons[name] = SUSPECT
     return reasons | {name: ASKED for name in _find(cases, withhold) if name not in reasons}
-
-
-def _recodes(cases: Cases, name: str) -> bool:
-    """Whether a column gives the outcome away: as numbers in its order, or as other words for its two classes."""
-    if (outcome := cases.frame.get(cases.task.outcomes[0])) is None:
-        return False
-    pairs = pd.DataFrame({"column": _comparable(cases.frame[name]), "outcome": _comparable(outcome)})
-    pairs = pairs[(pairs != "").all(axis=1)]
-    if not (_is_varied(pairs["column"]) and _is_varied(pairs["outcome"])):
-        return False
-    if len(pairs.drop_duplicates()) == 2:
-        return True
-    numbers = pairs.apply(lambda column: pd.to_numeric(column.str.removesuffix("%"), errors="coerce"))
-    if numbers.isna().any(axis=None):
-        return False
-    return max(abs(numbers.corr(method).iloc[0, 1]) for method in ("pearson", "spearman")) > _SAME_ORDER
 
 
 def _declared(cases_table: Table) -> dict[str, str]:
@@ -114,8 +102,8 @@ def _comparable(column: pd.Series) -> pd.Series:
 
 def _is_varied(values: pd.Series) -> bool:
     filled = values[values != ""]
-    return len(filled) >= _COPY_ROWS and filled.nunique() > 1
+    return len(filled) >= FEWEST_ROWS and filled.nunique() > 1
 
 
 def _find(cases: Cases, names: Sequence[str]) -> list[str]:
-    return [column for name in ([names] if isinstance(names, str) else names) for column in cases.columns_named(name)]
+    return list(map(cases.column_named, [names] if isinstance(names, str) else names))

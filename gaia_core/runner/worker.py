@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from gaia_core.errors import InputError
+from gaia_core.errors import InputError, setting
 from gaia_core.features import declared_table
 from gaia_core.runner.adapter import Adapter, describe
 from gaia_core.runner.levels import LEVELS
@@ -20,7 +20,7 @@ from gaia_core.runner.replay import NothingStored
 from gaia_core.text import phrases
 
 _held: dict[int, tuple[str, object]] = {}  # by thread, so that a model need not be thread-safe: its run, and itself
-_fitted: weakref.WeakValueDictionary[tuple[str, int], object] = weakref.WeakValueDictionary()  # by run and identity
+_living: weakref.WeakValueDictionary[tuple[str, int], object] = weakref.WeakValueDictionary()  # by run and identity
 _ended: deque[str] = deque(maxlen=100)  # runs; work that was under way when one ended must not keep its model
 _building = threading.Lock()
 
@@ -73,7 +73,8 @@ class ModelWorker:
         _ended.append(self.run)
         for thread in [thread for thread, (run, _) in list(_held.items()) if run == self.run]:
             _held.pop(thread, None)
-        gc.collect()
+        if any(run == self.run for run, _ in list(_living)):  # a model in a cycle of references
+            gc.collect()
 
     def _ask(self, model: object, pending: Sequence[PendingCase]) -> list[CaseResult]:
         task, results = LEVELS[self.level], []
@@ -97,22 +98,29 @@ class ModelWorker:
             _held.pop(thread, None)
             del model  # the earlier run's goes first, since two may not fit in memory
             model = self._build()
+            self._follow(model)
             if self.run not in _ended:
                 _held[thread] = self.run, model
         return model
 
     def _fresh_model(self) -> object:
         model, fit = self._build(), LEVELS[self.level].fit
+        is_known = self._follow(model)
         if not _implements(model, fit):
-            raise InputError(f"The model from {self.adapter.name} has no {fit} method, which --folds needs.")
-        if (self.run, id(model)) in _fitted:
+            raise InputError(f"The model from {self.adapter.name} has no {fit} method, which {setting('folds')} needs.")
+        if is_known:
             raise InputError(
                 f"{self.adapter.name} gave the same model for two folds, so it has seen held-out outcomes. "
                 "Make a new one on each call."
             )
-        with suppress(TypeError):  # an object with __slots__ cannot be followed
-            _fitted[self.run, id(model)] = model
         return model
+
+    def _follow(self, model: object) -> bool:
+        """Note that the run has this model, for as long as it lives. Returns whether it had it already."""
+        is_known = (self.run, id(model)) in _living
+        with suppress(TypeError):  # an object with __slots__ cannot be followed
+            _living[self.run, id(model)] = model
+        return is_known
 
     def _build(self) -> object:
         with _building:

@@ -2,6 +2,7 @@ import pytest
 
 from gaia_core import settings
 from gaia_core.embeddings.benchmark import score_submission
+from gaia_core.embeddings.fit import protocol
 from tests.embeddings.suites import saved, small_suite, vectors
 
 
@@ -35,3 +36,20 @@ def host(suite, results, monkeypatch):
 
     configure()
     return configure
+
+
+_FITS = {}
+
+
+@pytest.fixture
+def remembered_fits(monkeypatch):
+    """A fold with the same rows as one that was fitted before gets that fit's predictions."""
+    predict = protocol.predict
+
+    def remembered(fold):
+        key = (fold.fit, *(part.tobytes() for part in (fold.vectors, fold.y, fold.subjects, fold.held_out)))
+        if key not in _FITS:
+            _FITS[key] = predict(fold)
+        return _FITS[key]
+
+    monkeypatch.setattr(protocol, "predict", remembered)

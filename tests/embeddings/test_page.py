@@ -3,24 +3,29 @@
 import io
 import json
 import re
+import threading
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import pytest
 
 from gaia_core import settings
+from gaia_core.embeddings import uploads
+from gaia_core.embeddings.benchmark import open_benchmark
 from gaia_core.embeddings.submissions import store
 from gaia_core.embeddings.submissions.names import GENES
 from gaia_core.embeddings.suite.expression import Expression, write_h5ad
 from gaia_core.embeddings.suite.folder import read_suite
 from gaia_core.errors import InputError
-from gaia_core.ui.embeddings import suites
+from gaia_core.files.source import Source
+from gaia_core.ui.embeddings import submissions, suites
 from tests.apptest import open_page, text
 from tests.embeddings.boards.scores import enter, fill
 from tests.embeddings.boards.visiting import board_rows, figures, offered, send
 from tests.embeddings.suites import SAMPLES, hidden, labels_file, vectors
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("remembered_fits")]
 
 
 @pytest.fixture
@@ -163,7 +168,7 @@ def test_an_upload_is_scored_and_its_name_stays_text(host):
     app = send(vectors().drop(100), name)
     assert "was scored on 3 of 4 tasks" in text(app)
     assert "d3 has no vector for 1 sample: s004" in text(app)
-    assert "wears down a blind test set" in text(app)
+    assert "--" not in text(app)  # no flag of a command
     app.button(key="see_board").click().run()
     assert sorted(models(app)) == [name, f"{name} + HVG"]
     assert not any("<b>x" in element.proto.body for element in app.get("html"))
@@ -180,6 +185,44 @@ def test_the_first_upload_shows_its_key_to_that_tab_alone(host, results):
     assert ("“Mine” is taken" in text(other), len(other.code), store.state(results)[1]) == (True, 0, 1)
     other = send(frame, key=key, app=other)
     assert ("was scored on 1 of 4" in text(other), len(other.code), store.state(results)[1]) == (True, 0, 2)
+
+
+def test_a_second_press_is_no_second_submission_and_the_browser_holds_its_key(host, results):
+    frame = vectors(datasets=["d2"])
+    app = send(frame, app=send(frame))
+    assert ("was scored on 1 of 4" in text(app), "taken" in text(app), store.state(results)[1]) == (True, False, 1)
+    assert "was scored on 1 of 4" in text(send(vectors(1, datasets=["d2"]), app=app))
+    assert (store.state(results)[1], len(app.code)) == (2, 1)
+
+
+def test_a_question_about_the_file_is_a_control_whose_answer_scores_it(host, results):
+    app = send(vectors(datasets=["d2"]).assign(crp=1.5))
+    assert ("could be one more dimension" in text(app), store.state(results)[1]) == (True, 0)
+    app.radio[0].set_value("annotation").run()
+    assert ("was scored on 1 of 4" in text(app), store.state(results)[1]) == (True, 1)
+
+
+def test_a_result_waits_for_a_visitor_who_left_and_holds_up_no_other(host, suite, results, monkeypatch):
+    gate, upload = threading.Event(), uploads.upload
+
+    def slow_for_one(benchmark, source, model, **options):
+        assert model != "Slow" or gate.wait(60)
+        return upload(benchmark, source, model, **options)
+
+    monkeypatch.setattr(uploads, "upload", slow_for_one)
+    app = open_page("boards")
+    browser, source = app.session_state["browser"], Source("a.csv", vectors(datasets=["d2"]).to_csv().encode())
+    request = submissions.Request(open_benchmark(suite, None, results), source, "Slow", "", None, False, None)
+    submissions.send(browser, request)
+    with pytest.raises(InputError, match="still being worked on"):
+        submissions.send(browser, replace(request, model="Next"))
+    assert "Scoring “Slow”" in app.run().get("progress")[0].proto.text
+    assert "“Quick” was scored" in text(send(vectors(datasets=["d2"]), "Quick"))
+    gate.set()
+    submissions.sender(browser, request.benchmark).job.result()
+    assert "“Slow” was scored." in text(app.run())
+    app.button(key="see_result").click().run()
+    assert ("Save the key of “Slow”" in text(app), len(app.code)) == (True, 1)
 
 
 def test_the_host_can_cap_or_switch_off_uploads(host, results):
@@ -200,4 +243,4 @@ def test_an_edit_to_the_labels_shows_at_once(filled, suite, query):
     path = labels_file(suite, "t1")
     path.write_text(path.read_text().replace("worse", "better", 1))
     app = open_page("boards", **query)
-    assert (figures(app), board_rows(app), "labels or protocol of t1 changed" in text(app)) == ([], [], True)
+    assert (figures(app), board_rows(app), "The labels of t1 changed" in text(app)) == ([], [], True)

@@ -39,6 +39,7 @@ def test_the_search_finds_what_it_looks_for(suite):
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("remembered_fits")
 def test_no_page_download_or_command_leaks(host, submit, cli, suite, results, tmp_path, monkeypatch):
     document = yaml.safe_load((suite / "tasks.yaml").read_text())
     document["tasks"][0]["title"] = "Response in GSE424242"
@@ -65,6 +66,7 @@ def test_no_page_download_or_command_leaks(host, submit, cli, suite, results, tm
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("remembered_fits")
 def test_what_a_submitter_starts_from_holds_no_label_and_no_task(host, suite, monkeypatch):
     host(share_expression=True)
     labels = pd.read_csv(labels_file(suite, "t1"))
@@ -107,6 +109,7 @@ def test_the_results_file_holds_no_label_or_prediction(submit, results, monkeypa
     ],
 )
 @pytest.mark.slow
+@pytest.mark.usefixtures("remembered_fits")
 def test_no_error_about_labels_quotes_them(host, cli, suite, tmp_path, spoil):
     for task in ("t1", "t3"):
         labels_file(suite, task).write_text(spoil(labels_file(suite, task).read_text()))

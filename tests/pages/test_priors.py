@@ -82,8 +82,8 @@ def test_modules_come_from_the_release_on_screen():
     assert "SIM-mine −0.875 2 of 2" in text(app)
 
 
-def test_the_chart_holds_the_largest_rises_and_falls(example):
-    rows = summary.simulated_file(example).priors["SIM-drug-01"][""].rows
+def test_the_chart_holds_the_largest_rises_and_falls():
+    rows = summary.simulated_file(()).priors["SIM-drug-01"][""].rows
     figure = go.Figure(charts.top_genes(summary.top_genes(rows), "x", "simulated").to_dict())
     ordered = sorted(rows["delta"], reverse=True)
     assert list(figure.data[0].x) == ordered[:10] + ordered[-10:]

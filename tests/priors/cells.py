@@ -6,6 +6,7 @@ import pandas as pd
 from scipy import sparse
 
 from gaia_core.files.reader import read_table
+from gaia_core.priors.build import build_priors
 from gaia_core.priors.table import PRIOR, complete
 
 VEHICLE = "DMSO_TF"
@@ -70,3 +71,8 @@ def assert_priors(priors, expected):
 
 def read_priors(source):
     return complete(read_table(source, PRIOR))
+
+
+def of_all_groups(files, **options):
+    """Priors as `reference` defines them, however few cells a group has."""
+    return build_priors(files, min_cells=1, **options)

@@ -6,8 +6,7 @@ from scipy import sparse
 from gaia_core.errors import InputError
 from gaia_core.files.source import Source
 from gaia_core.priors.add import add_prior
-from gaia_core.priors.build import build_priors
-from tests.priors.cells import VEHICLE, made, normalised, read_priors, saved, screen
+from tests.priors.cells import VEHICLE, made, normalised, of_all_groups, read_priors, saved, screen
 
 SCALE = "log1p_cp10k"
 PRIOR = pd.DataFrame({"drug": "SIM-A", "gene": ["SIMG2", "SIMG0", "SIMX"], "delta": [-1, 0.5, 9], "scale": SCALE})
@@ -34,7 +33,7 @@ def test_only_chosen_cells_and_matched_genes_move(tissue, layout):
 def test_a_prior_takes_the_vehicle_mean_to_the_treated_mean(tmp_path):
     cells = screen(plates=["P1"])
     cells = cells[cells.obs["cell_line"] == "SIM-L1"].copy()
-    priors = build_priors(saved(cells, tmp_path / "a.h5ad"))
+    priors = of_all_groups(saved(cells, tmp_path / "a.h5ad"))
     priors.write(tmp_path / "p.csv")
     cells.X, control = sparse.csr_matrix(normalised(cells)), cells.obs["drug"] == VEHICLE
     cells.uns.clear()

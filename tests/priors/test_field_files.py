@@ -13,9 +13,21 @@ from gaia_core import InputError, add_prior, build_priors
 from gaia_core.files.source import Source
 from gaia_core.priors import doses
 from gaia_core.priors.summary import arrange
-from tests.priors.cells import GENES, VEHICLE, assert_priors, made, normalised, read_priors, reference, saved, screen
+from tests.priors.cells import (
+    GENES,
+    VEHICLE,
+    assert_priors,
+    made,
+    normalised,
+    of_all_groups,
+    read_priors,
+    reference,
+    saved,
+    screen,
+)
 
 SCALE = "log1p_cp10k"
+POOLED = ("--min-cells=1", "--answer=uM:values=pool", "--answer=drugname_drugconc:values=pool")
 IDS = [f"ENSG{n:011}" for n in range(6)]
 
 
@@ -48,7 +60,7 @@ def test_counts_in_raw_x_have_genes_of_their_own(cli, work):
     ran = cli("prior", path, "--output", "p.csv")
     assert ran.code == 2 and "Choose the counts with --layer raw/X or --layer scaled" in ran.err
     for layer in ("raw/X", "raw"):
-        assert_priors(build_priors(path, layer=layer), expected(counts))
+        assert_priors(of_all_groups(path, layer=layer), expected(counts))
     ran = cli("prior", path, "--output", "p.csv", "--layer", "raw/X", "--gene-column", "feature_name", "--verbose")
     assert "a.h5ad: 300 cells and 6 genes in raw/X" in ran.err and "simg5" in (work / "p.csv").read_text()
 
@@ -58,11 +70,11 @@ def test_an_old_file_and_a_zarr_folder_are_named(tmp_path):
     with h5py.File(path, "r+") as file:
         file["obs"].attrs["encoding-version"] = "0.1.0"
     with pytest.raises(InputError, match=r"old layout of anndata 0\.7"):
-        build_priors(path)
+        of_all_groups(path)
     (tmp_path / "a.zarr").mkdir()
     (tmp_path / "a.zarr" / ".zgroup").write_text("{}")
     with pytest.raises(InputError, match="is a zarr folder"):
-        build_priors(tmp_path / "a.zarr")
+        of_all_groups(tmp_path / "a.zarr")
 
 
 @pytest.mark.parametrize(
@@ -77,7 +89,9 @@ def test_an_old_file_and_a_zarr_folder_are_named(tmp_path):
     ],
 )
 def test_where_gives_the_priors_of_the_cells_that_it_keeps(cli, work, tahoe, flags, query):
-    ran = cli("prior", saved(tahoe, work / "a.h5ad"), "--output", "p.csv", *(f"--where={flag}" for flag in flags))
+    ran = cli(
+        "prior", saved(tahoe, work / "a.h5ad"), "--output", "p.csv", *POOLED, *(f"--where={flag}" for flag in flags)
+    )
     kept = tahoe[tahoe.obs.eval(query)]
     found = pd.read_csv("p.csv").pivot_table("delta", "drug", "gene")
     np.testing.assert_allclose(found, expected(kept), atol=1e-10)
@@ -102,8 +116,10 @@ def test_a_condition_that_cannot_be_meant_is_refused(cli, work, tahoe, flag, mes
 
 def test_tahoes_dose_is_chosen_by_its_number(tmp_path, tahoe):
     path = saved(tahoe, tmp_path / "a.h5ad")
-    assert [notice.split(". ")[1].split()[0] for notice in build_priors(path).notices] == ["--where", "--dose-column"]
-    priors = build_priors(path, dose_column="drugname_drugconc", where={"pass_filter": "full"})
+    with pytest.raises(InputError, match=r"SIM-A has cells at 0\.05, 0\.5 and 5"):
+        of_all_groups(path)
+    assert "whatever their pass_filter" in of_all_groups(path, dose_column="drugname_drugconc").notices[0]
+    priors = of_all_groups(path, dose_column="drugname_drugconc", where={"pass_filter": "full"})
     priors.write(tmp_path / "p.csv")
     right = expected(tahoe[tahoe.obs.eval("pass_filter == 'full' and uM <= 0.05")]).loc["SIM-A"]
     for source, dose in ((priors, 0.05), (priors.table(), "0.05 uM"), (tmp_path / "p.csv", "[('SIM-A ', 0.05, 'uM')]")):
@@ -126,7 +142,7 @@ def test_a_number_never_stands_for_two_doses():
 def test_a_missing_label_is_no_group(tmp_path, column, missing):
     cells = screen()
     cells.obs.loc[cells.obs_names[:60], column] = missing
-    priors = build_priors(saved(cells, tmp_path / "a.h5ad"))
+    priors = of_all_groups(saved(cells, tmp_path / "a.h5ad"))
     assert_priors(priors, expected(cells[60:]))
     assert "Left out 60 cells with a missing label." in priors.notices
 
@@ -135,14 +151,14 @@ def test_a_vehicle_may_be_spelt_like_a_missing_value(tmp_path):
     cells = screen()
     right = expected(cells)
     cells.obs["drug"] = cells.obs["drug"].replace(VEHICLE, "-")
-    assert_priors(build_priors(saved(cells, tmp_path / "a.h5ad"), vehicle="-"), right)
+    assert_priors(of_all_groups(saved(cells, tmp_path / "a.h5ad"), vehicle="-"), right)
 
 
 def test_ensembl_versions_do_not_part_a_gene_from_itself(tmp_path):
     cells, versioned = screen(genes=IDS), [f"{gene}.{n + 1}" for n, gene in enumerate(IDS)]
     second = cells[150:, ::-1].copy()
     second.var_names = versioned[::-1]
-    priors = build_priors([saved(cells[:150], tmp_path / "a.h5ad"), saved(second, tmp_path / "b.h5ad")])
+    priors = of_all_groups([saved(cells[:150], tmp_path / "a.h5ad"), saved(second, tmp_path / "b.h5ad")])
     assert_priors(priors, expected(cells))
     np.testing.assert_allclose(added(priors, versioned).var["prior_delta"], expected(cells).loc["SIM-A"])
 

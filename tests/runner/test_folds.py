@@ -75,17 +75,18 @@ def test_what_a_model_is_handed_does_not_depend_on_its_folds_outcomes(work):
 
 
 RIDGE = """
-from sklearn.linear_model import Ridge
+import numpy as np
 
 class Model:
     def fit_cohort(self, cases, orrs):
         open('fits', 'a').write('.')
-        self.ridge = Ridge().fit([[float(case['x'])] for case in cases], orrs)
+        x = np.array([float(case['x']) for case in cases])
+        self.x, self.y, self.slope = x.mean(), np.mean(orrs), (x - x.mean()) @ orrs / (len(x) * x.var() + 1)
 
     def predict_cohort(self, case):
         import os
         if case['target_id'] == 'SIM-2' and os.path.exists('stop'): raise KeyboardInterrupt
-        return self.ridge.predict([[float(case['x'])]])[0]
+        return self.y + self.slope * (float(case['x']) - self.x)
 """
 
 
@@ -148,7 +149,7 @@ def test_a_later_run_does_not_inherit_the_folds_but_can_ask_for_them(work):
 def test_only_a_run_with_folds_is_allowed_the_prior(work):
     path = cases(prior_orr_pct=range(12), predicted_orr_pct=9)
     assert "prior_orr_pct" in run_model("cohort", Spy, path, "out.csv", folds="drug", allow=["prior_orr_pct"]).passed
-    with pytest.raises(InputError, match="only with --folds"):
+    with pytest.raises(InputError, match="only with `folds=`"):
         run_model("cohort", Spy, path, "out.csv", allow=["prior_orr_pct"])
     with pytest.raises(InputError, match="never reach an adapter"):
         run_model("cohort", Spy, path, "out.csv", folds="drug", allow=["predicted_orr_pct"])
@@ -167,8 +168,8 @@ def test_the_outcome_in_another_form_cannot_be_allowed(work, column):
         ({}, "drgu", "there is no such column"),
         ({}, "disease", "has one value"),
         ({}, "observed_orr_pct", "would tell of the answer"),
-        ({"site": ["a", "b", "", *"ab" * 4, "a"]}, "site", "line 4, site: is empty"),
-        ({"site": [*"ab" * 5, "a", "B"]}, "site", "line 13, site: site:B and site:b could be one fold or two"),
+        ({"site": ["a", "a", "", *"bbaa" * 2, "b"]}, "site", "line 4, site: is empty"),
+        ({"site": [*"aabb" * 2, *"aabB"]}, "site", "line 13, site: site:B and site:b could be one fold or two"),
         ({"observed_orr_pct": [5, *[None] * 11]}, "drug", "needs a value in at least two folds"),
     ],
 )

@@ -8,7 +8,7 @@ import pytest
 from gaia_core.errors import InputError
 from gaia_core.runner.journal import open_journal
 from gaia_core.runner.run import run_model
-from tests.runner.runs import cohort_cases, command, written
+from tests.runner.runs import changed, cohort_cases, command, written
 
 pytestmark = pytest.mark.slow
 
@@ -56,7 +56,7 @@ def test_a_killed_run_resumes_without_redoing_finished_cases(cli, adapter, work)
 def test_a_changed_run_does_not_resume(cli, work, interrupted, file, old, new, flags, message):
     original = (work / file).read_text()
     (work / file).write_text(original.replace(old, new))
-    ran = cli(*interrupted, *flags)
+    ran = cli(*(changed(interrupted, *flags) if flags else interrupted))
     assert ran.code == 2 and f"holds 3 finished cases of a run with {message}" in ran.err
     (work / file).write_text(original)
     assert "Resuming, with 3 of 5" in cli(*interrupted).out
@@ -71,7 +71,7 @@ def test_restart_runs_the_edited_code_on_every_case(cli, work, interrupted):
 
 def test_cases_saved_another_way_are_the_same_cases(cli, work, interrupted):
     (work / "cases.tsv").write_text((work / "cases.csv").read_text().replace(",", "\t"))
-    assert "Resuming, with 3 of 5" in cli(*interrupted, "--cases", "cases.tsv").out
+    assert "Resuming, with 3 of 5" in cli(*changed(interrupted, "--cases", "cases.tsv")).out
 
 
 def test_a_factory_bound_to_other_settings_is_another_adapter(work):

@@ -1,6 +1,7 @@
 import json
 import math
 import shutil
+import weakref
 from pathlib import Path
 
 import numpy as np
@@ -8,11 +9,11 @@ import pandas as pd
 import pytest
 
 from gaia_core import open_release, verify
-from gaia_core.errors import InputError
+from gaia_core.errors import InputError, Question
 from gaia_core.runner.protocol import BenchmarkModel
 from gaia_core.runner.run import run_model
 from gaia_core.tissue.scores import GATES, SUPPORTS
-from tests.runner.runs import cohort_cases, command, written
+from tests.runner.runs import ORRS, cohort_cases, command, written
 
 pytestmark = pytest.mark.slow
 
@@ -41,11 +42,11 @@ def patients(count, name="cases.csv", cohort="crc"):
 
 def test_the_output_is_a_marked_release_table_in_case_order(cli, adapter, work):
     ran = cli(*command(adapter("return np.float32(50 - int(case['code']))"), cohort_cases(12)))
-    assert ran.code == 0 and "Simulated" in ran.out and "100%" in ran.err
+    assert ran.code == 0 and "Simulated" in ran.out
     assert written()["target_id"].tolist() == [f"SIM-{n}" for n in range(12)]
     release = open_release("out.csv")
     assert release.simulated and not release.replay
-    assert verify(release)["cohort.pearson"].value == pytest.approx(-1)
+    assert verify(release)["cohort.pearson"].value == pytest.approx(-np.corrcoef(range(12), ORRS)[0, 1])
     assert sorted(path.name for path in work.iterdir()) == ["cases.csv", "my_model.py", "out.csv"]
 
 
@@ -92,9 +93,38 @@ def test_a_nonsense_orr_fails_its_case_alone(work, nonsense):
     assert written()["predicted_orr_pct"].tolist() == ["", "100"]
 
 
-def test_orrs_that_look_like_fractions_are_pointed_out(work):
-    run = run_model("cohort", answering("cohort", 0.1, 0.4, 0.2), cohort_cases(3), "out.csv")
-    assert "multiply them by 100" in run.notices[0]
+def test_orrs_that_look_like_fractions_give_no_figure_unasked(work):
+    run_model("cohort", answering("cohort", 0.1, 0.4, 0.2), cohort_cases(3), "out.csv")
+    with pytest.raises(Question, match="fractions or percentages"):
+        open_release("out.csv")
+
+
+def test_a_question_about_the_cases_stops_the_run_until_it_is_answered(cli, adapter, work):
+    (work / "cases.csv").write_text("target_id,disease,drug,orr_pct\nT1,d,x,0.1\nT2,d,y,0.25\nT3,d,z,0.5\n")
+    args = command(adapter("return 5"))
+    assert (cli(*args).code, (work / "out.csv").exists()) == (2, False)
+    assert cli(*args, "--answer", "observed_orr_pct:unit=fraction").code == 0
+    assert written()["observed_orr_pct"].tolist() == ["10", "25", "50"]
+
+
+def test_a_run_is_a_table_in_a_notebook(work):
+    html = run_model("cohort", answering("cohort", 12.5, "<b>"), cohort_cases(2), "out.csv")._repr_html_()
+    assert all(part in html for part in ("Simulated: 2 cases, of which 1 failed", "12.500", "&lt;b&gt;"))
+
+
+def test_a_model_in_a_cycle_is_let_go(work):
+    models = weakref.WeakSet()
+
+    class Model:
+        def __init__(self):
+            self.itself = self
+            models.add(self)
+
+        def predict_cohort(self, case):
+            return 5
+
+    run_model("cohort", Model, cohort_cases(), "out.csv")
+    assert not models
 
 
 def test_patient_scores_are_built_from_gates_or_module_changes(work):
@@ -167,11 +197,11 @@ def test_per_gene_deltas_are_kept_for_the_audit_and_never_go_stale(work, exporte
     cases = exported("example") / "biology_benchmark.csv"
     genes = pd.read_csv(cases.with_name("biology_pathway_weights.csv"))["gene"].unique()
     rows = pd.read_csv(cases)
-    answers = [{"ko_delta": pd.Series(-1.0, genes) if kind == "ligand" else 1} for kind in rows["kind"]]
+    answers = [{"ko_delta": pd.Series(-1.0, genes) if kind == "ligand" else 0.7} for kind in rows["kind"]]
     assert not run_model("biology", answering("biology", *answers), cases, "mine/out.csv").failures
     shutil.copy(cases.with_name("biology_pathway_weights.csv"), "mine")
     assert verify(open_release("mine"))["biology.ko_all_decreased"].value == (rows["kind"] == "ligand").sum()
-    run_model("biology", answering("biology", *[{"ko_delta": 1}] * len(rows)), cases, "mine/out.csv")
+    run_model("biology", answering("biology", *[{"ko_delta": 0.7}] * len(rows)), cases, "mine/out.csv")
     assert verify(open_release("mine"))["biology.ko_pass_rate"].value == 0
 
 

@@ -1,12 +1,14 @@
 import csv
 import json
 
+import numpy as np
+import pandas as pd
 import pytest
 
 from gaia_core import open_release
 from gaia_core.features import TABLES
 from gaia_core.runner.run import run_model
-from tests.runner.runs import cohort_cases, command, written
+from tests.runner.runs import ORRS, cohort_cases, command, written
 
 pytestmark = pytest.mark.slow
 
@@ -101,13 +103,43 @@ def test_every_declared_spelling_is_withheld_in_any_case_and_cannot_be_allowed(s
 
 
 def test_telling_names_and_renamed_copies_are_withheld_unless_allowed(seen, work):
-    copy = [f"{3 * n},00" for n in range(10)]
+    copy = [f"{orr},00" for orr in ORRS[:10]]
     cases = with_columns(cohort_cases(10), y=copy, bestResponse="PR", baseline_risk="2", corridor="7", title="x")
     columns, out = seen(cases)
     assert {"corridor", "title"} <= columns and not {"y", "bestResponse", "baseline_risk"} & columns
     assert "(--allow passes one on): y, bestResponse, baseline_risk" in out
     assert "baseline_risk" in seen(cases, "cohort", "--allow", "baseline_risk")[0]
     assert written()["y"].tolist() == copy
+
+
+def test_the_outcome_as_a_fraction_does_not_reach_the_adapter(seen, shared):
+    assert seen(shared / "cases" / "outcome-reaches-adapter" / "cases.csv")[0] == {"target_id", "disease", "drug"}
+
+
+def test_no_other_form_of_the_outcome_does_and_honest_inputs_do(seen, work):
+    orrs, sizes = np.array(ORRS), np.array([100, 300, 200, 400] * 3)
+    forms = {
+        "a": 100 - orrs,
+        "b": np.sqrt(orrs).round(1),
+        "c": np.where(orrs > 17, "high", "low"),
+        "d": orrs * sizes // 100,
+        "e": [f"{orr * size // 100}/{size}" for orr, size in zip(orrs, sizes, strict=True)],
+        "f": [f"{orr}% (95% CI 1 to 60)" for orr in orrs],
+        "g": orrs // 20,
+        "h": ["not known", *(orrs[1:] / 100)],
+    }
+    honest = {"size": sizes, "site": list("aabb" * 3), "estimate": orrs + np.tile([14, -3, 5, 9], 3)}
+    columns, _ = seen(with_columns(cohort_cases(12), **forms, **honest))
+    assert columns & {*forms, *honest} == set(honest)
+    assert "rate" not in seen(with_columns(cohort_cases(4), rate=orrs[:4] / 100))[0]
+
+
+def test_what_a_response_was_cut_from_is_withheld(seen, work):
+    change = np.array([-80, 10, -35, 40, -50, -10, -31, 25, 5, -100, 60])
+    rows = {"patient_id": [f"SIM-{n}" for n in range(11)], "responder": (change < -30).astype(int), "cohort": "crc"}
+    recist = np.select([change == -100, change < -30, change < 20], ["CR", "PR", "SD"], "PD")
+    pd.DataFrame(rows | {"x": change, "y": recist, "age": np.arange(50, 61)}).to_csv("cases.csv", index=False)
+    assert seen("cases.csv", "patient")[0] == {"patient_id", "cohort", "age"}
 
 
 def test_a_user_can_withhold_more_but_not_by_a_wrong_name(seen, cli, work):

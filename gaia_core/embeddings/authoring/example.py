@@ -16,6 +16,7 @@ from gaia_core.embeddings.authoring.options import TaskOptions
 from gaia_core.embeddings.authoring.pseudonyms import Pseudonyms, key_path
 from gaia_core.embeddings.suite.expression import Expression, write_h5ad
 from gaia_core.embeddings.suite.metadata import write_yaml
+from gaia_core.progress import Progress
 
 SEED = 2024
 _ENCODERS = {  # its file -> its noise, and the cohorts that it covers
@@ -49,11 +50,15 @@ _COHORTS = (
 )
 
 
-def write_example(folder: Path) -> None:
+def write_example(folder: Path, progress: Progress | None = None) -> None:
     """Make the suite the way a host would, from an expression file and a label table for each cohort."""
     random = np.random.default_rng(SEED)
     write_yaml(folder / "datasets.yaml", {"simulated": True, "datasets": []})
-    factors = [_add_cohort(folder, cohort, random) for cohort in _COHORTS]
+    factors: list[pd.DataFrame] = []
+    for cohort in _COHORTS:
+        factors.append(_add_cohort(folder, cohort, random))
+        if progress:
+            progress(len(factors), len(_COHORTS))
     (folder / "models").mkdir()
     for name, (noise, covered) in _ENCODERS.items():
         _encode(factors[covered], noise, random).to_csv(folder / "models" / name, float_format="%.5f")

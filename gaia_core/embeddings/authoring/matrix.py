@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
@@ -51,6 +51,20 @@ class InputMatrix:
     receipt: Receipt
     sha256: str
     left_out: tuple[str, ...]
+    measured: tuple[str, ...] = ()  # features that look unlike genes, and that the host has vouched for
+
+    def without(self, names: Collection[str], reason: str) -> "InputMatrix":
+        """Less those of these features that it has. The reason completes "left out"."""
+        is_named = self.expression.genes.index.isin(names)
+        if not is_named.any():
+            return self
+        present = list(self.expression.genes.index[is_named])
+        receipt = self.receipt.noting(f"left out {reason}: {phrases.listing(present, 20)}.")
+        if is_named.all():
+            raise InputError(Problem("has no genes left.", receipt.place))
+        return replace(
+            self, expression=self.expression.columns(~is_named), receipt=receipt, left_out=(*self.left_out, *present)
+        )
 
 
 def read_matrix(path: Path, table: LabelTable, options: TaskOptions) -> InputMatrix:
@@ -60,7 +74,7 @@ def read_matrix(path: Path, table: LabelTable, options: TaskOptions) -> InputMat
         with path.open("rb") as stream:
             sha256 = hashlib.file_digest(stream, "sha256").hexdigest()
     else:
-        source = Source.from_path(path, matrix.MAX_BYTES)
+        source = Source.from_path(path, matrix.MAX_BYTES, answers=options.answers)
         if options.layer or options.obs_column:
             raise source.error("is a table, and --layer and --obs-column are for h5ad files.")
         (expression, receipt), sha256 = _from_table(source, table, options), source.sha256
@@ -108,7 +122,7 @@ def _counts_elsewhere(path: Path, read: Expression, options: TaskOptions) -> lis
         raise InputError(
             Problem(f"X does not hold counts, as --normalization says. Choose them with {choice}.", path.name)
         )
-    return [f"X is used, and does not hold counts. For the counts, say {choice}."]
+    return [f"X is used, and does not hold counts. {choice} would choose the counts."]
 
 
 def _from_table(source: Source, table: LabelTable, options: TaskOptions) -> tuple[Expression, Receipt]:
@@ -197,7 +211,7 @@ def _are_counts(options: TaskOptions) -> bool:
 
 def _stacked(lines: list[Line], columns: list[str], file: str, options: TaskOptions) -> np.ndarray:
     problems = list(islice(filter(None, (_fault(line, columns, file) for line in lines)), MOST_SHOWN))
-    if any(" could be " in problem.message for problem in problems):
+    if any(problem.code == "thousands_in_doubt" for problem in problems):
         hint = [] if _are_counts(options) else [Problem("If they are counts, --normalization counts settles it.")]
         problems = [*problems[:3], *hint]
     if problems:

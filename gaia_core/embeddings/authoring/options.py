@@ -1,6 +1,7 @@
 """What a host says about a new task."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
 from gaia_core.embeddings.fit.task_types import TASK_TYPES, TaskType
@@ -40,6 +41,7 @@ class TaskOptions:
     obs_column: str = ""
     genes: tuple[str, str] | None = None
     drop: tuple[str, ...] = ()
+    answers: Mapping[str, str] = field(default_factory=dict)
 
 
 def checked_type(options: TaskOptions, tasks: list[dict[str, Any]]) -> TaskType:

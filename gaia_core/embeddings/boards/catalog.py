@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import product
 
-from gaia_core.embeddings.fit.task_types import METRICS, Metric
+from gaia_core.embeddings.fit.task_types import METRICS
 from gaia_core.embeddings.suite.folder import Suite, Task
 from gaia_core.errors import InputError
 from gaia_core.files.schema import fold
+from gaia_core.metrics.statistic import Statistic
 from gaia_core.text import phrases
 
 OVERALL = ""  # the column that is the mean of the families' columns
@@ -69,7 +70,7 @@ class Board:
         return f"{phrases.label(family)} ({metric(families[family][0]).name})"
 
 
-def metric(task: Task) -> Metric:
+def metric(task: Task) -> Statistic:
     """The metric of a task that can be scored."""
     return METRICS[task.metric]
 

@@ -13,9 +13,9 @@ from gaia_core.embeddings.boards import sentences
 from gaia_core.embeddings.boards.catalog import OVERALL, metric
 from gaia_core.embeddings.boards.ranking import BoardRow
 from gaia_core.embeddings.boards.view import BoardView
-from gaia_core.embeddings.fit.task_types import Metric
 from gaia_core.embeddings.submissions.names import GENES, PCA, RANDOM
 from gaia_core.embeddings.suite.folder import Task
+from gaia_core.metrics.statistic import Statistic
 from gaia_core.plots import theme
 from gaia_core.plots.theme import Trace, plain
 from gaia_core.text import phrases
@@ -97,7 +97,7 @@ def by_task(view: BoardView, tasks: tuple[Task, ...], look: ChartOptions) -> go.
     sizes = (f"({sentences.task_card(task)['Patients']}\N{NO-BREAK SPACE}patients)" for task in tasks)
     labels = [f"{sentences.task_name(task)} {size}" for task, size in zip(tasks, sizes, strict=True)]
     traces = _markers(points, look.chosen, markers.__getitem__)
-    return _figure(traces, labels, _with_chance(unit), unit.chance, look, legend=False)
+    return _figure(traces, labels, _with_chance(unit), unit.scale.chance, look, legend=False)
 
 
 def repeats(view: BoardView, look: ChartOptions) -> go.Figure:
@@ -114,7 +114,7 @@ def repeats(view: BoardView, look: ChartOptions) -> go.Figure:
         marker = {"symbol": "line-ns-open", "size": 9, "color": theme.MODEL, "opacity": 0.5, "line": {"width": 2}}
         traces.insert(0, theme.points(*zip(*ticks, strict=True), marker=marker, name="One repeat", hoverinfo="skip"))
     labels = [f"{entry.rank}. {entry.label} · {phrases.number(entry.score)}" for entry in entries]
-    return _figure(traces, labels, _with_chance(unit), unit.chance, look)
+    return _figure(traces, labels, _with_chance(unit), unit.scale.chance, look)
 
 
 def shown(view: BoardView, rows: Sequence[R], chosen: str) -> list[R]:
@@ -180,8 +180,8 @@ def _markers(points: Sequence[_Point], chosen: str, marker_of: Callable[[BoardRo
     return traces
 
 
-def _with_chance(unit: Metric) -> str:
-    return f"{unit.name} (chance is {unit.chance:g})"
+def _with_chance(unit: Statistic) -> str:
+    return f"{unit.name} (chance is {unit.scale.chance:g})"
 
 
 def _span(traces: Sequence[Trace], guide: float | None) -> list[float]:

@@ -64,12 +64,13 @@ class UnrankedRow(BoardRow):
 
     missing: tuple[str, ...]
     outdated: tuple[str, ...]
+    cause: str  # what changed under the outdated scores
 
     @property
     def reason(self) -> str:
         parts = [f"No score on {phrases.listing(self.missing)}."] if self.missing else []
         if self.outdated:
-            parts.append(f"The labels or protocol of {phrases.listing(self.outdated)} changed since it was scored.")
+            parts.append(f"The {self.cause} of {phrases.listing(self.outdated)} changed since it was scored.")
         return " ".join(parts)
 
 
@@ -89,13 +90,16 @@ class Standings:
         return next((entry for entry in self.ranked if entry.model == model), None)
 
 
-def is_current(score: StoredScore, task: Task) -> bool:
-    """Whether a score was made on the labels, and by the protocol, that now hold for that model on that task."""
+def what_changed(score: StoredScore, task: Task) -> str:
+    """Why a score is stale: "labels", "protocol" or "expression". It is "" for a current one."""
     if task.labels is None or score.labels_sha256 != task.labels.sha256:
-        return False
+        return "labels"
     # A model may bear the suffix from before it was reserved, and then has no genes joined to it.
     model = score.model if score.with_genes else score.model.removesuffix(names.HVG)
-    return score.protocol == scoring.protocol(task, model)
+    if score.protocol != scoring.protocol(task, model):
+        return "protocol"
+    is_same = not score.expression_digest or scoring.expression_digest(task, model) in ("", score.expression_digest)
+    return "" if is_same else "expression"
 
 
 def rank(tasks: Sequence[Task], scores: Iterable[StoredScore], *, with_genes: bool = True) -> Standings:
@@ -112,14 +116,17 @@ def rank(tasks: Sequence[Task], scores: Iterable[StoredScore], *, with_genes: bo
     for model, by_task in stored.items():
         first = next(iter(by_task.values()))
         current = {
-            name: by_task[name] for name, task in wanted.items() if name in by_task and is_current(by_task[name], task)
+            name: by_task[name]
+            for name, task in wanted.items()
+            if name in by_task and not what_changed(by_task[name], task)
         }
         if len(current) == len(wanted):
             complete.append(BoardRow(model, first.submitter, first.baseline, current))
         else:
             missing = tuple(name for name in wanted if name not in by_task)
             outdated = tuple(name for name in by_task if name not in current)
-            unranked.append(UnrankedRow(model, first.submitter, first.baseline, current, missing, outdated))
+            cause = " or ".join(sorted({what_changed(by_task[name], wanted[name]) for name in outdated}))
+            unranked.append(UnrankedRow(model, first.submitter, first.baseline, current, missing, outdated, cause))
     genes = next((row for row in (*complete, *unranked) if row.model == names.GENES and row.tasks), None)
     return Standings(_ranked_rows(tasks, complete, genes) if complete else (), tuple(unranked), genes is not None)
 

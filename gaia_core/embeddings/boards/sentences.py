@@ -9,7 +9,7 @@ from gaia_core.embeddings.benchmark import Benchmark
 from gaia_core.embeddings.boards.catalog import OVERALL
 from gaia_core.embeddings.boards.ranking import RankedRow, Standings
 from gaia_core.embeddings.boards.view import BoardView
-from gaia_core.embeddings.built_in import EXAMPLE
+from gaia_core.embeddings.built_in import EXAMPLE, NOT_BLIND_NOTE
 from gaia_core.embeddings.fit import intervals
 from gaia_core.embeddings.fit.intervals import Estimate
 from gaia_core.embeddings.fit.task_types import TASK_TYPES, metric_name
@@ -26,7 +26,6 @@ HVG_NOTE = (
     "ahead of the gene baseline, the model adds something to plain expression."
 )
 REPEATS_NOTE = "Repeats deal the same patients into other folds, so their spread is no confidence interval."
-NOT_BLIND_NOTE = "This suite is not blind: its labels are public, so a model may have been fitted to them."
 METHOD_LEAD = "A model sends one vector a sample, and no predictions. The same linear probe is fitted for every model."
 INDEPENDENCE_NOTE = (
     "The method follows PRIMO's, with differences that the manual lists. Gaia Explorer is independent of PRIMO, and "
@@ -143,7 +142,7 @@ def baseline_note(benchmark: Benchmark, view: BoardView) -> str:
 
 def method(tasks: Sequence[Task]) -> list[str]:
     """The steps by which these tasks are scored."""
-    fits = dict.fromkeys(TASK_TYPES[task.task_type].method for task in tasks)
+    fits = dict.fromkeys(TASK_TYPES[task.task_type].metric.formula for task in tasks)
     return [
         "Vectors are scaled to length 1, apart from the gene baseline's. Each fold standardises on its training rows.",
         *fits,

@@ -1,10 +1,10 @@
-"""What the host must run again, once labels or a protocol have changed under stored scores."""
+"""What the host must run again, once labels, expression or a protocol have changed under stored scores."""
 
 import shlex
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from gaia_core.embeddings.boards.ranking import is_current
+from gaia_core.embeddings.boards.ranking import what_changed
 from gaia_core.embeddings.submissions.store import StoredScore
 from gaia_core.embeddings.suite.folder import Suite
 from gaia_core.text import phrases
@@ -34,7 +34,7 @@ def reruns(suite: Suite, scores: Iterable[StoredScore], where: str, options: Seq
     by_submitter: dict[str | None, list[StoredScore]] = {}
     for score in scores:
         task = suite.tasks.get(score.task_id)
-        if task and task.labels and not is_current(score, task):
+        if task and task.labels and what_changed(score, task):
             by_submitter.setdefault(None if score.baseline else score.submitter, []).append(score)
     commands = []
     for submitter, stale in by_submitter.items():
@@ -44,17 +44,10 @@ def reruns(suite: Suite, scores: Iterable[StoredScore], where: str, options: Seq
             arguments, file = ["probe", "FILE", "--suite", where, f"--model={submitter}"], _file(stale)
         models = tuple(dict.fromkeys(score.model for score in stale))
         tasks = tuple(dict.fromkeys(score.task_id for score in stale))
+        cause = " or ".join(sorted({what_changed(score, suite.tasks[score.task_id]) for score in stale}))
         command = shlex.join(["gaia-explorer", *arguments, *options])
-        commands.append(Rerun(models, tasks, _cause(suite, stale), command, file))
+        commands.append(Rerun(models, tasks, cause, command, file))
     return commands
-
-
-def _cause(suite: Suite, stale: list[StoredScore]) -> str:
-    causes = set()
-    for score in stale:
-        labels = suite.tasks[score.task_id].labels
-        causes.add("protocol" if labels and labels.sha256 == score.labels_sha256 else "labels")
-    return " or ".join(sorted(causes))
 
 
 def _file(stale: list[StoredScore]) -> str:

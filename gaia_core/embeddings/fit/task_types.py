@@ -6,19 +6,24 @@ To add one, write its record here and list it in `TASK_TYPES`.
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Literal
 
 import numpy as np
 
 from gaia_core.embeddings.fit import designs, folds, metrics, protocol
-from gaia_core.embeddings.fit.designs import Design, FoldScore, SplitFault
+from gaia_core.embeddings.fit.designs import Design, SplitFault
 from gaia_core.embeddings.fit.ridge import predict_profiles
 from gaia_core.errors import InputError
 from gaia_core.files.schema import fold
+from gaia_core.metrics.outcomes import CHANGES, MEASUREMENT, Outcome
+from gaia_core.metrics.scale import Scale
+from gaia_core.metrics.statistic import Kernel, Statistic
 from gaia_core.text import phrases
 
 FEWEST_TO_CORRELATE = 5  # patients a fold; on fewer, r is near ±1 whatever the model
 TOP_GENES = 600  # of a perturbation task that does not give n_top_de_genes
+
+CLASSES = Outcome("classes", is_number=False)  # two or more, counted from 0
+_CORRELATION = Scale(chance=0, lowest=-1)
 
 Settings = Mapping[str, object]  # a task's entry in the task list
 
@@ -28,29 +33,16 @@ class Unsupported(InputError):
 
 
 @dataclass(frozen=True)
-class Metric:
-    """`id` is what task lists and results files call it. Its values run from `lowest` to 1."""
-
-    id: str
-    name: str
-    score: FoldScore
-    chance: float
-    lowest: float
-    spellings: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True)
 class TaskType:
     """All that the benchmark knows about a type of task.
 
     Attributes:
         name: Its `task_type` in a task list.
-        method: How it is fitted and scored, in a sentence.
         fit: Predicts one fold's held-out rows from its training rows.
-        metric: Scores what `fit` predicted.
-        labels: What a label is: a class counted from 0, a number, or a row of changes, one a gene.
+        metric: Scores what `fit` predicted. Its outcome says what a label is, and its formula how it is fitted.
         split_fault: Says why a split of such labels cannot be used.
         stratify: For the folds of a new task, gives what to balance and the most folds that the patients allow.
+        metric_spellings: What else a task list may call the metric.
         resampling: Chooses what to hold out, given the frozen folds.
         transfer_fit: Takes the place of `fit` on a task with one fixed split.
         families: The families whose tasks are of this type unless they say otherwise.
@@ -59,12 +51,11 @@ class TaskType:
     """
 
     name: str
-    method: str
     fit: protocol.Fit
-    metric: Metric
-    labels: Literal["classes", "numbers", "profiles"]
+    metric: Statistic
     split_fault: SplitFault
     stratify: Callable[[np.ndarray, np.ndarray], tuple[np.ndarray, int]]
+    metric_spellings: tuple[str, ...] = ()
     resampling: Callable[[np.ndarray, np.ndarray, tuple[np.ndarray, ...], SplitFault], Design] = designs.as_frozen
     transfer_fit: protocol.Fit | None = None
     families: tuple[str, ...] = ()
@@ -147,10 +138,16 @@ def _configure_perturbation(kind: TaskType, settings: Settings) -> TaskType:
 
 CLASSIFICATION = TaskType(
     name="classification",
-    method="Classes are predicted by L2 logistic regression and scored by AUROC.",
     fit=protocol.classify,
-    metric=Metric("auroc", "AUROC", metrics.auroc, chance=0.5, lowest=0, spellings=("roc_auc", "auc")),
-    labels="classes",
+    metric=Statistic(
+        "auroc",
+        "AUROC",
+        "Classes are predicted by L2 logistic regression and scored by AUROC.",
+        CLASSES,
+        Kernel(metrics.auroc),
+        Scale(chance=0.5),
+    ),
+    metric_spellings=("roc_auc", "auc"),
     split_fault=_class_fault,
     stratify=_by_class,
     resampling=designs.pairs_if_few,
@@ -158,23 +155,32 @@ CLASSIFICATION = TaskType(
 )
 REGRESSION = TaskType(
     name="regression",
-    method="Values are predicted by ridge regression and scored by Pearson r.",
     fit=protocol.regress,
-    metric=Metric("pearson", "Pearson r", metrics.pearson, chance=0, lowest=-1, spellings=("pearson_r", "pearsonr")),
-    labels="numbers",
+    metric=Statistic(
+        "pearson",
+        "Pearson r",
+        "Values are predicted by ridge regression and scored by Pearson r.",
+        MEASUREMENT,
+        Kernel(metrics.pearson),
+        _CORRELATION,
+    ),
+    metric_spellings=("pearson_r", "pearsonr"),
     split_fault=_number_fault,
     stratify=_by_third,
     families=("clinical_scores",),
 )
 PERTURBATION = TaskType(
     name="perturbation",
-    method=(
-        "The changes of the most affected genes are predicted by ridge regression, and scored by Spearman's ρ "
-        "across those genes once the mean change is taken off."
-    ),
     fit=partial(predict_profiles, top_genes=TOP_GENES),
-    metric=Metric("centered_spearman", "Centred Spearman", metrics.centered_spearman, chance=0, lowest=-1),
-    labels="profiles",
+    metric=Statistic(
+        "centered_spearman",
+        "Centred Spearman",
+        "The changes of the most affected genes are predicted by ridge regression, and scored by Spearman's ρ "
+        "across those genes once the mean change is taken off.",
+        CHANGES,
+        Kernel(metrics.centered_spearman),
+        _CORRELATION,
+    ),
     split_fault=_ridge_fault,
     stratify=_by_size_of_change,
     configure=_configure_perturbation,
@@ -196,7 +202,7 @@ def find_task_type(name: str, metric: str = "", settings: Settings | None = None
     'AUROC'
     """
     kind = TASK_TYPES.get(fold(name))
-    if kind is None or fold(metric) not in ("", kind.metric.id, *kind.metric.spellings):
+    if kind is None or fold(metric) not in ("", kind.metric.id, *kind.metric_spellings):
         known = phrases.listing(f"{kind.name} by {kind.metric.name}" for kind in TASK_TYPES.values())
         asked = name + (f" scored by {metric}" if metric else "")
         raise Unsupported(f"The probe does {known}, not {asked}.")

@@ -58,10 +58,13 @@ def gene_baseline(suite: Suite, dataset: Dataset) -> pd.DataFrame:
 
     Raises InputError if its matrix cannot be read, or holds a label: a score made with that would mean nothing.
     """
-    from gaia_core.embeddings.suite import checks
+    from gaia_core.embeddings.suite.checks import check_features
+    from gaia_core.embeddings.suite.expression import named_means
 
+    if not dataset.digest:  # taken before the file is read, so that a change from here on makes the scores stale
+        raise InputError(Problem("is not a file on this machine.", str(dataset.path)))
     expression = dataset.expression()
-    if faults := checks.leaked_labels(suite, dataset.id, expression).faults:
+    if faults := check_features(suite, dataset, named_means(expression))[0]:
         raise InputError(faults)
     return top_genes(dataset.logs(expression))
 
@@ -127,7 +130,7 @@ class _DatasetVersion:
 
     suite: Suite = field(compare=False)
     dataset: Dataset
-    file: tuple[int, ...]
+    digest: str
     labels: tuple[str, ...]
 
 
@@ -136,9 +139,8 @@ def _usable_genes(suite: Suite, dataset: Dataset) -> pd.DataFrame | None:
         return None
     labels = tuple(task.labels.sha256 for task in suite.tasks.values() if task.labels and task.dataset_id == dataset.id)
     try:
-        stat = dataset.path.stat()
-        return _cached_genes(_DatasetVersion(suite, dataset, (stat.st_ino, stat.st_mtime_ns, stat.st_size), labels))
-    except (InputError, OSError):
+        return _cached_genes(_DatasetVersion(suite, dataset, dataset.digest, labels))
+    except InputError:
         return None
 
 

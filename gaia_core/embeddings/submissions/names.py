@@ -68,6 +68,11 @@ def with_genes(model: str) -> str:
     return model + HVG
 
 
+def holds_genes(model: str) -> bool:
+    """Whether a row's vectors are made, wholly or in part, from the suite's expression."""
+    return model in (GENES, PCA) or model.endswith(HVG)
+
+
 def marked(model: str, baseline: bool) -> str:
     """A name as boards show it."""
     return model + _MARK if baseline else model

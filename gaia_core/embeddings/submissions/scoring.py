@@ -19,7 +19,7 @@ from gaia_core.embeddings.submissions.vectors import Submission
 from gaia_core.embeddings.suite.folder import Suite, Task
 from gaia_core.errors import InputError, Problem
 from gaia_core.files.schema import fold
-from gaia_core.parallel import run_all
+from gaia_core.parallel import run_all, run_where_it_pays
 from gaia_core.progress import Progress
 from gaia_core.text import phrases
 
@@ -38,9 +38,13 @@ def protocol(task: Task, model: str) -> str:
     Each part names only what applies here, so a change to one design or baseline leaves all other scores current.
     """
     assert task.kind
-    uses_genes = model in (names.GENES, names.PCA) or model.endswith(names.HVG)
-    genes = "cell-logs" if uses_genes and task.single_cell else ""
+    genes = "cell-logs" if names.holds_genes(model) and task.single_cell else ""
     return "/".join(filter(None, (fitting.PROTOCOL, task.kind.variant, design(task).variant, genes)))
+
+
+def expression_digest(task: Task, model: str) -> str:
+    """That of the expression which is in this row's vectors, or "" if none is."""
+    return task.dataset.digest if task.dataset and names.holds_genes(model) else ""
 
 
 def check(suite: Suite, submission: Submission, modality: str | None = None) -> Scorecard:
@@ -81,7 +85,7 @@ def score(
     *,
     modality: str | None = None,
     hvg: bool = True,
-    jobs: int = 1,
+    jobs: int | None = None,
     scheduler: str | None = None,
     progress: Progress | None = None,
 ) -> Scorecard:
@@ -127,13 +131,13 @@ class _ProbeInput:
         task, held_out = self.task, design(self.task)
         assert task.kind and task.labels
         counts = patient_counts(task.dataset_id, task.labels.subjects)
-        mean, repeats, resampled = held_out.scores(task.kind.metric.score, predictions, counts)
-        low, high = Estimate.of(mean, resampled, held_out).bounds(task.kind.metric.lowest)
+        mean, repeats, resampled = held_out.scores(task.kind.metric.kernel.function, predictions, counts)
+        low, high = Estimate.of(mean, resampled, held_out).bounds(task.kind.metric.scale.lowest)
         return TaskResult(task.id, "scored", task.metric, mean, repeats, resampled=resampled, low=low, high=high)
 
 
 def _probe(
-    inputs: list[_ProbeInput], jobs: int, scheduler: str | None, progress: Progress | None
+    inputs: list[_ProbeInput], jobs: int | None, scheduler: str | None, progress: Progress | None
 ) -> dict[_ProbeInput, TaskResult]:
     """Fit every outer fold of every input, wherever `run_all` puts it, and score the predictions here."""
     total = sum(len(design(probed.task).splits) for probed in inputs)
@@ -147,7 +151,11 @@ def _probe(
 
     if progress and total:
         progress(0, total)
-    with closing(run_all(fitting.predict, work, jobs=jobs, scheduler=scheduler)) as running:
+    if jobs is None and scheduler is None:
+        running = run_where_it_pays(fitting.predict, work, total)
+    else:
+        running = run_all(fitting.predict, work, jobs=1 if jobs is None else jobs, scheduler=scheduler)
+    with closing(running):
         predictions = counted(running)
         results = {probed: probed.result(predictions) for probed in inputs}
         next(running, None)  # lets the pool end, where closing it would abort it

@@ -17,6 +17,8 @@ from gaia_core.embeddings.submissions.scorecard import Scorecard
 from gaia_core.embeddings.suite.folder import Suite
 from gaia_core.errors import InputError
 
+_ON = "@"  # in the column of protocols, comes before the digest of the expression that a row was scored on
+
 Origin = Literal["command", "upload", "baseline"]
 
 
@@ -31,6 +33,7 @@ class StoredScore:
     task_id: str
     labels_sha256: str = field(repr=False)
     protocol: str
+    expression_digest: str  # "" if the row holds no genes, or was stored without one
     score: float
     repeats: tuple[float, ...]
     resampled: np.ndarray = field(repr=False)
@@ -121,10 +124,12 @@ def read_scores(path: Path) -> list[StoredScore]:
             JOIN (SELECT model AS name, count(*) AS tries FROM submissions GROUP BY model) ON name = submissions.model
             ORDER BY scores.model, task_id"""
         ).fetchall()
-    return [
-        StoredScore(model, task, labels, protocol, score, tuple(json.loads(repeats)), np.frombuffer(blob, "<f4"), *sent)
-        for model, task, labels, protocol, score, repeats, blob, *sent in rows
-    ]
+    scores = []
+    for model, task, labels, protocol, score, repeats, blob, *sent in rows:
+        name, _, digest = protocol.partition(_ON)
+        values = score, tuple(json.loads(repeats)), np.frombuffer(blob, "<f4")
+        scores.append(StoredScore(model, task, labels, name, digest, *values, *sent))
+    return scores
 
 
 def state(path: Path) -> tuple[tuple[object, ...], int]:
@@ -143,7 +148,8 @@ def _insert(database: sqlite3.Connection, suite: Suite, model: str, card: Scorec
     for result in card.scored:
         task = suite.tasks[result.task_id]
         assert task.labels is not None
-        made_on = (model, task.id, submission, task.labels.sha256, scoring.protocol(task, model), result.metric)
+        protocol = _ON.join(filter(None, (scoring.protocol(task, model), scoring.expression_digest(task, model))))
+        made_on = (model, task.id, submission, task.labels.sha256, protocol, result.metric)
         values = (result.score, json.dumps(result.repeats), np.asarray(result.resampled, "<f4").tobytes())
         database.execute("INSERT INTO scores VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", made_on + values)
 

@@ -10,8 +10,9 @@ import numpy as np
 import pandas as pd
 
 from gaia_core.embeddings.suite.annotations import is_annotation, may_count_rows
-from gaia_core.errors import InputError, Problem
+from gaia_core.errors import InputError, Option, Problem, Question
 from gaia_core.files import matrix
+from gaia_core.files.asking import Answers
 from gaia_core.files.margins import is_summary
 from gaia_core.files.matrix import Line, open_sheet
 from gaia_core.files.npz import open_arrays
@@ -81,7 +82,7 @@ def _table_lines(source: Source) -> tuple[list[str], Iterable[Line], Receipt]:
         message = f"this column is missing. The header has {phrases.listing(name[:40] for name in sheet.header)}."
         raise InputError(Problem(message, source.name, sheet.receipt.header_line, name) for name in missing)
     ids = [places[0] for places in candidates.values()]
-    values, receipt = _dimension_columns(sheet, ids)
+    values, receipt = _dimension_columns(sheet, ids, source.answers)
     taken = {ours: sheet.header[index] for ours, index in zip(_IDS, ids, strict=True)}
     return [sheet.header[index] for index in values], sheet.lines(ids, values), replace(receipt, columns=taken)
 
@@ -132,10 +133,10 @@ def _vector_fault(values: np.ndarray, width: int) -> tuple[int, str] | None:
     return None
 
 
-def _dimension_columns(sheet: matrix.Sheet, ids: Sequence[int]) -> tuple[list[int], Receipt]:
+def _dimension_columns(sheet: matrix.Sheet, ids: Sequence[int], answers: Answers) -> tuple[list[int], Receipt]:
     """The places of the dimensions, and the sheet's receipt with the columns that were left out.
 
-    Beside dimensions that are numbered, such as e0 to e31, another column of numbers could be either, and is refused.
+    Beside numbered dimensions, such as e0 to e31, another column of numbers could be either, and is asked about.
     """
     header, receipt = sheet.header, sheet.receipt
     others = [index for index in range(len(header)) if index not in ids]
@@ -154,8 +155,15 @@ def _dimension_columns(sheet: matrix.Sheet, ids: Sequence[int]) -> tuple[list[in
         else:
             taken.append(index)
 
+    if not taken:
+        message = "has no named columns of numbers after dataset_id and sample_id."
+        raise InputError(Problem(message, receipt.place, receipt.header_line))
+    if len(taken) / 2 < len(numbered) < len(taken):
+        strays = [index for index in taken if index not in numbered]
+        answer, receipt = answers.settle(_dimension_question(header, sorted(numbered), strays, receipt), receipt)
+        if answer == "annotation":
+            taken, annotation = sorted(numbered), sorted([*annotation, *strays])
     names = [header[index] for index in taken]
-    _check_names(names, [header[index] for index in sorted(numbered)], receipt)
     receipt = replace(receipt, other_columns=tuple(_shown(header, index) for index in (*row_numbers, *annotation)))
     receipt = receipt.detailing(f"{phrases.count(len(names), 'dimension')}, from {names[0]} to {names[-1]}.")
     if annotation:
@@ -179,19 +187,11 @@ def _in_a_series(names: dict[int, str]) -> set[int]:
     return series
 
 
-def _check_names(names: list[str], series: list[str], receipt: Receipt) -> None:
-    def refusal(message: str, columns: Sequence[str]) -> InputError:
-        return InputError(Problem(message, receipt.place, receipt.header_line, name[:80]) for name in columns)
-
-    if not names:
-        raise refusal("has no named columns of numbers after dataset_id and sample_id.", [""])
-    if len(names) / 2 < len(series) < len(names):
-        message = (
-            f"could be one more dimension beside {series[0]} to {series[-1]}, or an annotation. "
-            "Number it like them if it is a dimension, and else remove it."
-        )
-        numbered = set(series)
-        raise refusal(message, [name for name in names if name not in numbered])
+def _dimension_question(header: list[str], series: list[int], strays: list[int], receipt: Receipt) -> Question:
+    names = phrases.listing(_shown(header, index) for index in strays)
+    cause = f"could be one more dimension beside {header[series[0]]} to {header[series[-1]]}, or an annotation."
+    options = [Option("annotation", "Leave it out."), Option("dimension", "It is part of each vector.")]
+    return Question(Problem(cause, receipt.place, receipt.header_line, names), "other-columns", options)
 
 
 def _shown(header: list[str], index: int) -> str:

@@ -2,6 +2,7 @@
 
 import io
 import zipfile
+from collections.abc import Mapping
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -11,7 +12,9 @@ from gaia_core.embeddings.suite.folder import Dataset, Suite
 from gaia_core.embeddings.suite.metadata import archives_named_in, write_yaml
 from gaia_core.errors import InputError, Problem
 from gaia_core.files import atomic, spreadsheet
+from gaia_core.files.asking import Answers
 from gaia_core.files.scratch import clear_leftovers
+from gaia_core.progress import steps
 
 
 def dataset_table(suite: Suite) -> pd.DataFrame:
@@ -40,17 +43,18 @@ def sample_table(suite: Suite) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["dataset_id", "sample_id"])
 
 
-def export_public(suite: Suite, output: Path) -> dict[str, int]:
+def export_public(suite: Suite, output: Path, answers: Mapping[str, str] | None = None) -> dict[str, int]:
     """Write `datasets.yaml`, the expression files and `samples.csv`. Returns each dataset's number of samples.
 
-    The task list stays behind, since it tells which disease each dataset is.
+    The task list stays behind, since it tells which disease each dataset is. Features that could be clinical facts
+    raise a `Question`.
     """
     clear_leftovers(output)
     if output.exists() and (not output.is_dir() or any(output.iterdir())):
         raise InputError(Problem("is in the way. Name a new or empty folder.", str(output)))
     template = sample_table(suite)
     with atomic.atomic_path(output) as draft:
-        entries = [_exported(suite, dataset, draft) for dataset in _offered(suite)]
+        entries = [_exported(suite, dataset, draft, Answers.of(answers)) for dataset in steps(_offered(suite))]
         marks = {"simulated": True} if suite.simulated else {}
         write_yaml(draft / "datasets.yaml", marks | {"datasets": entries})
         (draft / "samples.csv").write_bytes(spreadsheet.to_csv(template))
@@ -78,16 +82,23 @@ def _rows(dataset: Dataset) -> str:
     return "cells" if dataset.cells else "samples"
 
 
-def _exported(suite: Suite, dataset: Dataset, folder: Path) -> dict[str, object]:
+def _exported(suite: Suite, dataset: Dataset, folder: Path, answers: Answers) -> dict[str, object]:
     """Write a dataset's expression, if it has any. Returns its entry in `datasets.yaml`."""
-    from gaia_core.embeddings.suite.checks import leaked_labels
-    from gaia_core.embeddings.suite.expression import read_h5ad, write_h5ad
+    from gaia_core.embeddings.suite.checks import check_features
+    from gaia_core.embeddings.suite.expression import named_means, read_h5ad, write_h5ad
+    from gaia_core.embeddings.suite.leaks import features_question
 
     path = f"{dataset.id}/expression.h5ad"
     if dataset.has_expression:
         expression = read_h5ad(dataset.path, dataset.sample_column)
-        if leaked_labels(suite, dataset.id, expression).faults:  # a visitor may read this, so it names nothing
+        faults, reasons = check_features(suite, dataset, named_means(expression))
+        if faults:  # a visitor may read this, so it names nothing
             raise InputError("A dataset has a label among its genes, so none is given out. `suite check` names it.")
+        if (
+            reasons
+            and answers.to(features_question(reasons, f"dataset {dataset.id}", f"{dataset.id}:features")) == "drop"
+        ):
+            expression = expression.columns(~expression.genes.index.isin(list(reasons)))
         write_h5ad(folder / path, expression, simulated=suite.simulated)
     entry = {
         "id": dataset.id,

@@ -17,11 +17,10 @@ from scipy import sparse
 from gaia_core.embeddings.suite import scales
 from gaia_core.errors import InputError, Problem
 from gaia_core.files import cells
-from gaia_core.files.h5ad import matrix_at, opened
+from gaia_core.files.h5ad import label_columns, matrix_at, opened, read_labels, read_texts
 from gaia_core.files.hdf5 import new_hdf5
 from gaia_core.files.matrix import MAX_VALUES
 from gaia_core.files.source import MB, check_size
-from gaia_core.text import phrases
 
 MAX_BYTES = 4000 * MB  # of the matrix and its ids, unpacked
 SAMPLE_COLUMN = "sample_id"
@@ -66,7 +65,7 @@ def read_all_rows(path: Path, sample_column: str = "", layer: str | None = None)
     with opened(path) as file:
         matrix, var = matrix_at(file, layer)
         check_size(path.name, sum(map(_size, (matrix, var, file["obs"]))), MAX_BYTES)
-        values, genes = anndata.io.read_elem(matrix), anndata.io.read_elem(var)
+        values, genes = anndata.io.read_elem(matrix), _genes(var)
         samples = _samples(file, path, sample_column)
         if values.shape != (len(samples), len(genes)) or values.dtype.kind not in "fiub" or not min(values.shape):
             message = f"{layer or 'X'} is not a matrix of numbers with one row an obs and one column a var."
@@ -74,7 +73,6 @@ def read_all_rows(path: Path, sample_column: str = "", layer: str | None = None)
         if sparse.issparse(values):
             values.check_format(full_check=True)
             values = values.tocsr()
-    genes = genes[[name for name in _GENE_COLUMNS if name in genes]].rename_axis(None)
     return Expression(values, samples, genes)
 
 
@@ -88,8 +86,7 @@ def row_samples(path: Path, sample_column: str = "") -> list[str]:
 def obs_columns_with(path: Path, samples: set[str]) -> list[str]:
     """The columns of `obs` that hold any of these ids."""
     with opened(path) as file:
-        obs = anndata.io.read_elem(file["obs"])
-    return [name for name in obs if not samples.isdisjoint(map(_sample_id, obs[name].unique()))]
+        return [name for name in label_columns(file["obs"]) if samples.intersection(read_labels(file["obs"], name)[1])]
 
 
 def first_values(path: Path, layer: str | None = None) -> np.ndarray:
@@ -105,10 +102,11 @@ def write_h5ad(path: Path, expression: Expression, *, simulated: bool = False) -
     """Write the matrix and its ids. Cells get running numbers, since barcodes can be looked up."""
     if expression.has_cells:
         numbers = [f"c{row + 1}" for row in range(len(expression.samples))]
-        obs = pd.DataFrame({SAMPLE_COLUMN: pd.Categorical(expression.samples)}, numbers)
+        obs = pd.DataFrame({SAMPLE_COLUMN: pd.Categorical(_plain_index(expression.samples))}, _plain_index(numbers))
     else:
-        obs = pd.DataFrame(index=expression.samples)
-    data = anndata.AnnData(expression.values, obs, expression.genes, uns={"simulated": True} if simulated else None)
+        obs = pd.DataFrame(index=_plain_index(expression.samples))
+    var = expression.genes.astype(object).set_axis(_plain_index(expression.genes.index))
+    data = anndata.AnnData(expression.values, obs, var, uns={"simulated": True} if simulated else None)
     with new_hdf5(path) as file:
         anndata.io.write_elem(file, "/", data, dataset_kwargs={"compression": "gzip", "compression_opts": 1})
 
@@ -123,22 +121,23 @@ def check_finite(expression: Expression, file: str) -> None:
         raise InputError(Problem(f"{place} is empty, NaN or infinite. Fill it, or drop the gene.", file))
 
 
+def _plain_index(names: Any) -> pd.Index:
+    """Text as every version of anndata writes and reads it."""
+    return pd.Index(list(map(str, names)), dtype=object)
+
+
+def _genes(var: h5py.Group) -> pd.DataFrame:
+    columns = {name: read_texts(var, name) for name in _GENE_COLUMNS if name in label_columns(var)}
+    return pd.DataFrame(columns, _plain_index(read_texts(var)), dtype=object)
+
+
 def _samples(file: h5py.File, path: Path, column: str) -> np.ndarray:
-    obs = anndata.io.read_elem(file["obs"])
-    if column and column not in (*obs, obs.index.name):
-        held = phrases.listing(obs, 12) or "none"
-        raise InputError(Problem(f"has no column {column} in obs. Its columns are: {held}.", path.name))
-    column = column or SAMPLE_COLUMN
-    if column not in obs and obs.index.has_duplicates:
-        raise InputError(Problem(f"{obs.index[obs.index.duplicated()][0]} names two rows.", path.name))
-    codes, distinct = pd.factorize(obs.get(column, obs.index))
-    return np.array([*map(_sample_id, distinct), ""])[codes]
-
-
-def _sample_id(value: object) -> str:
-    """A column of numbers with a gap holds the id 12 as 12.0, and one that was made text holds the gap as "nan"."""
-    text = str(value).removesuffix(".0") if isinstance(value, float | np.floating) else cells.clean(str(value))
-    return "" if cells.is_missing(text) or text == "None" else text
+    """A column that was made text holds a gap as "nan" or "None"."""
+    named = column or (SAMPLE_COLUMN if SAMPLE_COLUMN in label_columns(file["obs"]) else None)
+    codes, texts = read_labels(file["obs"], named)
+    if named is None and len(twice := np.flatnonzero(np.bincount(codes) > 1)):
+        raise InputError(Problem(f"{texts[twice[0]]} names two rows.", path.name))
+    return np.array(["" if cells.is_missing(text) or text == "None" else text for text in texts])[codes]
 
 
 def _size(node: Any) -> int:
@@ -184,6 +183,11 @@ def sample_means(expression: Expression, first: Callable[[Any], Any] | None = No
         sums[present] += summed.toarray() if sparse.issparse(summed) else summed
     sums /= sizes[:, None]
     return pd.DataFrame(sums, samples, copy=False)
+
+
+def named_means(expression: Expression) -> pd.DataFrame:
+    """One row a sample, under the genes' names."""
+    return sample_means(expression).set_axis(expression.genes.index, axis=1)
 
 
 def _cell_logs(counts: Any) -> sparse.csr_array:

@@ -1,8 +1,10 @@
 """A suite: datasets to embed, and tasks with their labels. What is under `private` is dropped as it is read."""
 
+import hashlib
 from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -20,7 +22,7 @@ from gaia_core.embeddings.suite.metadata import (
     records_by_id,
     validated,
 )
-from gaia_core.errors import InputError, Problem
+from gaia_core.errors import InputError, Problem, setting
 from gaia_core.files.receipt import Receipt
 from gaia_core.files.schema import fold
 from gaia_core.files.source import Source
@@ -30,6 +32,8 @@ if TYPE_CHECKING:
 
     from gaia_core.embeddings.suite.expression import Expression
 
+FileState = tuple[Path, int, int, int, int]  # changes when the file does
+_CACHED_FILES = 256
 _CELL_LEVELS = ("cell", "cells", "single_cell")
 _FAULTY = "The suite has a fault in this task, which its host must mend. No submission is to blame."
 _NOT_FETCHED = "Its files are not in this copy of the suite."
@@ -52,6 +56,7 @@ class Dataset:
     has_expression: bool = True
     authored: bool = False
     description: str = ""
+    measured: tuple[str, ...] = ()  # features that look unlike genes, and that the host has vouched for
 
     def expression(self) -> "Expression":
         """Its matrix, read anew. Raises InputError if that cannot be read, or has a gap."""
@@ -66,6 +71,14 @@ class Dataset:
         from gaia_core.embeddings.suite.expression import sample_logs
 
         return sample_logs(expression, self.normalization, cells=self.cells)
+
+    @cached_property
+    def digest(self) -> str:
+        """What changes whenever its gene baseline could. It is "" if the file is not there."""
+        if (state := _file_state(self.path)) is None:
+            return ""
+        settings = repr((fold(self.normalization), self.declared_cells, self.sample_column))
+        return hashlib.sha256((_file_sha256(state) + settings).encode()).hexdigest()[:16]
 
     @cached_property
     def _row_samples(self) -> list[str]:
@@ -130,6 +143,7 @@ def _read_datasets(folder: Path) -> DatasetList:
             has_expression=entry.values.get("expression") is not False,
             authored=isinstance(private, dict) and "sha256" in private,
             description="" if blind else parsed.description,
+            measured=tuple(parsed.measured),
         )
     return DatasetList(datasets, document.get("simulated") is True, blind)
 
@@ -159,6 +173,7 @@ class Task:
     kind: TaskType | None = field(default=None, repr=False)
     dataset: Dataset | None = field(default=None, repr=False)
     fetched: bool = True
+    is_answered: bool = False  # whether its host answered questions about its files, as `suite add` records
 
     @property
     def single_cell(self) -> bool:
@@ -215,10 +230,32 @@ def task_list(folder: Path) -> Path | None:
 
 def fingerprint(folder: Path, tasks: Path | None = None) -> tuple[object, ...]:
     """Something that changes when any file that `read_suite` looks at does."""
-    lists = (folder / "datasets.yaml", tasks or task_list(folder))
-    files = (*filter(None, lists), *folder.glob("public_tasks/*/*"), *folder.glob("*/expression.h5ad"))
-    stats = ((file, file.stat()) for file in files if file.exists())
-    return tuple((file, stat.st_mtime_ns, stat.st_size, stat.st_ino) for file, stat in stats)
+    listed = _file_state(folder / "datasets.yaml")
+    files = (tasks or task_list(folder), *folder.glob("public_tasks/*/*"), *_expression_paths(folder, listed))
+    return listed, *map(_file_state, filter(None, files))
+
+
+def _file_state(path: Path) -> FileState | None:
+    try:
+        stat = path.stat()
+    except OSError:
+        return None
+    return path, stat.st_mtime_ns, stat.st_ctime_ns, stat.st_size, stat.st_ino
+
+
+@lru_cache(_CACHED_FILES)
+def _file_sha256(state: FileState) -> str:
+    with suppress(OSError), state[0].open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+    return "unreadable"
+
+
+@lru_cache(_CACHED_FILES)
+def _expression_paths(folder: Path, _listed: FileState | None) -> list[Path]:
+    try:
+        return [dataset.path for dataset in _read_datasets(folder).datasets.values()]
+    except InputError:
+        return []
 
 
 def read_suite(folder: Path, tasks: Path | None = None, *, needs_tasks: bool = True) -> Suite:
@@ -226,8 +263,8 @@ def read_suite(folder: Path, tasks: Path | None = None, *, needs_tasks: bool = T
     catalogue = _read_datasets(folder)
     path = tasks or task_list(folder)
     if path is None and needs_tasks:
-        hint = "If the task list is elsewhere, name it with --tasks. PRIMO's is primomics/public_tasks.yaml."
-        raise InputError(Problem(f"has no tasks.yaml. {hint}", str(folder)))
+        hint = f"If the task list is elsewhere, name it with {setting('tasks')}."
+        raise InputError(Problem(f"has no tasks.yaml. {hint} PRIMO's is primomics/public_tasks.yaml.", str(folder)))
     records = records_by_id(read_list(path, "tasks")[0] if path else [], TaskRecord, "task_id")
     places = {name: entry for name, (_, entry) in records.items()}
     listed = [_checked(_task(parsed, catalogue.datasets), entry, folder) for parsed, entry in records.values()]
@@ -266,7 +303,8 @@ def _task(entry: TaskRecord, datasets: dict[str, Dataset]) -> Task:
 
 def _checked(task: Task, entry: ListItem, folder: Path) -> Task:
     """The task with its kind and labels, or with the reason that it cannot be scored."""
-    path = labels_path(folder, task.id)
+    path, private = labels_path(folder, task.id), entry.values.get("private")
+    task = replace(task, is_answered=isinstance(private, dict) and "answers" in private)
     try:
         validated(entry, RequiredTaskFields)
         kind = find_task_type(task.task_type, task.metric, entry.values)

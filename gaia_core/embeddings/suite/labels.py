@@ -12,22 +12,28 @@ import pandas as pd
 
 from gaia_core.embeddings.fit import folds
 from gaia_core.embeddings.fit.designs import FEWEST_FOR_FOLDS
-from gaia_core.embeddings.fit.task_types import TaskType
-from gaia_core.errors import InputError, Problem
+from gaia_core.embeddings.fit.task_types import CLASSES, TaskType, Unsupported
+from gaia_core.errors import InputError, Option, Problem, Question, setting
 from gaia_core.files import matrix, numbers
+from gaia_core.files.asking import Draft
+from gaia_core.files.cells import value_key
+from gaia_core.files.columns import no_value_notice
+from gaia_core.files.doubts import OF_A_SCORE
 from gaia_core.files.grid import Grid, read_grid
 from gaia_core.files.matching import match_columns, match_grid, missing_columns
 from gaia_core.files.npz import open_arrays
 from gaia_core.files.reader import parse_grid
-from gaia_core.files.receipt import Receipt
+from gaia_core.files.receipt import Receipt, lines_text
 from gaia_core.files.schema import Column, Table, fold
 from gaia_core.files.source import Source
+from gaia_core.metrics.outcomes import CHANGES, MEASUREMENT
 
 _PATIENT = ("subject", "patient_id", "patient", "donor_id", "donor", "subjectid", "patientid")
 SAMPLE = Column("sample_id", "Sample", "id", required=True, aliases=("sample", "sampleid"), row_names=True)
 SUBJECT = Column("subject_id", "Patient", "id", required=True, aliases=_PATIENT)
 SPLIT = Column("split", "Split", "group")
 MAX_CLASSES = 20
+_NO_VALUE = re.compile(r"-9+|-?9+[789]|-?(88+|77+)|ne|(not|non|un|in)[ _-]?(evaluable|assessable)")
 Values = tuple[np.ndarray, tuple[str, ...]]  # what the probe predicts, and the class names if there are classes
 TARGETS_FILE = "targets.npz"
 _FEWEST_GENES = 2  # to rank
@@ -94,11 +100,15 @@ def label_grid(source: Source, table: Table, mapping: dict[str, str] | None = No
 
     try:
         grid = read_grid(source, known, fits=fits)
+    except Question:
+        raise
     except InputError as error:
         raise InputError(replace(problem, column="") for problem in error.problems) from None
     if missing := missing_columns(match_grid(grid, table, mapping), table):
         names = [(mapping or {}).get(name, name) for name in missing]
-        raise InputError(Problem("this column is missing.", grid.file, grid.header_line, name) for name in names)
+        raise InputError(
+            Problem("this column is missing.", grid.file, grid.header_line, name, "missing_column") for name in names
+        )
     return grid
 
 
@@ -135,14 +145,18 @@ class LabelForm:
     Attributes:
         column: The column of `labels.csv` that holds them, or that names them.
         read: Takes that column's cells by line, their grid, and the folder that the file is in.
-        in_table: Whether the table alone holds them, as `suite add` needs.
+        host_column: How `suite add` reads them from a host's table, or None if a table alone cannot hold them.
         hashed: What stands for them in a task's hash.
     """
 
     column: Column
     read: Callable[[pd.Series, Grid, Path], Values]
-    in_table: bool = True
+    host_column: Column | None
     hashed: Callable[[np.ndarray], object] = np.ndarray.tolist
+
+    @property
+    def in_table(self) -> bool:
+        return self.host_column is not None
 
 
 def as_integers(cells: pd.Series) -> pd.Series:
@@ -230,13 +244,33 @@ def fold_columns(repeats: np.ndarray) -> dict[str, np.ndarray]:
     return {f"fold_{repeat}" if repeat else "fold": parts for repeat, parts in enumerate(repeats)}
 
 
+def means_no_value(name: str) -> bool:
+    """Whether a class is named as a code for no value is: -99, or RECIST's "not evaluable"."""
+    return bool(_NO_VALUE.fullmatch(value_key(name)))
+
+
+def _class_codes(draft: Draft, name: str) -> None:
+    """The doubt that a class is a code for no value."""
+    classes = draft.values[name]
+    for code in filter(means_no_value, classes.unique()):
+        lines = classes.index[classes == code]
+        cause = f"{code} on {lines_text(lines)} could be a class, or a code for no value."
+        options = [Option("class", "It is a class."), Option("missing", "It means no value.", setting("missing", code))]
+        if draft.ask(f"{name}:{code}", cause, options, name, lines[0]) == "missing":
+            draft.note(name, no_value_notice(classes[lines]))
+            draft.values.loc[lines, name] = ""
+
+
+_LABEL = Column("label", "Label", "group", required=True)
 _FORMS = {
-    "classes": LabelForm(Column("label", "Label", "group", required=True), _classes),
-    "numbers": LabelForm(Column("label", "Label", "group", required=True), _numbers),
-    "profiles": LabelForm(Column("pair_id", "Pair", "id", required=True), _profiles, False, _targets_digest),
+    CLASSES: LabelForm(_LABEL, _classes, Column("label", "Label", "label", doubts=(_class_codes,))),
+    MEASUREMENT: LabelForm(_LABEL, _numbers, Column("label", "Label", "number", doubts=OF_A_SCORE)),
+    CHANGES: LabelForm(Column("pair_id", "Pair", "id", required=True), _profiles, None, _targets_digest),
 }
 
 
 def label_form(kind: TaskType) -> LabelForm:
-    """The form of label that a task type asks for."""
-    return _FORMS[kind.labels]
+    """The form of label that a task type's outcome takes."""
+    if kind.metric.outcome not in _FORMS:
+        raise Unsupported(f"A suite cannot hold {kind.metric.outcome.name} as a label.")
+    return _FORMS[kind.metric.outcome]

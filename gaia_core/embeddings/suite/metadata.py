@@ -174,6 +174,7 @@ class DatasetRecord(BaseModel):
     observation_level: Text = ""
     sample_id_column: Verbatim = ""
     description: Text = ""
+    measured: list[Verbatim] = []
 
 
 class TaskRecord(BaseModel):

@@ -7,7 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from gaia_core.errors import InputError
+from gaia_core.errors import InputError, Option, Problem, Question, setting
+from gaia_core.files.asking import Answers
+from gaia_core.files.receipt import Receipt
 from gaia_core.files.schema import fold
 
 
@@ -53,21 +55,25 @@ def are_counts(values: Any) -> bool:
     return bool((stored >= 0).all() and (stored == np.floor(stored)).all())
 
 
-def doubt(values: Any, normalization: str) -> str:
-    """What a host should know about how the gene baseline will take these values, or else "".
+def settled(values: Any, normalization: str, answers: Answers, receipt: Receipt) -> tuple[str, Receipt]:
+    """A new dataset's `input_normalization`, and the receipt that says how the gene baseline takes its values.
 
-    Raises InputError if they cannot be on the scale that is declared.
+    Raises InputError if they cannot be on the scale that is declared, and asks if they are too large for logarithms.
     """
     scale, largest = scale_of(values, normalization), float(values.max())
     if scale is not AS_GIVEN and values.min() < 0:
         raise InputError(f"The matrix has negative values, so its --normalization cannot be {normalization}.")
+    if not declared(normalization) and scale is AS_GIVEN and largest > _LARGEST_LOG and values.min() >= 0:
+        cause = f"the values reach {largest:,.0f}, which is much for logarithms, and are not all whole numbers."
+        meanings = {
+            AS_GIVEN.words: "The gene baseline is to use them as they are.",
+            LINEAR.words: "They are TPM, FPKM or intensities, and need a logarithm.",
+            COUNTS.words: "They are estimated counts, and need a library size and a logarithm.",
+        }
+        options = [Option(words, meaning, setting("normalization", words)) for words, meaning in meanings.items()]
+        return answers.settle(Question(Problem(cause, receipt.place), "normalization", options), receipt)
     if scale is COUNTS and not are_counts(values):
-        return "Not all values are whole numbers. They are taken as raw counts all the same, as --normalization says."
-    if declared(normalization) and not named(normalization) and fold(normalization) != fold(AS_GIVEN.words):
-        return f"--normalization {normalization} is not raw counts, TPM or log, so the values are used as they are."
-    if scale is AS_GIVEN and largest > _LARGEST_LOG and values.min() >= 0:
-        return (
-            f"The values reach {largest:,.0f}, which is much for logarithms, and the gene baseline uses them as they "
-            "are. If they are counts or TPM, say so with --normalization."
-        )
-    return ""
+        receipt = receipt.noting("not all values are whole numbers. They are read as counts, as --normalization says.")
+    elif declared(normalization) and not named(normalization) and fold(normalization) != fold(AS_GIVEN.words):
+        receipt = receipt.noting(f"{normalization} is not raw counts, TPM or log, so the values are used as they are.")
+    return normalization or scale.words, receipt

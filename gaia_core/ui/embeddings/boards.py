@@ -16,21 +16,21 @@ from gaia_core.ui.embeddings.snapshots import Snapshot
 from gaia_core.ui.widgets import params, plots, show, tables
 
 
-def ranking(now: Snapshot, board: Board, downloads: DeltaGenerator) -> None:
+def ranking(snapshot: Snapshot, board: Board, downloads: DeltaGenerator) -> None:
     """Who leads, each row against the reference in one column, and the table of all columns."""
     answer = st.container()
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        column = _choose_column(board) if choices.standings(now, board).ranked else OVERALL
-        view = choices.comparison(now, board, ordered=True)
+        column = _choose_column(board) if choices.standings(snapshot, board).ranked else OVERALL
+        view = choices.comparison(snapshot, board, ordered=True)
     with answer:
         show.lead(sentences.headline(view, column))
     chosen = params.one("model", {row.model for row in view.standings.models}) or ""
     if view.standings.ranked:
         with downloads:
-            _report(now, view)
+            _report(snapshot, view)
         picture, detail, below = page.split()
         with picture:
-            figure = now.get(charts.differences, view, column, ChartOptions(chosen, now.mark))
+            figure = snapshot.get(charts.differences, view, column, ChartOptions(chosen, snapshot.mark))
             plots.plot(figure, "board_plot", "Each model against the reference", lambda id: params.put(model=id))
             show.note(charts.subset_note(view, view.entries, chosen))
         with detail:
@@ -40,34 +40,34 @@ def ranking(now: Snapshot, board: Board, downloads: DeltaGenerator) -> None:
             mean_note = sentences.MEAN_NOTE if len(board.families) > 1 else ""
             more = page.here("How intervals, Elo and mean rank are worked out", view="method")
             show.note(html_tables.legend(view), sentences.GROUP_NOTE, mean_note, more)
-            tables.download(now.get(frames.whole_table, view), "board", now.mark)
-    _left_out(now, view)
+            tables.download(snapshot.get(frames.whole_table, view), "board", snapshot.mark)
+    _left_out(snapshot, view)
 
 
-def tasks(now: Snapshot, board: Board) -> None:
+def tasks(snapshot: Snapshot, board: Board) -> None:
     """Every model's score on each task of the board, or of one of its families."""
     with st.container(horizontal=True, vertical_alignment="bottom"):
         names = {family: board.heading(family) for family in board.families}
         if family := params.select("Family", "family", names, placeholder="All", width=270):
-            board = now.get(Board.only, board, *board.families[family])
-        view = view_board(board, choices.standings(now, board))
+            board = snapshot.get(Board.only, board, *board.families[family])
+        view = view_board(board, choices.standings(snapshot, board))
         chosen = choices.model(view.standings, "Model to circle")
-        choices.hvg(now, board)
+        choices.hvg(snapshot, board)
     with page.pane("tasks"):
         if view.standings.models:
             st.html(html_tables.key(view, chosen))
             for place, alike in enumerate(board.by_metric):
-                figure = now.get(charts.by_task, view, alike, ChartOptions(chosen, now.mark))
+                figure = snapshot.get(charts.by_task, view, alike, ChartOptions(chosen, snapshot.mark))
                 key = f"tasks_plot_{place}" if place else "tasks_plot"
                 plots.plot(figure, key, "Each model's score on each task", lambda id: params.put(task=id))
             show.note(charts.subset_note(view, view.rows, chosen), "Click a point or a score for the task's card.")
             st.html(html_tables.per_task(view, chosen, page.here))
-            tables.download(now.get(frames.per_task_table, view), "task_scores", now.mark)
+            tables.download(snapshot.get(frames.per_task_table, view), "task_scores", snapshot.mark)
         show.facts(*sentences.task_list(board.tasks))
-    _left_out(now, view)
+    _left_out(snapshot, view)
 
 
-def task(now: Snapshot, board: Board, task: Task) -> None:
+def task(snapshot: Snapshot, board: Board, task: Task) -> None:
     """One task's card, and the models on it with their repeats."""
     with page.pane("task"):
         show.heading(sentences.task_name(task))
@@ -77,37 +77,37 @@ def task(now: Snapshot, board: Board, task: Task) -> None:
         return
     answer = st.container()
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        view = choices.comparison(now, now.get(Board.only, board, task), ordered=False)
+        view = choices.comparison(snapshot, snapshot.get(Board.only, board, task), ordered=False)
     with answer:
         show.lead(sentences.headline(view))
-    chosen = params.one("model", {score.model for score in now.scores}) or ""
+    chosen = params.one("model", {score.model for score in snapshot.scores}) or ""
     picture, detail, below = page.split()
     with detail:
         show.facts(("Task", task.id), sentences.task_card(task).items())
     if view.standings.ranked:
         with picture:
-            figure = now.get(charts.repeats, view, ChartOptions(chosen, now.mark))
+            figure = snapshot.get(charts.repeats, view, ChartOptions(chosen, snapshot.mark))
             plots.plot(figure, "repeats", "Each model's score and its repeats", lambda id: params.put(model=id))
             show.note(charts.subset_note(view, view.entries, chosen))
         with below:
             st.html(html_tables.one_task(view, chosen, page.here))
             is_repeated = any(len(entry.tasks[task.id].repeats) > 1 for entry in view.entries)
             show.note(html_tables.legend(view), sentences.GROUP_NOTE, sentences.REPEATS_NOTE if is_repeated else "")
-            tables.download(now.get(frames.task_table, view), f"task_{task.id}", now.mark)
+            tables.download(snapshot.get(frames.task_table, view), f"task_{task.id}", snapshot.mark)
     show.bullets(sentences.left_out(view))
 
 
-def method(now: Snapshot, board: Board) -> None:
+def method(snapshot: Snapshot, board: Board) -> None:
     """How this board is scored."""
     show.lead(sentences.METHOD_LEAD)
     show.bullets(sentences.method(board.tasks))
     show.heading("Comparing models", 3)
     show.say(sentences.INTERVAL_NOTE)
-    show.bullets(sentences.table_notes(view_board(board, now.standings(board))))
+    show.bullets(sentences.table_notes(view_board(board, snapshot.standings(board))))
     show.heading("Sources", 3)
-    built_in = now.benchmark.built_in
+    built_in = snapshot.benchmark.built_in
     link = markup.link(built_in.url, built_in.url) if built_in and built_in.url else ""
-    show.say(sentences.origin(now.benchmark), link)
+    show.say(sentences.origin(snapshot.benchmark), link)
     show.say(sentences.INDEPENDENCE_NOTE, "The scores do not depend on the release that is chosen for the other pages.")
 
 
@@ -136,18 +136,18 @@ def _head_to_head(view: BoardView, column: str, chosen: str) -> None:
     show.note(f"On {sentences.sizes(view.board.tasks_of(column))}. Click a point or a name for another model.")
 
 
-def _report(now: Snapshot, view: BoardView) -> None:
+def _report(snapshot: Snapshot, view: BoardView) -> None:
     def make() -> bytes:
         from gaia_core.embeddings.boards.report import board_report
 
-        return board_report(now.benchmark, view).encode()
+        return board_report(snapshot.benchmark, view).encode()
 
-    name = "_".join(filter(None, (now.mark, view.board.id, "board.html")))
+    name = "_".join(filter(None, (snapshot.mark, view.board.id, "board.html")))
     st.download_button(
         "Offline report", make, name, "text/html", "download_report", on_click="ignore", icon=":material/download:"
     )
 
 
-def _left_out(now: Snapshot, view: BoardView) -> None:
+def _left_out(snapshot: Snapshot, view: BoardView) -> None:
     show.bullets(sentences.left_out(view))
-    show.note(sentences.baseline_note(now.benchmark, view), sentences.origin(now.benchmark))
+    show.note(sentences.baseline_note(snapshot.benchmark, view), sentences.origin(snapshot.benchmark))

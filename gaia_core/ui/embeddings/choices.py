@@ -41,17 +41,17 @@ def start(heading: str) -> tuple[Snapshot | None, DeltaGenerator]:
             show.alert(f"{suites.failures[asked.key]} Another suite is shown.", "error")
             st.button("Try again", on_click=suites.failures.clear)
         try:
-            now = snapshots.snapshot(offer)
+            snapshot = snapshots.snapshot(offer)
         except InputError as error:
             if offer is not usual and offer.key in suites.failures:
                 st.rerun()
             show.alert(str(error), "error")
             return None, row
-        if now.mark:
+        if snapshot.mark:
             with title:
                 page.title(heading, f"Suite: {offer.title}", marked=True)
-        show.alert(sentences.caveat(now.benchmark), "warning" if now.mark else "info")
-    return now, row
+        show.alert(sentences.caveat(snapshot.benchmark), "warning" if snapshot.mark else "info")
+    return snapshot, row
 
 
 def _choose_suite(shown: Offer) -> None:
@@ -65,30 +65,30 @@ def _choose_suite(shown: Offer) -> None:
     st.selectbox("Suite", list(titles), format_func=titles.__getitem__, key="suite_shown", on_change=change, width=270)
 
 
-def board_and_task(now: Snapshot) -> tuple[Board, Task | None]:
+def board_and_task(snapshot: Snapshot) -> tuple[Board, Task | None]:
     """A link that names a task and no board opens the first board that has the task."""
-    titles = {id: board.title for id, board in now.boards.items()}
-    home = next((id for id, board in now.boards.items() if params.get("task") in board.listed), next(iter(titles)))
-    board = now.boards[params.select("Board", "board", titles, home, clears=("task", "family"), width=350) or home]
+    titles = {id: board.title for id, board in snapshot.boards.items()}
+    home = next((id for id, board in snapshot.boards.items() if params.get("task") in board.listed), next(iter(titles)))
+    board = snapshot.boards[params.select("Board", "board", titles, home, clears=("task", "family"), width=350) or home]
     names = {id: sentences.task_name(task) for id, task in board.listed.items()}
     task = params.select("Task", "task", names, placeholder="All of this board", width=290)
     return board, board.listed[task] if task else None
 
 
-def standings(now: Snapshot, board: Board) -> Standings:
+def standings(snapshot: Snapshot, board: Board) -> Standings:
     """The board's rows, without the "+ HVG" ones if the URL hides those."""
-    return now.standings(board, params.get("hvg") != "hide")
+    return snapshot.standings(board, params.get("hvg") != "hide")
 
 
-def hvg(now: Snapshot, board: Board) -> None:
+def hvg(snapshot: Snapshot, board: Board) -> None:
     """The switch for "+ HVG" rows, on a board that has any."""
-    if any(row.with_genes for row in now.standings(board).models):
+    if any(row.with_genes for row in snapshot.standings(board).models):
         params.segments("“+ HVG” rows", "hvg", _HVG, help=sentences.HVG_NOTE)
 
 
-def comparison(now: Snapshot, board: Board, *, ordered: bool) -> BoardView:
+def comparison(snapshot: Snapshot, board: Board, *, ordered: bool) -> BoardView:
     """The lists for the reference and the order, and the board as they set it."""
-    rows = standings(now, board)
+    rows = standings(snapshot, board)
     usual = view_board(board, rows)
     against, order = None, "rank"
     if usual.reference:
@@ -96,7 +96,7 @@ def comparison(now: Snapshot, board: Board, *, ordered: bool) -> BoardView:
         against = params.select("Against", "against", labels, usual.reference.model, noun="ranked model", width=270)
     if usual.reference and ordered:
         order = params.segments("Order by", "order", {id: order.name for id, order in ORDERS.items()})
-    hvg(now, board)
+    hvg(snapshot, board)
     return view_board(board, rows, against, order)
 
 

@@ -23,35 +23,35 @@ _bundling = threading.Lock()
 _unfit: WeakSet[Suite] = WeakSet()  # suites whose expression turned out not to be fit to give out
 
 
-def datasets(now: Snapshot) -> None:
+def datasets(snapshot: Snapshot) -> None:
     """Nothing here names a task, so that no dataset stands beside its disease."""
     try:
-        listed = now.get(export.dataset_table, now.suite)
-        template = now.get(export.sample_table, now.suite)
+        listed = snapshot.get(export.dataset_table, snapshot.suite)
+        template = snapshot.get(export.sample_table, snapshot.suite)
     except InputError as error:  # it may name the host's files
         logging.getLogger(__name__).error("The suite's samples cannot be listed: %s", error)
         show.alert("The samples of this suite cannot be listed here. Ask the host for them and for their expression.")
         return
     filled = listed.loc[:, (listed != "").any()].replace("", phrases.MISSING)
     show.facts([_TITLES.get(name, phrases.label(name)) for name in filled], filled.itertuples(index=False))
-    built_in = now.benchmark.built_in
+    built_in = snapshot.benchmark.built_in
     may_share = bool(built_in or settings.current().share_expression)
-    is_shared = may_share and now.suite.has_expression and now.suite not in _unfit
+    is_shared = may_share and snapshot.suite.has_expression and snapshot.suite not in _unfit
     with st.container(horizontal=True):
-        _button(now, "Template of sample ids", partial(to_csv, template), "template.csv")
+        _button(snapshot, "Template of sample ids", partial(to_csv, template), "template.csv")
         if is_shared:
-            _button(now, "Expression of every dataset", partial(_bundle, now.suite), "expression.zip")
+            _button(snapshot, "Expression of every dataset", partial(_bundle, snapshot.suite), "expression.zip")
         if built_in and built_in.trial_submission:
-            trial = now.suite.folder / built_in.trial_submission
-            _button(now, "A submission to try", trial.read_bytes, "submission.csv")
-    if built_in and not now.suite.has_expression:
+            trial = snapshot.suite.folder / built_in.trial_submission
+            _button(snapshot, "A submission to try", trial.read_bytes, "submission.csv")
+    if built_in and not snapshot.suite.has_expression:
         show.note("This suite comes without expression. Its source is", markup.link(built_in.url, built_in.url))
     elif not is_shared:
         show.note("The expression is not offered here. Ask the host for it.")
 
 
-def _button(now: Snapshot, label: str, make: Callable[[], bytes], file: str) -> None:
-    name = "_".join(filter(None, (now.mark, file)))
+def _button(snapshot: Snapshot, label: str, make: Callable[[], bytes], file: str) -> None:
+    name = "_".join(filter(None, (snapshot.mark, file)))
     key = f"download_{file.partition('.')[0]}"
     st.download_button(label, make, name, key=key, on_click="ignore", icon=":material/download:")
 

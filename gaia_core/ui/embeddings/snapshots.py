@@ -2,9 +2,8 @@
 
 import logging
 import threading
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from pathlib import Path
@@ -20,14 +19,13 @@ from gaia_core.embeddings.submissions import store
 from gaia_core.embeddings.suite.folder import fingerprint
 from gaia_core.errors import InputError
 from gaia_core.memo import Memo
+from gaia_core.parallel import cores
 from gaia_core.progress import Progress
 from gaia_core.ui.embeddings import suites
 from gaia_core.ui.embeddings.suites import Offer
 
 MOST_RESULTS = 128
 _MOST_SUITES = len(BUILT_IN) + 2  # with the host's, and room for one that has just changed
-
-_scoring = threading.Lock()
 
 
 class Snapshot:
@@ -36,13 +34,19 @@ class Snapshot:
     `get(function, *args)` remembers a result.
     """
 
-    def __init__(self, opened: benchmark.Benchmark, uploads: int) -> None:
+    def __init__(self, opened: benchmark.Benchmark, last_submission: Hashable, uploads: int) -> None:
+        self._last_submission = last_submission
         self.benchmark, self.suite, self.uploads = opened, opened.suite, uploads
         self.boards = list_boards(opened.suite)
         self.mark = "simulated" if opened.suite.simulated else ""
         self.scores = store.read_scores(opened.results)
         self.awaits_entries = bool(benchmark.unscored(opened))
         self.get = Memo(MOST_RESULTS)
+
+    @property
+    def is_current(self) -> bool:
+        """Whether no submission has been stored since."""
+        return store.state(self.benchmark.results)[0] == self._last_submission
 
     def standings(self, board: Board, with_genes: bool = True) -> Standings:
         return self.get(self._rank, board, with_genes)
@@ -78,31 +82,16 @@ def snapshot(offer: Offer) -> Snapshot:
         except InputError as error:
             suites.failures[offer.key] = str(error)
             raise
-    now = _read(offer)
-    if not now.awaits_entries:
-        return now
-    _await(offer, "Scoring the suite's own models, this once", partial(benchmark.score_built_in, now.benchmark))
+    current = _read(offer)
+    if not current.awaits_entries:
+        return current
+    # One core is left for other visitors.
+    _await(
+        offer,
+        "Scoring the suite's own models, this once",
+        partial(benchmark.score_built_in, current.benchmark, jobs=max(cores() - 1, 1)),
+    )
     return _read(offer)
-
-
-@contextmanager
-def scoring(text: str) -> Iterator[Progress]:
-    """A turn at the probe, with a progress bar. Visitors take turns, so only one submission is unpacked at a time."""
-    bar, shown = st.empty(), -1
-
-    def update(done: int, total: int) -> None:
-        nonlocal shown
-        if (percent := 100 * done // total) != shown:
-            bar.progress(shown := percent, f"{text}: {percent}%")
-
-    while not _scoring.acquire(timeout=0.5):
-        bar.progress(0, "Waiting for another submission to be scored")
-    try:
-        update(0, 1)
-        yield update
-    finally:
-        _scoring.release()
-        bar.empty()
 
 
 def _await(offer: Offer, text: str, work: Callable[[Progress], object]) -> None:
@@ -136,5 +125,5 @@ def _opened(offer: Offer, results: Path, _fingerprint: Hashable) -> benchmark.Be
 
 
 @lru_cache(_MOST_SUITES)
-def _snapshot(opened: benchmark.Benchmark, _last_submission: Hashable, uploads: int) -> Snapshot:
-    return Snapshot(opened, uploads)
+def _snapshot(opened: benchmark.Benchmark, last_submission: Hashable, uploads: int) -> Snapshot:
+    return Snapshot(opened, last_submission, uploads)

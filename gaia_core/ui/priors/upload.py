@@ -50,7 +50,7 @@ def _chosen() -> PriorFile | None:
         show.alert(f"This link is to an uploaded file. {uploads.GONE} Upload the file again to see it.")
         return None
     if not files:
-        params.unknown("prior", {asked} - {"", SIMULATED})
+        params.unknown("prior", [] if asked in ("", SIMULATED) else [asked])
         return None
     options = files | {SIMULATED: "A simulated prior"}
     key = params.select("File", "prior", options, list(files)[-1], clears=_CHOICES) or ""

@@ -2,6 +2,7 @@
 
 import json
 import shlex
+import shutil
 import sqlite3
 from contextlib import closing
 
@@ -9,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from gaia_core.embeddings.submissions.names import GENES, RANDOM
-from gaia_core.embeddings.suite.folder import read_suite
+from gaia_core.embeddings.suite.folder import fingerprint, read_suite
 from tests.embeddings.boards.scores import enter
 from tests.embeddings.suites import label_frame, labels_file, saved, task_entry, vectors, write_suite
 
@@ -56,6 +57,22 @@ def test_on_single_cells_only_the_rows_that_hold_genes_go_stale(cli, suite, resu
     whole, _ = board(cli, suite, results)
     assert [(row["model"], row["outdated"]) for row in whole["unranked"]] == [(GENES, ["t1", "t2"])]
     assert len(whole["ranked"]) == 2
+
+
+def test_scores_that_hold_genes_go_stale_when_the_expression_changes(cli, suite, results):
+    scores = {"t1": 0.6, "t2": 0.6, "t3": 0.2}
+    for name, joined in ((GENES, None), (RANDOM, None), ("Mine", scores)):
+        enter(results, read_suite(suite), name, **scores, with_genes=joined)
+    path, before = suite / "d2" / "expression.h5ad", fingerprint(suite)
+    original = path.read_bytes()
+    shutil.copy(suite / "d1" / "expression.h5ad", path)
+    whole, told = board(cli, suite, results)
+    assert [(row["model"], row["outdated"]) for row in whole["unranked"]] == [("Mine + HVG", ["t3"]), (GENES, ["t3"])]
+    assert ("whose expression changed" in told, fingerprint(suite) != before) == (True, True)
+    path.write_bytes(original)
+    assert board(cli, suite, results)[0]["unranked"] == []
+    path.unlink()  # scoring needs no expression, so a host may keep it elsewhere
+    assert board(cli, suite, results)[0]["unranked"] == []
 
 
 def test_the_command_that_the_host_is_told_mends_it(cli, suite, results, tmp_path, monkeypatch):

@@ -15,7 +15,7 @@ def in_folds(subjects, k=3):
 
 def probed(kind, vectors, design, counts=None):
     counts = patient_counts("d", design.subjects) if counts is None else counts
-    return design.scores(kind.metric.score, map(protocol.predict, kind.folds(vectors, design)), counts)
+    return design.scores(kind.metric.kernel.function, map(protocol.predict, kind.folds(vectors, design)), counts)
 
 
 @pytest.mark.slow
@@ -41,7 +41,7 @@ def test_a_resample_of_pairs_counts_each_pair_of_drawn_samples():
     for out, predicted in zip(design.splits, predictions, strict=True):
         drawn, labels = predicted[0].repeat(counts[out]), y[out].repeat(counts[out])
         outcomes += [(one > other) + (one == other) / 2 for one in drawn[labels == 1] for other in drawn[labels == 0]]
-    scores = design.scores(CLASSIFICATION.metric.score, iter(predictions), counts[None])
+    scores = design.scores(CLASSIFICATION.metric.kernel.function, iter(predictions), counts[None])
     assert scores.resampled == pytest.approx([np.mean(outcomes)])
 
 

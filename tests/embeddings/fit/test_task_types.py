@@ -23,10 +23,9 @@ from gaia_core.metrics import correlation
 
 ORDINAL = TaskType(
     name="ordinal",
-    method="Grades are predicted by ridge regression and scored by Spearman's ρ.",
     fit=protocol.regress,
-    metric=Metric("spearman", "Spearman ρ", correlation.spearman, chance=0, lowest=-1),
-    labels="numbers",
+    metric=Statistic("spearman", "Spearman ρ", "Grades get a ridge.", MEASUREMENT,
+                     Kernel(correlation.spearman), _CORRELATION),
     split_fault=_number_fault,
     stratify=_by_third,
     families=("grades",),

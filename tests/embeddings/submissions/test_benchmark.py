@@ -1,6 +1,7 @@
 """Checking without scoring, "+ HVG", which scores go stale, and the built-in suites: in Python and as a command."""
 
 import json
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -190,10 +191,17 @@ def test_compass_is_scored_by_name(cli, shared, tmp_path):
     assert len(check_submission(file, "compass").ready) == 6
     frame = pd.read_csv(file)
     kidney = saved(frame[frame.dataset_id == opened.suite.tasks["t002"].dataset_id], tmp_path / "kidney.csv")
-    card = score_submission(kidney, "compass")
-    assert (card["t002"].score, card.with_genes) == (pytest.approx(0.771, abs=0.03), None)
-    ran = cli("probe", kidney, "--suite", "compass", "--no-store")
-    assert (ran.code, f"{card['t002'].score:.3f}" in ran.out, "not blind" in ran.out) == (0, True, True)
+    ran = cli("probe", kidney, "--suite", "compass", "--no-store", "--jobs", 1)
+    score = float(re.search(r"t002 +scored +AUROC +(\S+)", ran.out)[1])
+    assert (ran.code, "HVG" in ran.out, "not blind" in ran.out) == (0, False, True)
+    assert score == pytest.approx(0.771, abs=0.03)
+
+
+def test_a_scorecard_is_a_table_in_a_notebook(submit):
+    card = submit(vectors(datasets=["d2", "<b>"]), hvg=True)
+    html = card._repr_html_()
+    shown = (f"{card['t3'].score:.3f}", card["t3"].interval, f"{card.with_genes['t3'].score:.3f}", "Scored on 1 of 5")
+    assert all(part in html for part in (*shown, "&lt;b&gt; is not a dataset")) and "nan" not in html.lower()
 
 
 def test_a_file_that_is_not_there_is_named(suite, tmp_path):

@@ -14,6 +14,7 @@ from gaia_core.embeddings.suite.expression import read_h5ad
 from gaia_core.embeddings.suite.folder import read_suite
 from gaia_core.errors import InputError
 from gaia_core.files import matrix
+from gaia_core.files.asking import Answers
 from gaia_core.files.source import Source
 from tests.embeddings.suites import labels_file, vectors
 
@@ -96,6 +97,13 @@ def test_the_receipt_names_what_is_no_dimension():
     assert {"  5 dimensions, from e0 to e4.", "  d2: 48 samples of 4 numbers."} < set(receipt.lines())
     assert "lines 50 and 147 left out" in read_submission(Source("a.csv", FORMS["joined.csv"])).receipt.notices[0]
     assert "passed over X" in read_submission(Source("a.npz", npz(X=np.zeros(3)))).receipt.notices[0]
+
+
+@pytest.mark.parametrize(("answer", "width"), [("annotation", 5), ("dimension", 6)])
+def test_the_answer_settles_whether_a_stray_column_is_a_dimension(answer, width):
+    data = vectors().assign(crp=1.5).to_csv().encode()
+    read = read_submission(Source("a.csv", data, answers=Answers({"other-columns": answer})))
+    assert read.vectors["d1"].shape == (48, width)
 
 
 def test_text_in_parquet_and_nan_in_npz_are_placed():

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 import yaml
 
+from gaia_core import parallel
 from gaia_core.embeddings.benchmark import score_submission
 from gaia_core.embeddings.submissions.store import default_results
 from gaia_core.errors import InputError
@@ -15,6 +16,7 @@ from tests.embeddings.suites import (
     labels_file,
     saved,
     scores,
+    small_suite,
     statuses,
     submission_frame,
     task_entry,
@@ -81,6 +83,12 @@ def test_the_length_of_a_vector_changes_nothing(submit):
     assert scores(submit(frame)) == pytest.approx(scores(submit(vectors(1))))
 
 
+@pytest.fixture(scope="module")
+def sound_score(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("sound")
+    return score_submission(saved(vectors(), folder / "a.csv"), small_suite(folder / "s"), hvg=False)["t1"].score
+
+
 def put(frame, column, value, row=50):
     frame = frame.astype(object)
     frame.loc[row, column] = value
@@ -101,13 +109,14 @@ def put(frame, column, value, row=50):
         (lambda f: put(f, "sample_id", ""), "vectors.csv, line 52, sample_id: is empty"),
     ],
 )
-def test_a_bad_dataset_is_named_and_costs_no_other(submit, spoil, message):
+@pytest.mark.usefixtures("remembered_fits")
+def test_a_bad_dataset_is_named_and_costs_no_other(submit, spoil, message, sound_score):
     card = submit(spoil(vectors()))
     assert statuses(card) == SOUND | {"t3": "invalid"}
     assert len(card.problems) == 1
     assert str(card.problems[0]).startswith(message)
     assert message in card["t3"].detail
-    assert card["t1"].score == submit()["t1"].score
+    assert card["t1"].score == sound_score
 
 
 def test_unknown_datasets_and_samples_are_named(submit):
@@ -144,6 +153,7 @@ def test_a_dataset_of_another_modality_is_named(submit):
         ("t1", lambda f: pd.concat([f, f.head(1)]), "s000 is already on line 2"),
     ],
 )
+@pytest.mark.usefixtures("remembered_fits")
 def test_a_fault_in_the_labels_is_the_suites(submit, suite, task, spoil, message):
     saved(spoil(pd.read_csv(labels_file(suite, task))), labels_file(suite, task))
     card = submit()
@@ -164,6 +174,7 @@ def test_a_fault_in_the_labels_is_the_suites(submit, suite, task, spoil, message
         ({"task_id": "t8"}, "cannot be read"),
     ],
 )
+@pytest.mark.usefixtures("remembered_fits")
 def test_a_fault_in_the_task_list_is_the_suites(submit, suite, tmp_path, change, message):
     document = yaml.safe_load((suite / "tasks.yaml").read_text())
     document["tasks"][2] |= change
@@ -181,10 +192,14 @@ def test_progress_counts_every_fold_and_nothing_is_stored(submit, suite):
     assert not default_results(suite).exists()
 
 
-def test_processes_and_a_cluster_give_the_same_scores(submit):
+def test_processes_and_a_cluster_give_the_same_scores(submit, monkeypatch):
     distributed = pytest.importorskip("distributed")
-    expected = scores(submit(vectors(1)))
+    expected = scores(submit(vectors(1), jobs=1))
     assert scores(submit(vectors(1), jobs=2)) == expected
+    monkeypatch.setattr(parallel, "TRIAL_SECONDS", 0)
+    monkeypatch.setattr(parallel, "WORTH_SECONDS", 1e-9)
+    monkeypatch.setattr(parallel, "cores", lambda: 2)
+    assert scores(submit(vectors(1))) == expected
     local = {"host": "127.0.0.1", "protocol": "tcp://", "dashboard_address": "127.0.0.1:0", "processes": False}
     with distributed.LocalCluster(n_workers=1, threads_per_worker=1, **local) as cluster:
         assert scores(submit(vectors(1), scheduler=cluster.scheduler_address)) == expected

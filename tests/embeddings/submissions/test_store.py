@@ -15,6 +15,8 @@ from gaia_core.embeddings.suite.folder import read_suite
 from gaia_core.errors import InputError
 from tests.embeddings.suites import saved, vectors
 
+pytestmark = pytest.mark.usefixtures("remembered_fits")
+
 
 def stored(results):
     return {(score.model, score.task_id): score.score for score in store.read_scores(results)}

@@ -1,5 +1,3 @@
-import shlex
-
 import anndata
 import pytest
 
@@ -17,7 +15,8 @@ def add(cli, tmp_path):
             expression.to_csv(expression := tmp_path / "counts.csv")
         labels = clinical() if labels is None else labels
         table = saved(labels, tmp_path / "clinical.csv") if hasattr(labels, "to_csv") else labels
-        about = shlex.split("--title T --family treatment_outcome --area A --label-column response")
+        usual = {"--title": "T", "--family": "treatment_outcome", "--area": "A", "--label-column": "response"}
+        about = [part for flag, value in usual.items() if flag not in options for part in (flag, value)]
         return cli("suite", "add", tmp_path / to, "--expression", expression, "--labels", table, *about, *options)
 
     return run

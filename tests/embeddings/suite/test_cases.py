@@ -20,7 +20,8 @@ GENES = [f"G{number}" for number in range(30)]
 def case(cli, shared, tmp_path):
     def run(name, *options, expression="e.csv", labels="l.csv"):
         files = ("--expression", shared / "cases" / name / expression, "--labels", shared / "cases" / name / labels)
-        return cli("suite", "add", tmp_path / "made", *ABOUT, *files, *options)
+        about = ABOUT[:2] + ABOUT[4:] if "--family" in options else ABOUT
+        return cli("suite", "add", tmp_path / "made", *about, *files, *options)
 
     return run
 
@@ -55,10 +56,34 @@ def test_a_sign_tells_two_groups_apart(case, tmp_path):
     assert (pd.read_csv(labels_file(tmp_path / "made", "t001")).split == "test").sum() == 10
 
 
-def test_patients_who_differ_in_case_stay_together(case):
+def test_patients_who_differ_in_case_are_asked_about(case):
     ran = case("patient-case-leak")
-    assert "40 samples of 20 patients" in ran.out
-    assert "P0/p0" in ran.err
+    assert (ran.code, "P0 / p0" in ran.err) == (2, True)
+    assert "40 samples of 20 patients" in case("patient-case-leak", "--answer", "subject_id:case=same").out
+
+
+def test_outcomes_among_the_genes_are_not_given_out(case, made, tmp_path):
+    ran = case("outcome-among-genes")
+    assert (ran.code, "pfs_mo" in ran.err, "tumor_change" in ran.err) == (2, True, True)
+    assert not (tmp_path / "made").exists()
+    assert case("outcome-among-genes", "--answer", "features=drop").code == 0
+    assert list(made().columns) == GENES[1:11]
+
+
+@pytest.mark.parametrize("answer", [("--missing", "-99"), ("--answer", "label:-99=missing")])
+def test_a_code_among_the_labels_is_not_scored(case, cli, tmp_path, answer):
+    options = ("minus-99-label", "--family", "clinical_scores", "--repeats", "1")
+    ran = case(*options)
+    assert (ran.code, "-99 on lines 4, 11 and 17 looks like a code" in ran.err) == (2, True)
+    assert "37 samples" in case(*options, *answer).out
+    scores = cli("suite", "baselines", tmp_path / "made", "--results", tmp_path / "r.sqlite").out
+    assert scores.splitlines()[1].split()[3] == "0.926"
+
+
+def test_an_h5ad_file_of_nullable_text_makes_a_suite(case, made, shared):
+    assert case("h5ad-nullable-index", expression="e.h5ad").code == 0
+    original = anndata.read_h5ad(shared / "cases" / "h5ad-nullable-index" / "e.h5ad")
+    assert (list(made().columns), len(made())) == (list(original.var_names), len(original))
 
 
 def test_a_second_normalization_is_refused(case, tmp_path):

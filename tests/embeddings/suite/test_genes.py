@@ -6,11 +6,13 @@ import pandas as pd
 import pytest
 from scipy import sparse, stats
 
+from gaia_core.embeddings.fit.task_types import CLASSES
 from gaia_core.embeddings.submissions import baselines, names
 from gaia_core.embeddings.suite import export, leaks
 from gaia_core.embeddings.suite.expression import Expression, write_h5ad
 from gaia_core.embeddings.suite.folder import read_suite
 from gaia_core.errors import InputError
+from gaia_core.metrics.outcomes import CHANGES, SURVIVAL
 from tests.embeddings.cohort import clinical, counts
 from tests.embeddings.suites import SAMPLES, hidden
 
@@ -63,16 +65,70 @@ def test_the_label_under_another_name_is_refused_until_dropped(add, made, tmp_pa
     assert list(made().columns) == GENES
 
 
-def test_a_transformed_value_is_a_copy_and_a_near_copy_is_named(add):
+def test_a_transformed_value_is_a_copy_and_a_near_copy_is_asked_about(add):
     options = ("--family", "clinical_scores", "--label-column", "score")
     assert "as XYZ1" in add(*options, expression=with_column("XYZ1", np.exp(FACTS.score))).err
     ran = add(expression=with_column("XYZ1", RESPONDS.mask(np.arange(60) == 0, 1)))
-    assert (ran.code, "followed very closely by XYZ1" in ran.err) == (0, True)
+    assert (ran.code, "XYZ1 (follows the label closely)" in ran.err) == (2, True)
+
+
+NOISE = np.random.default_rng(2).normal(size=60)
+CUT_FROM = RESPONDS + np.random.default_rng(3).uniform(0, 0.99, 60) ** 0.5 * (2 * RESPONDS - 1) * 9
+
+
+@pytest.mark.parametrize(
+    ("name", "values", "reason"),
+    [
+        ("OS_MO", 20 + NOISE, "not named as a gene is"),
+        ("Best Change", 20 + NOISE, "not named as a gene is"),
+        ("waterfall", 20 + NOISE, "not named as a gene is"),
+        ("BPC", 60 * NOISE, "far below zero"),
+        ("DPR", 20 + CUT_FROM, "follows the label closely"),
+    ],
+)
+def test_what_could_be_a_clinical_fact_is_asked_about(add, name, values, reason):
+    ran = add(expression=np.log2(counts().T).assign(**{name: values}))
+    assert (ran.code, f"{name} ({reason})" in ran.err) == (2, True)
+
+
+def test_the_answer_about_a_feature_is_kept_with_its_dataset(add, made, cli, tmp_path):
+    matrix = with_column("LDHX", 5.5 + NOISE)
+    assert "LDHX (not a count)" in add(expression=matrix).err
+    assert add("--answer", "features=keep", expression=matrix).code == add(expression=matrix).code == 0
+    assert list(made().columns) == [*GENES, "LDHX"]
+    assert cli("suite", "check", tmp_path / "made").err == ""
+    assert cli("suite", "export", tmp_path / "made", "--output", tmp_path / "out").code == 0
+
+
+def test_real_symbols_and_a_programme_of_strong_genes_are_no_doubt(add):
+    odd = ["OS9", "C1orf112", "Y_RNA", "5S_rRNA", "Metazoa_SRP", "hsa-mir-21", "mt-Co1", "Os9", "TTR", "A /// B", "CR1"]
+    matrix = (counts() + 100 * np.outer(np.arange(40) < 5, RESPONDS)).set_axis([f"G{n}X" for n in range(29)] + odd)
+    assert (ran := add(expression=matrix)).code == 0, ran.err
+    assert ran.err == ""
+
+
+def test_a_written_suite_exports_no_doubtful_feature_unasked(cli, suite, tmp_path):
+    genes = pd.DataFrame(index=["A", "B", "C", "D", "pfs_mo"])
+    values = np.random.default_rng(0).normal(size=(48, 5))
+    write_h5ad(suite / "d1" / "expression.h5ad", Expression(values, np.array(SAMPLES), genes))
+    check, export = cli("suite", "check", suite), ("suite", "export", suite, "--output", tmp_path / "out")
+    assert (check.code, "submitters would get pfs_mo" in check.err, cli(*export).code) == (0, True, 2)
+    assert cli(*export, "--answer", "d1:features=drop").code == 0
+    assert list(anndata.read_h5ad(tmp_path / "out" / "d1" / "expression.h5ad").var_names) == list("ABCD")
+
+
+def test_the_leak_check_judges_changes_and_refuses_an_outcome_that_it_cannot_judge():
+    random = np.random.default_rng(0)
+    means = pd.DataFrame(random.normal(size=(30, 4)), columns=list("ABCD"))
+    changes = np.column_stack([random.normal(size=30), 2 * means.B, -means.C])
+    assert leaks.find_leaks(means, range(30), changes, CHANGES).copies == ["B"]
+    with pytest.raises(InputError, match="cannot be checked against a time with its event"):
+        leaks.find_leaks(means, range(30), changes[:, :2], SURVIVAL)
 
 
 def test_a_later_task_cannot_have_a_label_that_was_given_out(add):
     matrix, plain = with_column("score", FACTS.score), clinical().drop(columns="score")
-    assert add(expression=matrix, labels=plain).code == 0
+    assert add("--answer", "features=keep", expression=matrix, labels=plain).code == 0
     ran = add("--family", "clinical_scores", "--label-column", "score", expression=matrix)
     assert (ran.code, "dataset d001: was made from the same file" in ran.err) == (2, True)
 
@@ -91,7 +147,7 @@ def test_check_and_export_refuse_a_suite_that_leaks(cli, suite, tmp_path):
     write_h5ad(suite / "d1" / "expression.h5ad", Expression(sparse.csr_array(values), np.array(SAMPLES), genes))
     ran = cli("suite", "check", suite)
     assert (ran.code, "d1: has the label of t1 among its genes, as C" in ran.err) == (1, True)
-    assert "named as annotation is: age" in ran.err
+    assert "age (named as annotation is)" in ran.err
     assert cli("suite", "export", suite, "--output", tmp_path / "out").code == 2
     assert not (tmp_path / "out").exists()
     made, problems = baselines.baseline_submissions(read_suite(suite))
@@ -102,8 +158,9 @@ def test_check_and_export_refuse_a_suite_that_leaks(cli, suite, tmp_path):
 
 def test_rare_genes_of_a_tiny_task_are_not_taken_for_its_label():
     y = np.array([0, 0, 0, 1, 1, 1])
-    found = leaks.find_leaks(np.random.default_rng(0).poisson(0.4, (6, 5000)), y, classes=True)
-    assert (len(found.copies), len(found.close) > 0) == (0, True)
+    values = np.random.default_rng(0).poisson(0.4, (6, 5000))
+    assert (values.T == y).all(axis=1).any()
+    assert leaks.find_leaks(pd.DataFrame(values), range(6), y, CLASSES) == leaks.Leaks()
 
 
 def test_the_share_of_variance_is_that_of_an_analysis_of_variance():
@@ -111,9 +168,11 @@ def test_the_share_of_variance_is_that_of_an_analysis_of_variance():
     values = y[:, None] + random.normal(size=(60, 200)) * np.geomspace(0.01, 1, 200)
     f = stats.f_oneway(*(values[y == label] for label in range(3))).statistic
     share = 2 * f / (2 * f + 57)
-    found = leaks.find_leaks(values, y, classes=True)
-    assert found.copies.tolist() == np.flatnonzero(share >= 0.999).tolist() != []
-    assert found.close.tolist() == np.flatnonzero((share >= 0.8) & (share < 0.999)).tolist() != []
+    means = pd.DataFrame(values).rename(columns=str)
+    assert leaks.find_leaks(means, range(60), y, CLASSES).copies == list(means.columns[share >= 0.999]) != []
+    nearest = np.argsort(np.abs(share - 0.8))[:3]
+    close = leaks.find_leaks(means.iloc[:, nearest], range(60), y, CLASSES).close
+    assert close == list(means.columns[nearest][share[nearest] >= 0.8]) and 0 < len(close) < 3
 
 
 @pytest.fixture
@@ -137,7 +196,7 @@ def cells(tmp_path):
 @pytest.mark.filterwarnings("ignore:Observation names")
 def test_counts_in_raw_or_a_layer_are_offered_and_never_taken_unasked(add, cells, tmp_path):
     path = cells()
-    assert "For the counts, say --layer raw/X or umis." in add(expression=path).err
+    assert "--layer raw/X or umis would choose the counts." in add(expression=path).err
     assert "X does not hold counts" in add("--normalization", "counts", expression=path).err
     assert "40 genes (FAKE0 to FAKE39) in 118 cells, raw counts" in add("--layer", "raw/X", expression=path).out
     assert "d001 is from the same file but has another layer" in add("--layer", "umis", expression=path).out
@@ -178,17 +237,24 @@ def test_a_grouped_thousand_far_down_is_not_read_as_a_decimal(add, tmp_path):
     ("options", "matrix", "message"),
     [
         (("--normalization", "TPM"), counts() - 30, "has negative values"),
-        (("--normalization", "counts"), counts() / 7, "Not all values are whole numbers"),
+        (("--normalization", "counts"), counts() / 7, "not all values are whole numbers"),
         (("--normalization", "quantile"), counts(), "is not raw counts, TPM or log"),
-        ((), counts() * 70.1, "which is much for logarithms"),
         ((), counts().rename(index={"FAKE3": "2-Sep"}), "made dates of their names: 2-Sep"),
         (("--drop", "FAKE99"), counts(), "has no FAKE99, which --drop names"),
         (("--genes", "FAKE0", "FAKE99"), counts(), "has no FAKE99, which --genes names"),
     ],
 )
-def test_a_doubt_about_the_matrix_is_said(add, options, matrix, message):
+def test_what_is_unusual_in_the_matrix_is_said(add, options, matrix, message):
     ran = add(*options, expression=matrix)
     assert message in ran.out + ran.err
+
+
+@pytest.mark.parametrize("answer", [("--normalization", "TPM"), ("--answer", "normalization=TPM")])
+def test_values_too_large_for_logarithms_are_asked_about_once(add, tmp_path, answer):
+    ran = add(expression=counts() * 70.1)
+    assert (ran.code, "which is much for logarithms" in ran.err) == (2, True)
+    assert add(*answer, expression=counts() * 70.1).code == add(expression=counts() * 70.1).code == 0
+    assert read_suite(tmp_path / "made").datasets["d001"].normalization == "TPM"
 
 
 @pytest.mark.parametrize(("separator", "sign"), [(",", ","), (";", "."), ("\t", ","), ("\t", ".")])

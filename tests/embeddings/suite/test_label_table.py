@@ -19,15 +19,21 @@ def test_an_exported_word_for_missing_is_no_class(add, word):
     ran = add(labels=with_first(word))
     assert "public: no and yes." in ran.out
     assert "54 samples of 27 patients" in ran.out
-    assert "read as no value, on lines 2, 3" in ran.err
+    assert "read as no value, on lines 2 to 7" in ran.err
 
 
-def test_a_code_for_missing_is_doubted_and_can_be_named(add):
-    options, labels = ("--family", "clinical_scores", "--label-column", "score"), with_first(-99, "score")
-    assert "-99 is taken as a label (lines 2, 3" in add(*options, labels=labels).err
-    assert "54 samples" in add(*options, "--missing", "-99", labels=labels).out
-    assert "public: no and yes." in add("--missing", "ne", labels=with_first("NE")).out
-    assert "response has no NE, which --missing names" in add("--missing", "NE").err
+@pytest.mark.parametrize("code", ["NE", "-99", "Not evaluable"])
+def test_a_class_that_could_be_a_code_is_asked_about_once(add, cli, tmp_path, code):
+    ran = add(labels=with_first(code))
+    assert (ran.code, f"{code} on lines 2 to 7 could be a class" in ran.err) == (2, True)
+    assert "public: no and yes." in add("--missing", code.lower(), labels=with_first(code)).out
+    assert f"public: {code}, no and yes." in add("--answer", f"label:{code}=class", labels=with_first(code)).out
+    assert cli("suite", "check", tmp_path / "made").err == ""
+
+
+def test_a_true_99_is_no_doubt(add):
+    labels = clinical().assign(score=np.random.default_rng(0).permutation(np.arange(40, 100)))
+    assert add("--family", "clinical_scores", "--label-column", "score", labels=labels).err == ""
 
 
 def test_signs_make_two_classes(add):
@@ -40,14 +46,17 @@ def test_one_per_patient_is_refused_where_the_table_says_otherwise(add, header):
     assert (ran.code, f"line 3, {header}: has the same patient as line 2" in ran.err) == (2, True)
 
 
-def test_one_per_patient_is_refused_for_samples_that_differ_in_case(add):
+def test_one_per_patient_asks_about_samples_that_differ_in_case(add):
     labels = clinical().drop(columns="patient_id").replace("biopsy-01", "Biopsy-00")
-    assert "line 3, sample_id: differs only in case from line 2" in add("--one-per-patient", labels=labels).err
+    assert "biopsy-00 / Biopsy-00 differ only in case" in add("--one-per-patient", labels=labels).err
 
 
-def test_a_subject_column_that_parts_a_patient_is_doubted(add):
-    ran = add("--subject-column", "block", labels=clinical().assign(block=np.arange(60)))
-    assert "lines 2 and 3 have the same patient_id, but are two patients by block" in ran.err
+def test_a_subject_column_that_parts_a_patient_is_asked_about(add):
+    options, labels = ("--subject-column", "block"), clinical().assign(block=np.arange(60))
+    ran = add(*options, labels=labels)
+    assert (ran.code, "line 3, patient_id: has the same patient_id as line 2" in ran.err) == (2, True)
+    assert "of 30 patients" in add(*options, "--answer", "patient_id:patient=same", labels=labels).out
+    assert "of 60 patients" in add(*options, "--answer", "patient_id:patient=apart", labels=labels, to="b").out
 
 
 def test_a_patient_without_an_id_is_refused(add):
@@ -99,10 +108,15 @@ def test_a_workbook_holds_both_files(add, tmp_path):
     assert ("40 genes" in ran.out, "sheet Patients: passed over the sheet Counts" in ran.err) == (True, True)
 
 
-def test_the_key_is_the_hosts_alone_and_a_read_only_list_stops_everything(add, tmp_path):
+def test_the_secrets_are_the_hosts_alone_and_a_read_only_list_stops_everything(add, cli, tmp_path):
     add()
     folder = tmp_path / "made"
-    assert (folder / "private" / "d001.csv").stat().st_mode & 0o077 == 0
+    secrets = ("private/d001.csv", "public_tasks/t001/labels.csv", "tasks.yaml", "datasets.yaml")
+    assert [(folder / name).stat().st_mode & 0o077 for name in secrets] == [0] * 4
+    assert "Other accounts" not in cli("suite", "check", folder).out
+    for path in (folder, *folder.rglob("*")):
+        path.chmod(0o755)
+    assert "Other accounts can read the labels of t001" in cli("suite", "check", folder).out
     (folder / "tasks.yaml").chmod(0o444)
     before = sorted(folder.rglob("*"))
     assert "is read-only" in add(expression=counts() + 1).err

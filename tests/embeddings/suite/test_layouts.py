@@ -132,7 +132,7 @@ def test_check_doubts_a_class_that_means_no_value(suite, cli):
     path.write_text(path.read_text().replace("worse", "[Not Available]"))
     shutil.copytree(path.parent, path.parent.with_name("t9"))
     ran = cli("suite", "check", suite)
-    assert "t1 scores [Not Available] as a class" in ran.err
+    assert "t1 scores [Not Available] as a label" in ran.err
     assert "labels that the task list does not name: t9" in ran.err
 
 

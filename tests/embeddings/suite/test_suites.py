@@ -1,5 +1,10 @@
 """Making tasks, baselines, the submitters' part, and the simulated suite."""
 
+import shutil
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
 import anndata
 import numpy as np
 import pandas as pd
@@ -8,7 +13,9 @@ import yaml
 from scipy import sparse
 from sklearn.decomposition import PCA
 
+from gaia_core.embeddings.authoring import add as authoring
 from gaia_core.embeddings.authoring import example
+from gaia_core.embeddings.authoring.options import TaskOptions
 from gaia_core.embeddings.boards.catalog import list_boards
 from gaia_core.embeddings.built_in import EXAMPLE
 from gaia_core.embeddings.submissions import baselines, names
@@ -54,14 +61,52 @@ MATRICES = {
 }
 
 
+def added_to(suite, files, title="T"):
+    options = TaskOptions(title, "treatment_outcome", "A", label_column="response")
+    return authoring.add_task(suite, files / "counts.csv", files / "clinical.csv", options)
+
+
+@pytest.fixture(scope="module")
+def plain(tmp_path_factory):
+    """A folder with the cohort's two files, and the suite `s` that is made from them."""
+    folder = tmp_path_factory.mktemp("plain")
+    counts().to_csv(folder / "counts.csv")
+    clinical().to_csv(folder / "clinical.csv", index=False)
+    added_to(folder / "s", folder)
+    return folder
+
+
 @pytest.mark.parametrize("name", MATRICES)
 @pytest.mark.slow
-def test_every_form_of_matrix_makes_the_same_task(add, tmp_path, name):
+def test_every_form_of_matrix_makes_the_same_task(add, plain, tmp_path, name):
     MATRICES[name](tmp_path / name)
-    assert add(to="a").code == add(expression=tmp_path / name, labels=clinical().iloc[::-1], to="b").code == 0
-    a, b = (anndata.read_h5ad(tmp_path / to / "d001" / "expression.h5ad").to_df() for to in "ab")
+    assert add(expression=tmp_path / name, labels=clinical().iloc[::-1]).code == 0
+    a, b = (anndata.read_h5ad(to / "d001" / "expression.h5ad").to_df() for to in (plain / "s", tmp_path / "made"))
     pd.testing.assert_frame_equal(a, b)
-    assert labels_file(tmp_path / "a", "t001").read_text() == labels_file(tmp_path / "b", "t001").read_text()
+    assert labels_file(plain / "s", "t001").read_text() == labels_file(tmp_path / "made", "t001").read_text()
+
+
+def test_tasks_that_are_added_at_once_are_all_kept(plain, tmp_path, monkeypatch):
+    everyone, lock = threading.Barrier(3), authoring._locked
+    monkeypatch.setattr(authoring, "_locked", lambda folder: (everyone.wait(60), lock(folder))[1])  # all have drafted
+    with ThreadPoolExecutor(3) as pool:
+        added = list(pool.map(lambda title: added_to(tmp_path / "s", plain, title), "ABC"))
+    suite = read_suite(tmp_path / "s")
+    assert [suite.tasks[task.task_id].title for task in added] == list("ABC")
+    assert (list(suite.datasets), all(task.labels for task in suite.tasks.values())) == (["d001"], True)
+
+
+@pytest.mark.parametrize("damage", ["labels.csv", "tasks.yaml", "expression.h5ad", "SHA256SUMS", None])
+def test_a_damaged_built_in_suite_is_made_anew(plain, tmp_path, monkeypatch, damage):
+    monkeypatch.setenv("GAIA_CACHE", str(tmp_path))
+    writes = []
+    built_in = replace(EXAMPLE, write=lambda folder, _: writes.append(shutil.copytree(plain / "s", folder)))
+    assert built_in.folder() == built_in.folder() and len(writes) == 1
+    file = next(built_in.folder().rglob(damage or "labels.csv"))
+    whole = file.read_bytes()
+    file.write_bytes(whole[:-40]) if damage else file.unlink()
+    built_in.folder()
+    assert (file.read_bytes(), len(writes)) == (whole, 2)
 
 
 def test_tasks_from_one_matrix_share_a_dataset_and_its_patients(add, tmp_path):
@@ -94,7 +139,7 @@ def test_few_patients_give_fewer_folds_or_leave_pairs_out(add):
         ((), clinical().iloc[26:], "at least 3 patients, and the smallest has 2"),
         (("--label-column", "score"), None, "needs 2 to 20 classes"),
         (("--label-column", "outcome"), None, "outcome: this column is missing"),
-        (("--family", "clinical_scores"), None, "line 2, response: is not a usable number"),
+        (("--family", "clinical_scores"), None, "line 2, response: no is not a number"),
         (("--family", "prognosis"), None, "with --type"),
         (("--type", "regression"), None, "A family keeps one metric"),
         (("--title", "Response in GSE424242"), None, "hold no accession"),
