@@ -14,13 +14,13 @@ with page.pane("release"):
     contents.summary(view)
 
 with page.pane("load"):
-    show.heading("Load your own")
-    kind = params.segments("What to load", "load", KINDS, label_visibility="collapsed")
+    show.heading("Edit study" if params.get("edit") else "Load your own")
+    kind = params.segments("What to load", "load", KINDS, clears=["edit"], label_visibility="collapsed")
     if params.get("load"):
         page.scroll_here_on_load()
     if kind == "study":
         show.say("Audit your own study from one table: a row a patient, with an outcome and one or more scores.")
-        form.form()
+        params.part("edit")(form.form)
     else:
         upload.uploader(view)
 

@@ -1,7 +1,7 @@
 """`serve`: the dashboard."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -12,21 +12,40 @@ from gaia_core.cli.common import progress, say
 from gaia_core.cli.releases import opened
 from gaia_core.errors import InputError
 
+_BOARDS = "Embedding boards"
+
+
+def _boards(text: str, *flags: str, **rest: Any) -> Any:
+    return typer.Option(*flags, help=text, rich_help_panel=_BOARDS, show_default=False, **rest)
+
 
 def command(
-    releases: Annotated[list[str] | None, typer.Argument(metavar="[RELEASE]...", help="Offered first.")] = None,
-    port: Annotated[int | None, typer.Option(min=1, max=65535, help="By default the first free from 8501.")] = None,
-    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
+    releases: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[RELEASE]...", help="Releases to offer before the built-in ones. The first one opens."),
+    ] = None,
+    port: Annotated[
+        int | None, typer.Option(min=1, max=65535, help="The port. By default, the first free one from 8501.")
+    ] = None,
+    host: Annotated[
+        str, typer.Option(help="The address to listen on. 0.0.0.0 lets in everyone on your network.")
+    ] = "127.0.0.1",
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Do not open a browser.")] = False,
-    suite: Annotated[str | None, typer.Option(metavar="DIR", help="An embedding suite, or a built-in one.")] = None,
-    tasks: Annotated[Path | None, typer.Option(exists=True, dir_okay=False, help="The suite's task list.")] = None,
-    results: Annotated[Path | None, typer.Option(metavar="DB", dir_okay=False, help="The results database.")] = None,
-    max_submissions: Annotated[int | None, typer.Option(min=0, help="Cap embedding uploads; 0 allows none.")] = None,
+    suite: Annotated[str | None, _boards("A suite's folder, or the name of a built-in suite.", metavar="DIR")] = None,
+    tasks: Annotated[
+        Path | None, _boards("A task list to use in place of the suite's own.", exists=True, dir_okay=False)
+    ] = None,
+    results: Annotated[
+        Path | None, _boards("The database that keeps the submissions' scores.", metavar="DB", dir_okay=False)
+    ] = None,
+    max_submissions: Annotated[
+        int | None, _boards("The most submissions that each suite takes. With 0, it takes none.", min=0)
+    ] = None,
     share_expression: Annotated[
-        bool, typer.Option("--share-expression", help="Let visitors download the suite's expression.")
+        bool, _boards("Let visitors download the suite's expression data.", "--share-expression")
     ] = False,
 ) -> None:
-    """Open the dashboard."""
+    """Open the dashboard in your browser, and serve it until you press Ctrl+C."""
     from gaia_core.ui.server import serve
 
     chosen = tuple(name if name in BUILT_IN else opened(name) for name in releases or ())

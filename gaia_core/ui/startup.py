@@ -14,11 +14,16 @@ SWEEP_SECONDS = 5
 _LOOPBACK = ["127.0.0.1", "localhost", "::1"]
 
 
-def _refuse_foreign_hosts() -> None:
+def refuse_foreign_hosts() -> None:
     """A web page could otherwise reach a server on loopback, through a name of its own that it points there."""
     address = config.get_option("server.address") or ""
     if (address in _LOOPBACK or address.startswith("127.")) and not config.get_option("server.allowedHosts"):
         config.set_option("server.allowedHosts", [*_LOOPBACK, address])
+
+
+def keep_uploads_in_memory() -> None:
+    """Starlette would write any upload over 1 MB to a temporary file. Streamlit still refuses one past its limit."""
+    MultiPartParser.spool_max_size = 0  # no limit
 
 
 def _warm_up() -> None:
@@ -43,9 +48,9 @@ async def _sweep() -> None:
 @asynccontextmanager
 async def lifespan(_: object) -> AsyncIterator[None]:
     """Settle how the server listens, and start warming up."""
-    _refuse_foreign_hosts()
-    config.on_config_parsed(_refuse_foreign_hosts, force_connect=True)  # an edited file is read anew
-    MultiPartParser.spool_max_size = 0  # which means no limit: an upload stays in memory, and never goes to a file
+    refuse_foreign_hosts()
+    config.on_config_parsed(refuse_foreign_hosts, force_connect=True)  # an edited file is read anew
+    keep_uploads_in_memory()
     _thread.start()
     sweeper = asyncio.create_task(_sweep())
     yield

@@ -10,7 +10,21 @@ from playwright.sync_api import expect
 from benchmarks.browser import settle
 from gaia_core import open_release, verify
 from tests import trial
-from tests.browsing import PHONE, choose, click_point, detail, download, follow, go, main, query, visit
+from tests.browsing import (
+    PHONE,
+    choose,
+    click_point,
+    csv_file,
+    detail,
+    download,
+    follow,
+    go,
+    main,
+    open_list,
+    query,
+    upload,
+    visit,
+)
 
 pytestmark = pytest.mark.browser
 
@@ -18,7 +32,7 @@ pytestmark = pytest.mark.browser
 def test_a_table_becomes_a_study_and_leads_to_its_patients(dashboard, page, tmp_path, own_study):
     trial.patients().assign(simulated="yes").to_excel(tmp_path / "ici.xlsx", index=False)
     visit(page, f"{dashboard}/data?load=study")
-    page.locator(".st-key-study_file input[type=file]").set_input_files(tmp_path / "ici.xlsx")
+    upload(page, tmp_path / "ici.xlsx")
     expect(main(page)).to_contain_text("Left out: NE (2)")
     settle(page)
     choose(page, "Lower is better for", "NLR")
@@ -80,32 +94,29 @@ def test_on_a_phone_the_contents_lead_to_the_survival_curves(mirror, dashboard, 
     expect(page.get_by_role("heading", name="Kaplan–Meier curves")).to_be_in_viewport()
 
 
-def test_back_from_the_audit_finds_the_form_as_it_was(dashboard, page, tmp_path):
-    trial.patients().fillna({"NLR": -999}).assign(simulated="yes").to_csv(tmp_path / "ici.csv", index=False)
+def test_back_from_the_audit_and_a_reload_find_the_form_as_it_was(dashboard, page):
     visit(page, f"{dashboard}/data?load=study")
-    page.locator(".st-key-study_file input[type=file]").set_input_files(tmp_path / "ici.csv")
-    expect(main(page)).to_contain_text("name it with “Values that mean no value”")
+    upload(page, csv_file(trial.patients(30).fillna({"NLR": 77}).assign(simulated="yes"), "ici.csv"))
+    page.get_by_text("Missing values, titles").click()
     settle(page)
-    codes = page.get_by_role("combobox", name="Values that mean no value")
-    codes.scroll_into_view_if_needed()
-    page.wait_for_timeout(200)  # a scroll closes an open list
-    codes.click()
-    codes.press_sequentially("-999", delay=50)
-    codes.press("Enter")
+    codes = open_list(page, "Values that mean no value")
+    codes.fill("77")
+    page.get_by_role("option", name="77").click()
     page.keyboard.press("Escape")
-    expect(main(page)).to_contain_text("-999.0 (2) read as no value")
+    expect(main(page)).to_contain_text("(2) read as no value")
     settle(page)
-    choose(page, "Lower is better for", "NLR")
-    expect(main(page)).to_contain_text("Lower is better.")
-    settle(page)
-    page.get_by_role("button", name="Audit this study").click()
+    page.get_by_role("button", name="Audit this study").dblclick()
     expect(main(page)).to_contain_text("has the highest AUC")
     settle(page)
-    assert "load" not in query(page)
+    study = query(page)["release"]
     page.go_back()
-    expect(main(page)).to_contain_text("-999.0 (2) read as no value")
-    expect(main(page)).to_contain_text("Lower is better.")
+    expect(main(page)).to_contain_text("(2) read as no value")
     assert page.url == f"{dashboard}/data?load=study"
+    page.reload()
     settle(page)
-    page.get_by_role("button", name="Close ici.csv").click()
-    expect(main(page)).not_to_contain_text("How it will be read")
+    follow(page, "Edit study")
+    choose(page, "Lower is better for", "NLR")
+    page.get_by_role("button", name="Update this study").click()
+    expect(main(page)).to_contain_text("has the highest AUC")
+    assert query(page) == {"release": study}
+    expect(page.locator(".gx-banner")).to_have_text("Release: ici (simulated)")

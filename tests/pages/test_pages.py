@@ -93,9 +93,13 @@ def test_every_claim_opens_with_a_row_chosen(mirror, rough, request, claim, rele
 
 
 VIEWS = [
-    ("home", {}, ["9 reproduced, 5 consistent and 5 unavailable", "0.458 to 0.806", "six taxane rows"]),
+    ("home", {}, ["9 reproduced, 5 consistent and 5 unavailable", "0.458 to 0.806", "six taxane targets"]),
     ("home", {"q": "P2_Pre"}, ["1 match"]),
-    ("claim", {"claim": "crc.auc"}, ["Our inference", "e7cd974", "Flipping the labels of two"]),
+    (
+        "claim",
+        {"claim": "crc.auc", "question": "influence"},
+        ["Our inference", "e7cd974", "Flipping the labels of two"],
+    ),
     ("claim", {"claim": "crc.panel_auc"}, ["From an earlier upstream commit"]),
     (
         "claim",
@@ -105,7 +109,7 @@ VIEWS = [
     ("claim", {}, ["95% interval 0.458 to 0.806 our analysis"]),
     ("claim", {"claim": "crc.exact_p"}, ["95% interval none", "A p has no interval"]),
     ("claim", {"claim": "crc.panel_auc", "row": "P2"}, ["0.618", "On-treatment tissue"]),
-    ("claim", {"by": "drug"}, ["24 groups by drug"]),
+    ("claim", {"by": "drug", "question": "interval"}, ["24 groups by drug"]),
     ("cohort", {"disease": "Breast cancer"}, ["subset: 8 targets of 44", "not the reported figure"]),
     (
         "cohort",
@@ -312,7 +316,7 @@ def test_another_score_or_cohort_changes_the_detail_and_keeps_the_patient(mirror
     app.button_group(key="url_cohort").set_value("panel").run()
     assert "0.618" in text(app)
     app.button_group(key="url_cohort").set_value("cscc").run()
-    assert ("Choose a patient" in text(app), "There is no" in text(app)) == (True, False)
+    assert ("Choose one" in text(app), "There is no" in text(app)) == (True, False)
 
 
 def test_the_supports_are_stated_and_the_gates_are_ours(mirror):

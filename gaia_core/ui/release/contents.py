@@ -8,7 +8,6 @@ from gaia_core.built_in import BUILT_IN
 from gaia_core.features import GAIA_TABLES, TABLES
 from gaia_core.files.schema import Table
 from gaia_core.release.declaring import MARKS
-from gaia_core.release.model import Release
 from gaia_core.release.writer import template
 from gaia_core.text import phrases
 from gaia_core.text.markup import badge, prose
@@ -16,6 +15,7 @@ from gaia_core.tissue import samples
 from gaia_core.ui import page
 from gaia_core.ui.state import releases
 from gaia_core.ui.state.releases import View
+from gaia_core.ui.studies import form
 from gaia_core.ui.widgets import downloads, params, reading, show, tables
 
 _CODE = Markup("<code>{}</code>")
@@ -35,45 +35,42 @@ def summary(view: View) -> None:
         downloads.release(view)
         downloads.report(view)
         page.link("home", "Open its ledger", "fact_check")
+        form.edit_link(view)
 
 
 def checks(view: View) -> None:
     """The release's checks against itself."""
-    found = view.ledger.checks
-    if found:
+    results = view.ledger.checks
+    if results:
         show.heading("Checks")
     show.facts(
-        ("Check", "Status", "Detail"), ((check.title, badge(check.status), check.detail) for check in found.values())
+        ("Check", "Status", "Detail"), ((check.title, badge(check.status), check.detail) for check in results.values())
     )
-    concerned = {id: f"{check.title} ({len(check.rows):,})" for id, check in found.items() if len(check.rows)}
+    concerned = {id: f"{check.title} ({len(check.rows):,})" for id, check in results.items() if len(check.rows)}
     if concerned:
         with page.pane("check"):
             if check := params.select("List the rows concerned", "check", concerned, placeholder="Choose a check"):
                 page.scroll_here_on_load()
-                tables.table(found[check].rows, "check_rows", view.mark)
+                tables.table(results[check].rows, "check_rows", view.mark, subject=check)
     if len(problems := view.get(samples.unmatched)):
         show.heading("Sample sheet rows that the other files lack", 3)
         tables.table(problems, "unmatched_samples", view.mark)
 
 
-def _own_tables(release: Release) -> dict[str, Table]:
-    return {name: data.table for name, data in release.data.items()}
-
-
 def tables_held(view: View) -> None:
     """The release's tables. Those that it lacks are listed too, where it is set against Gaia's figures."""
     release = view.release
-    own = _own_tables(release)
-    every = TABLES | own if release.manifest.reported_from else own | TABLES
+    held = {name: data.table for name, data in release.data.items()}
+    every = TABLES | held if release.manifest.reported_from else held | TABLES
     show.heading("Tables")
     cells = (
         (
             page.here(table.title, table=name),
             _CODE.format(table.file),
-            f"{len(release.data[name].frame):,}" if name in own else "absent",
+            f"{len(release.data[name].frame):,}" if name in held else "absent",
             release.note(table),
         )
-        for name, table in (every if release.manifest.reported_from else own).items()
+        for name, table in (every if release.manifest.reported_from else held).items()
     )
     show.facts(("Table", "File", "Rows", "Note"), cells)
     params.part("table")(lambda: _chosen_table(view, every))

@@ -1,6 +1,8 @@
 """Asking which table an uploaded file is, and which of its columns is which."""
 
 from collections import defaultdict
+from collections.abc import Sequence
+from secrets import token_hex
 
 import streamlit as st
 
@@ -15,27 +17,41 @@ from gaia_core.ui.widgets import show
 
 
 class Matching:
-    """A visitor's answers for one file or sheet. They are kept here, since a closed panel forgets its widgets."""
+    """A visitor's answers for one file or sheet. They are kept here, since a closed panel forgets its widgets.
 
-    def __init__(self, found: Preview, key: str) -> None:
-        self.found, self._key = found, f"match_{key}"
-        self._tables = TABLES | {found.table.name: found.table}
-        self._take(None if found.is_stray else found.table)
+    They start as those of an `earlier` file of the same name or, failing that, with the same headers.
+    """
+
+    def __init__(self, preview: Preview, earlier: Sequence["Matching"] = ()) -> None:
+        self.preview, self._key = preview, f"match_{token_hex(4)}"
+        self._tables = TABLES | {preview.table.name: preview.table}
+        self._take(None if preview.is_stray else preview.table)
+        alike = [other for other in earlier if other.preview.headers == preview.headers]
+        if before := [*alike, *(other for other in earlier if other.preview.file == preview.file)]:
+            self._take_over(before[-1])
+
+    def _take_over(self, other: "Matching") -> None:
+        """What the visitor chose there, as far as it can hold here. What was only proposed is proposed afresh."""
+        if other.changes or other.table is not (None if other.preview.is_stray else other.preview.table):
+            self._take(other.table)
+        for name, header in other.changes.items():
+            if header != other._proposed.get(name) and header in ("", *self.preview.headers):
+                self._chosen[name] = header
 
     def _take(self, table: Table | None) -> None:
         self.table = table
-        if table is self.found.table:
-            self._proposed = dict(self.found.matched)
+        if table is self.preview.table:
+            self._proposed = dict(self.preview.matched)
         else:
-            self._proposed = match_columns(self.found.headers, table) if table else {}
+            self._proposed = match_columns(self.preview.headers, table) if table else {}
         self._chosen = dict(self._proposed)
 
     @property
     def is_declared(self) -> bool:
         """Whether the reader has to be told the table, since it would not find the same by itself."""
-        if self.found.is_stray:
+        if self.preview.is_stray:
             return self.table is not None
-        return self.table is not self.found.table or not self.found.recognised
+        return self.table is not self.preview.table or not self.preview.recognised
 
     @property
     def changes(self) -> dict[str, str]:
@@ -50,16 +66,16 @@ class Matching:
             if header and self.table:
                 uses[header].append(self.table.named[name].label)
         return [
-            f"{self.found.file}: the column “{header}” is taken for {phrases.listing(labels)}. It can be only one."
+            f"{self.preview.file}: the column “{header}” is taken for {phrases.listing(labels)}. It can be only one."
             for header, labels in uses.items()
             if len(labels) > 1
         ]
 
     def ask(self, *, expanded: bool) -> None:
-        found = self.found
-        state = found.table.title if found.recognised else "its columns need matching"
-        label = markdown(f"{found.file}: {'no table was recognised' if found.is_stray else state}")
-        needs_help = not (found.recognised or found.is_stray)
+        preview = self.preview
+        state = preview.table.title if preview.recognised else "its columns need matching"
+        label = markdown(f"{preview.file}: {'no table was recognised' if preview.is_stray else state}")
+        needs_help = not (preview.recognised or preview.is_stray)
         panel = st.expander(label, expanded or needs_help, key=self._key, on_change="rerun")
         if panel.open:
             with panel:
@@ -87,15 +103,15 @@ class Matching:
         with st.grid(3):
             for column in sorted(columns, key=lambda item: not (item.required or item.name in self._proposed)):
                 self._ask_column(column)
-        if spare := [header for header in self.found.headers if header not in self._chosen.values()]:
-            show.note(f"Kept and shown, but used in no figure: {phrases.listing(spare, 20)}.")
+        if spare := [header for header in self.preview.headers if header not in self._chosen.values()]:
+            show.note(f"Used in no figure: {phrases.listing(spare, 20)}.")
 
     def _ask_column(self, column: Column) -> None:
         key = f"{self._key}_{column.name}"
         st.session_state[key] = self._chosen.get(column.name) or None
         st.selectbox(
             f"{column.label} (required)" if column.required else column.label,
-            self.found.headers,
+            self.preview.headers,
             None,
             key=key,
             help=column.help,

@@ -28,10 +28,10 @@ def sources(view: View) -> None:
         origins(manifest.origins)
 
 
-def origins(found: Iterable[Origin]) -> None:
+def origins(listed: Iterable[Origin]) -> None:
     """Files, with their commits and hashes."""
     code = Markup("<code>{}</code>")
-    files = {origin.sha256: origin for origin in found}.values()
+    files = {origin.sha256: origin for origin in listed}.values()
     cells = (
         (
             link(item.file.rpartition("/")[2], item.url),

@@ -1,218 +1,187 @@
-"""Making a study from a visitor's table: each column's role is proposed, and the reading is shown as it is changed."""
+"""Making a study from a visitor's table, and editing it later. The reading is shown as the choices change."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
+from functools import partial
+from typing import TypeVar
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
-from gaia_core.errors import Ambiguous, InputError
-from gaia_core.files.source import MAX_BYTES, MB, Source
-from gaia_core.memo import Memo
+from gaia_core.errors import InputError, Question
+from gaia_core.files.source import Source
 from gaia_core.release.model import Release
 from gaia_core.release.writer import release_files, zip_bytes
-from gaia_core.studies import reading
-from gaia_core.studies.importing.choices import Choices, is_measurement, says_no_event
-from gaia_core.studies.importing.classes import EVENT, RESPONSE, Dichotomy
-from gaia_core.studies.importing.making import PatientTable, study_release
-from gaia_core.studies.importing.proposal import MOST_SUBGROUPS, likely_values, propose, value_counts
 from gaia_core.studies.patients import patients_of
+from gaia_core.studies.reading import HEADERS, roles
 from gaia_core.text import phrases
-from gaia_core.text.markup import markdown
 from gaia_core.ui import page
-from gaia_core.ui.state import releases
-from gaia_core.ui.widgets import show
-from gaia_core.ui.widgets.reading import notices, refusal
+from gaia_core.ui.state import releases, uploads
+from gaia_core.ui.state.releases import View
+from gaia_core.ui.studies.draft import Extra, StudyDraft
+from gaia_core.ui.studies.fields import LABELS, Fields
+from gaia_core.ui.widgets import filebox, params, reading, show
 
-_FIELDS = {  # what the form calls each flag of the command, which the core's messages name
-    "--score": "Scores",
-    "--outcome": "Outcome",
-    "--responder": "Responder values",
-    "--non-responder": "Non-responder values",
-    "--time": "Time",
-    "--event": "Event",
-    "--event-value": "Event values",
-    "--censored-value": "Censored values",
-    "--missing": "Values that mean no value",
-}
-_AUDITED = "study_audited"  # the table that was last audited, since an uploader is empty when its page is come back to
-_KEPT: dict[str, Any] = {"persist_state": "session"}
+_NEW = "new study"  # its draft's place on the shelf
+
+T = TypeVar("T")
 
 
-@st.fragment
+def edit_link(view: View) -> None:
+    """A link to the form, for a study that was made there."""
+    if view.draft:
+        page.link("data", "Edit study", "edit", release=view.key, load="study", edit=view.key)
+
+
+def forget(upload: str) -> None:
+    """Close the drafts of this upload, so that its table goes with it."""
+    for slot in (_NEW, _slot(upload)):
+        if (draft := _kept(slot)) and draft.upload == upload:
+            uploads.shelf.remove(uploads.owner(), slot)
+
+
+def _slot(upload: str = "") -> str:
+    """Where the shelf has the draft on screen. An edit has a place of its own, and so displaces no new table."""
+    view = releases.ready(upload or params.get("edit"))
+    return f"edit of {view.key}" if view and view.draft else _NEW
+
+
+def _kept(slot: str) -> StudyDraft | None:
+    draft = uploads.shelf.open(uploads.owner(), slot)
+    return draft if isinstance(draft, StudyDraft) else None
+
+
+def _current() -> StudyDraft | None:
+    """The draft of the study that the URL asks to edit, or else that of the latest new table."""
+    view = releases.ready(params.get("edit"))
+    if view and isinstance(view.draft, StudyDraft) and not _kept(_slot()):
+        uploads.shelf.keep_draft(uploads.owner(), _slot(), 0, view.draft.copy())
+    return _kept(_slot())
+
+
+def _keep(draft: StudyDraft) -> None:
+    uploads.shelf.keep_draft(uploads.owner(), _slot(), draft.size, draft)
+
+
+def _take_table(sources: list[Source]) -> None:
+    earlier = _current()
+    _keep(earlier.with_table(sources[0], is_edit=_slot() != _NEW) if earlier else StudyDraft(sources[0]))
+
+
+def _close(_name: str) -> None:
+    uploads.shelf.remove(uploads.owner(), _slot())
+    params.put(edit=None)
+
+
 def form() -> None:
-    """The whole form, which runs apart from the rest of its page."""
-    label = "A table with a row a patient: CSV, TSV, a workbook, Parquet or JSONL"
-    file = st.file_uploader(label, key="study_file", max_upload_size=MAX_BYTES // MB)
-    if file:
-        _forget_audited()
-        source, key = Source(file.name, file.getvalue()), f"study_{file.file_id}"
-    elif _AUDITED in st.session_state:
-        source, key = st.session_state[_AUDITED]
-        st.button(markdown(f"Close {source.name}"), icon=":material/close:", on_click=_forget_audited)
-    else:
-        st.session_state.pop("study_tables", None)
+    """The whole form."""
+    draft = _current()
+    formats = "CSV, TSV, a workbook, Parquet or JSONL"
+    label = f"A table with a row a patient: {formats}"
+    if draft:
+        label = "A corrected table, or that of another study" if _slot() == _NEW else "A corrected table"
+    filebox.box(label, "study_file", _take_table)
+    if not draft:
         return
-    opened = st.session_state.setdefault("study_tables", Memo(2))
+    filebox.held([draft.source.name], "study_file", _close)
     try:
-        table = opened(_opened, source, key)
-        if isinstance(table, Ambiguous):
-            sheet = st.selectbox(
-                "Sheet", table.options, None, key=key, placeholder="Which holds the patients?", **_KEPT
-            )
-            table = opened(_opened, replace(source, sheet=sheet), f"{key}_{sheet}") if sheet else None
-        if isinstance(table, _Form):
-            release = table.release()
-            if _show_reading(release):
-                st.session_state[_AUDITED], table.audited_figures = (source, key), table.figures
-                page.go("study", release=releases.add_upload(release))
+        if release := _release(draft):
+            _show_reading(release)
+            _offer(draft, release)
     except InputError as error:
-        problems = (replace(problem, message=_in_its_words(problem.message)) for problem in error.problems)
-        refusal(InputError(problems), "study_errors")
+        reading.refusal(error, "study_errors", LABELS)
 
 
-def _forget_audited() -> None:
-    st.session_state.pop(_AUDITED, None)
+def _asking(draft: StudyDraft, read: Callable[[dict[str, str]], T]) -> T | None:
+    """What `read(answers)` gives, below a control for each question that it raises. None while one is open."""
+    answers: dict[str, str] = {}
+    while True:
+        try:
+            return read(dict(answers))
+        except Question as question:
+            if question.key in answers:  # the same key, about another file
+                raise InputError(question.cause) from question
+            settle = partial(draft.answers.__setitem__, question.key)
+            answer = draft.answers.get(question.key)
+            answer = answer if answer in [option.answer for option in question.options] else None
+            reading.ask(question, f"study_{draft.key}", settle, answer)
+            if answer is None:
+                return None
+            answers[question.key] = answer
 
 
-def _in_its_words(message: str) -> str:
-    return re.sub(r"--[a-z-]+", lambda flag: f"“{_FIELDS[flag[0]]}”" if flag[0] in _FIELDS else flag[0], message)
+def _release(draft: StudyDraft) -> Release | None:
+    """Draw the fields, and make the release that they describe."""
+    size_before = draft.size
+    if not (table := _asking(draft, draft.table)):
+        return None
+    if draft.size != size_before:
+        _keep_or_close(draft)
+    grid, fields = table.given.grid, Fields(draft, table)
+    size = f"{phrases.count(len(grid.cells), 'row')} and {phrases.count(len(grid.headers), 'column')}"
+    show.note(f"{grid.file} has {size}. Roles are first proposed from its headers and values: check each.")
+    choices = fields.choices()
+    with fields.section("The paper's figures, to check them", is_used=bool(draft.extras["reported"])):
+        show.note("A table of claim and value, and optionally n. A claim reads like study.score.auc@site:Leeds.")
+        _extra_files(draft, "reported")
+    return _asking(draft, partial(draft.release, table, choices, fields.is_simulated()))
 
 
-def _opened(source: Source, key: str) -> "_Form | Ambiguous":
+def _keep_or_close(draft: StudyDraft) -> None:
+    """An open table takes more memory than its file did, and may not fit."""
     try:
-        return _Form(PatientTable.of_source(source), source.stem, key)
-    except Ambiguous as error:
-        return error
+        _keep(draft)
+    except InputError:
+        _close(draft.source.name)
+        raise
 
 
-class _Form:
-    """The fields for one table. Their keys start with its own, so that another file starts afresh."""
+def _extra_files(draft: StudyDraft, kind: Extra, *, several: bool = False) -> None:
+    def take(sources: list[Source]) -> None:
+        before = draft.extras[kind]
+        draft.extras[kind] = (before if several else {}) | {source.name: source for source in sources}
+        try:
+            _keep(draft)
+        except InputError:
+            draft.extras[kind] = before
+            raise
 
-    def __init__(self, given: PatientTable, name: str, key: str) -> None:
-        self.given, self.key, self.proposed = given, key, propose(given.grid, name)
-        self.counts, self.made = Memo(), Memo(1)
-        self.figures: Source | None = None
-        self.audited_figures: Source | None = None
+    def remove(name: str) -> None:
+        draft.extras[kind].pop(name, None)
 
-    def release(self) -> Release:
-        """Draw the fields, and make the release that they describe."""
-        grid, proposed = self.given.grid, self.proposed
-        size = f"{phrases.count(len(grid.cells), 'row')} and {phrases.count(len(grid.headers), 'column')}"
-        show.note(f"{grid.file} has {size}. The roles below are proposed from its headers and values: check each.")
-        left, right = st.columns(2)
-        with left:
-            name = (
-                st.text_input("Name of the study", proposed.name, 60, key=f"{self.key}_name", **_KEPT) or proposed.name
-            )
-        with right:
-            id = self._column("Patient id", proposed.id, "None: number the rows")
-        choices = self._scores(self._outcomes(Choices(name, id=id)))
-        groups = self._columns("Groups, such as site or cancer type", grid.headers, proposed.groups)
-        missing = st.multiselect(
-            _FIELDS["--missing"],
-            [],
-            key=f"{self.key}_missing",
-            help="Empty cells, NA, n.d., ? and the like need no naming.",
-            placeholder="Type any code of your own, such as -999",
-            accept_new_options=True,
-            **_KEPT,
-        )
-        with st.expander("The paper's figures, to check them"):
-            show.note("A table of claim and value, and optionally n. A claim reads like study.score.auc@site:Leeds.")
-            file = st.file_uploader("Reported figures", key=f"{self.key}_reported", max_upload_size=10)
-            self.figures = Source(file.name, file.getvalue()) if file else None
-            if not file and (kept := self.audited_figures):
-                self.figures = kept if st.checkbox(markdown(f"Check those of {kept.name} again"), True) else None
-        simulated = st.checkbox("These rows are made up", key=f"{self.key}_simulated", **_KEPT)
-        return self.made(self._made, replace(choices, groups=groups, missing=tuple(missing)), self.figures, simulated)
-
-    def _made(self, choices: Choices, reported: Source | None, simulated: bool) -> Release:
-        figures = PatientTable.of_source(reported, ["claim", "value"]) if reported else None
-        return study_release(self.given, choices, figures, simulated=simulated)
-
-    def _outcomes(self, choices: Choices) -> Choices:
-        first, *beside = st.columns(3)
-        with first:
-            outcome = self._column("Outcome", self.proposed.outcome, "None")
-        responders, non_responders = self._classes(outcome, RESPONSE, beside)
-        first, second = st.columns(2)
-        with first:
-            time = self._column("Time", self.proposed.time, "None: no survival")
-        with second:
-            event = self._column("Event", self.proposed.event, "None")
-        events, censored = self._classes(event, EVENT, st.columns(2) if event else ())
-        response = replace(choices, outcome=outcome, responders=responders, non_responders=non_responders)
-        return replace(response, time=time, event=event, events=events, censored=censored)
-
-    def _classes(self, header: str, question: Dichotomy, places: Sequence[DeltaGenerator]) -> list[tuple[str, ...]]:
-        """The values on each side. A measurement with many values has no classes to choose."""
-        counts = self.counts(self._counts, header) if header else {}
-        if not counts or (is_measurement(counts) and len(counts) > MOST_SUBGROUPS):
-            return [(), ()]
-        is_proposed = not is_measurement(counts) and not (question is EVENT and says_no_event(header))
-        sides = []
-        for place, flag, side in zip(places, question.flags, (True, False), strict=True):
-            options = list(counts)[:200]
-            likely = [value for value in likely_values(question, counts, side) if is_proposed and value in options]
-            label, key = _FIELDS[flag], f"{self.key}_{header}_{flag}"
-            chosen = place.multiselect(
-                label, options, likely, lambda v: f"{v} ({counts[v]:,})", key, select_all=False, **_KEPT
-            )
-            sides.append(tuple(chosen))
-        return sides
-
-    def _counts(self, header: str) -> dict[str, int]:
-        return value_counts(self.given.grid, header)
-
-    def _scores(self, choices: Choices) -> Choices:
-        scores = self._columns("Scores", self.given.grid.headers, self.proposed.scores)
-        first, second, third = st.columns(3)
-        with first:
-            lower = self._columns("Lower is better for", scores)
-        with second:
-            probabilities = self._columns("Probabilities of response", scores, self.proposed.probabilities)
-        with third:
-            called = self._columns("Scores with a threshold", scores)
-        thresholds = {}
-        with st.container(horizontal=True):
-            for score in called:
-                label = markdown(f"A responder has {score} at {'most' if score in lower else 'least'}")
-                key = f"{self.key}_threshold_{score}"
-                if (value := st.number_input(label, value=None, format="%g", key=key, width=280, **_KEPT)) is not None:
-                    thresholds[score] = float(value)
-        return replace(
-            choices, scores=scores, lower_is_better=lower, probabilities=probabilities, thresholds=thresholds
-        )
-
-    def _column(self, label: str, proposed: str, none: str) -> str:
-        options = ["", *self.given.grid.headers]
-        return st.selectbox(
-            label, options, options.index(proposed), lambda h: h or none, f"{self.key}_{label}", **_KEPT
-        )
-
-    def _columns(self, label: str, options: Sequence[str], proposed: Sequence[str] = ()) -> tuple[str, ...]:
-        start, key = [header for header in proposed if header in options], f"{self.key}_{label}"
-        return tuple(st.multiselect(label, options, start, key=key, placeholder="None", select_all=False, **_KEPT))
+    filebox.box(LABELS[kind], f"study_{kind}", take, several=several)
+    filebox.held(draft.extras[kind], f"study_{kind}", remove)
 
 
-def _show_reading(release: Release) -> bool:
-    """Returns whether the reader asks to audit the study."""
-    study = release.manifest.studies[0]
-    patients, figures = patients_of(release, study), len(release.manifest.reported)
+def _show_reading(release: Release) -> None:
+    patients, figures = patients_of(release, release.manifest.studies[0]), len(release.manifest.reported)
     show.heading("How it will be read", 3)
     show.say(f"{patients.summary()}.", f"{phrases.count(figures, 'reported figure')} to check." if figures else "")
-    notices(map(_in_its_words, release.notices))
-    show.facts(reading.HEADERS, reading.roles(patients))
+    reading.notices(release.notices, LABELS)
+    show.facts(HEADERS, roles(patients))
+    reading.receipts([replace(receipt, left_out=(), unusual=()) for receipt in release.receipts])  # those are above
+
+
+def _offer(draft: StudyDraft, release: Release) -> None:
+    """Auditing a draft again replaces its study, under the same name and links."""
+    earlier = releases.ready(draft.upload)
     with st.container(horizontal=True):
-        is_asked = st.button("Audit this study", type="primary")
+        is_asked = st.button("Update this study" if earlier else "Audit this study", "study_audit", type="primary")
+        is_copy = bool(earlier) and st.button("Audit as a new study")
         st.download_button(
             "Download the release",
             lambda: zip_bytes(release_files(release)),
-            f"{study.name}.zip",
+            f"{release.manifest.studies[0].name}.zip",
             on_click="ignore",
             icon=":material/download:",
         )
-    return is_asked
+    if is_asked or is_copy:
+        audited, replacing = draft.copy(), "" if is_copy else draft.upload
+        key = releases.add_upload(release, replacing=replacing, draft=audited, draft_bytes=draft.size)
+        draft.upload = audited.upload = key
+        slot = _slot()
+        forget(key)  # any other draft of it is outdated
+        if slot == _NEW or not is_copy:
+            uploads.shelf.keep_draft(uploads.owner(), slot, 0, draft)  # its files now count with the study
+        else:
+            uploads.shelf.remove(uploads.owner(), slot)
+        page.go("study", release=key)
