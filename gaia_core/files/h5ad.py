@@ -6,14 +6,13 @@ from pathlib import Path
 from typing import Any
 
 import h5py
-
-from gaia_core.errors import InputError, Problem
-from gaia_core.text import phrases
 import numpy as np
 import pandas as pd
-from gaia_core.errors import setting
+
+from gaia_core.errors import InputError, Problem, setting
 from gaia_core.files.cells import clean
 from gaia_core.files.grid import one_named
+from gaia_core.text import phrases
 
 _REWRITE = "Convert it with anndata.{}(path).write_h5ad(new_path)."
 _ZARR_MARKS = (".zgroup", ".zattrs", "zarr.json")

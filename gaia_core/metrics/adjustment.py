@@ -78,10 +78,10 @@ def _informative(model: Model, data: ClaimRows) -> np.ndarray:
         for column in categorical:
             for members in column.groupby(column).indices.values():
                 observed = tuple(values[members[enters[members]]] for values in data.columns[1:])
-                enters[members] &= data.outcome.scarcest(observed)[0] > 0
+                enters[members] &= data.outcome.scarcest(*observed)[0] > 0
         if enters.sum() == before:
             break
-    if not enters.any() and data.outcome.scarcest(data.columns[1:])[0]:
+    if not enters.any() and data.outcome.scarcest(*data.columns[1:])[0]:
         raise Undefined("The covariates alone separate the outcomes perfectly.")
     return enters
 

@@ -5,10 +5,9 @@ from typing import cast
 
 import numpy as np
 
-from gaia_core.metrics.intervals import TOO_FEW, Interval
+from gaia_core.metrics.intervals import Interval
 from gaia_core.metrics.nulls import Null, Shuffle
 from gaia_core.metrics.outcomes import CHANGES
-from gaia_core.metrics.resample import FEWEST_ROWS
 from gaia_core.metrics.rows import ClaimRows, VectorRows
 from gaia_core.metrics.scale import Scale
 from gaia_core.metrics.statistic import BootstrapInputs, Kernel, Statistic
@@ -56,8 +55,8 @@ class _BestStep(Statistic):
     is_derived = True
 
     def interval(self, data: ClaimRows, by: str = "") -> Interval:
-        if len(data.rows) < FEWEST_ROWS:
-            return Interval(None, TOO_FEW)
+        if lack := self.too_few(data):
+            return Interval(None, f"There is no telling how often it is the best: that {lack}.")
         step, draws = self.value(data), self.draws(data, by)
         share = phrases.percent(float(np.mean(draws == step)), 0)
         return Interval(
@@ -74,7 +73,7 @@ BEST_COSINE = _BestCosine(
     "The mean cosine of predicted and measured changes, at the step where it is highest.",
     CHANGES,
     Kernel(_best_cosine),
-    Scale(chance=0.0, lowest=-1.0),
+    Scale(chance=0.0, limits=(-1.0, 1.0)),
 )
 BEST_STEP = _BestStep(
     "best_step", "the best step", "The step with the highest mean cosine.", CHANGES, Kernel(_best_step), Scale(digits=0)

@@ -7,7 +7,9 @@ from itertools import combinations
 import numpy as np
 from scipy.special import ndtr
 
+from gaia_core import progress
 from gaia_core.metrics import resample
+from gaia_core.metrics.nulls import Moments
 from gaia_core.metrics.outcomes import require_both_classes
 from gaia_core.metrics.resample import OfOrders
 from gaia_core.metrics.weighted import Array, Codes, ranks
@@ -41,9 +43,7 @@ def auc_null(scores: Array, labels: Array) -> AucNull:
     ties = np.unique(scores, return_counts=True)[1]
     if n > EXACT_UP_TO and len(ties) > 1:
         spread = math.sqrt(pairs / 12 * (n + 1 - np.sum(ties**3.0 - ties) / (n * (n - 1))))
-        edges = np.linspace(-4.5, 4.5, 92)
-        aucs = 0.5 + (edges[1:] + edges[:-1]) / 2 * spread / pairs
-        return AucNull(aucs, np.diff(ndtr(edges)), float(ndtr((pairs / 2 + 0.5 - u) / spread)), None)
+        return AucNull(*Moments(0.5, spread / pairs).curve(), float(ndtr((pairs / 2 + 0.5 - u) / spread)), None)
     if len(ties) == 1:
         return AucNull(np.array([0.5]), np.ones(1), 1.0, math.comb(n, positives))
     parts = 2 if (ties % 2 == 0).any() else 1  # only an even tie gives a rank that ends in a half
@@ -60,7 +60,7 @@ def _count_assignments(ties: list[int], positives: int, parts: int) -> Array:
     """
     negatives = sum(ties) - positives
     ways, seen = {0: np.ones(1)}, 0
-    for size in ties:
+    for size in progress.steps(ties):
         possible = range(max(0, seen + size - negatives), min(seen + size, positives) + 1)
         grown = {k: np.zeros(parts * k * (seen + size - k) + 1) for k in possible}
         for k, counts in ways.items():

@@ -1,20 +1,23 @@
 """Whether a probability of response is as large as it should be."""
 
+from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 from scipy.special import logit
 
 from gaia_core.errors import Undefined
 from gaia_core.metrics import regression
-from gaia_core.metrics.classification import label_kernel
+from gaia_core.metrics.intervals import SmallSample, on_log_scale
 from gaia_core.metrics.models import LOGISTIC, Fitted, Term, only_term
+from gaia_core.metrics.nulls import Null, Shuffle
 from gaia_core.metrics.outcomes import RESPONSE
-from gaia_core.metrics.rows import ClaimRows, Remark
-from gaia_core.metrics.scale import Scale
+from gaia_core.metrics.rows import ClaimRows, Remark, TrivialAnswer
+from gaia_core.metrics.scale import Ends, Scale
 from gaia_core.metrics.scores import PROBABILITY
-from gaia_core.metrics.statistic import Statistic
-from gaia_core.metrics.weighted import Array, mean
+from gaia_core.metrics.statistic import SHARE, Kernel, Statistic
+from gaia_core.metrics.weighted import Array, mean, mean_influence
 from gaia_core.text import phrases
 
 
@@ -29,7 +32,24 @@ def brier_of_rate(labels: Array, counts: Array) -> Array:
     return rate * (1 - rate)
 
 
+_CONSTANT = TrivialAnswer("the response rate", lambda data: np.full(len(data.rows), data.columns[1].mean()))
+
+
 class _Brier(Statistic):
+    """It is judged against the constant answer. Shuffles would pass any score that ranks well, however far off."""
+
+    def nulls(self, data: ClaimRows) -> Iterator[Null | Shuffle]:
+        return iter(())
+
+    def trivial_answers(self, data: ClaimRows) -> tuple[TrivialAnswer, ...]:
+        return (_CONSTANT,)
+
+    def finding(self, data: ClaimRows) -> str:
+        return calibration_sentence(data)
+
+    def small_sample(self, data: ClaimRows, sample: SmallSample) -> tuple[Ends, str]:
+        return on_log_scale(sample)
+
     def no_skill(self, data: ClaimRows) -> Remark:
         labels = data.columns[1]
         value = float(brier_of_rate(labels, np.ones((1, len(labels))))[0])
@@ -42,8 +62,8 @@ BRIER = _Brier(
     "the Brier score",
     "The mean squared difference between the probability of response from {score} and the response, 1 or 0.",
     RESPONSE,
-    label_kernel(brier),
-    Scale(better="lower"),
+    Kernel(brier, influence=lambda probabilities, labels: mean_influence((probabilities - labels) ** 2)),
+    replace(SHARE, better="lower"),
     PROBABILITY,
     "headline",
 )
@@ -76,7 +96,7 @@ INTERCEPT = _Intercept(
     "The intercept of a logistic model of {outcome} on the logit of {score}, with the slope fixed at 1. "
     "Below 0, the probabilities run high.",
     RESPONSE,
-    Scale(describes_only=True, ideal=0.0, lowest=-np.inf),
+    Scale(describes_only=True, ideal=0.0),
     PROBABILITY,
 )
 SLOPE = _Slope(
@@ -84,7 +104,7 @@ SLOPE = _Slope(
     "the calibration slope",
     "The slope of a logistic model of {outcome} on the logit of {score}. Below 1, the probabilities are too extreme.",
     RESPONSE,
-    Scale(describes_only=True, ideal=1.0, lowest=-np.inf),
+    Scale(describes_only=True, ideal=1.0),
     PROBABILITY,
 )
 

@@ -6,19 +6,20 @@ call and a label can meet.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
 from gaia_core.errors import Undefined
-from gaia_core.metrics.intervals import Interval, wilson
+from gaia_core.metrics import resample
+from gaia_core.metrics.intervals import Interval, SmallSample, wilson, wilson_ends
 from gaia_core.metrics.outcomes import RESPONSE, both_classes
 from gaia_core.metrics.resample import OfOrders
 from gaia_core.metrics.rows import ClaimRows, Remark
-from gaia_core.metrics.scale import Scale
+from gaia_core.metrics.scale import Ends, Scale
 from gaia_core.metrics.scores import CALLS
-from gaia_core.metrics.statistic import Kernel, Prominence, Statistic
+from gaia_core.metrics.statistic import SHARE, Kernel, Prominence, Share, Size, Statistic
 from gaia_core.metrics.weighted import (
     Array,
     Codes,
@@ -102,7 +103,7 @@ def mcc(calls: Array, labels: Array, counts: Array) -> Array:
     return np.where(tp + fp + fn + tn > 0, correlation, np.nan)
 
 
-def label_kernel(function: Weighted, needs: Needs = any_row) -> Kernel:
+def label_kernel(function: Weighted, needs: Needs, influence: Callable[..., Array]) -> Kernel:
     """For any statistic of scores and labels. To shuffle, each row is listed with both labels, and one is counted."""
 
     def shuffled(scores: Array, labels: Array) -> OfOrders:
@@ -114,7 +115,27 @@ def label_kernel(function: Weighted, needs: Needs = any_row) -> Kernel:
 
         return of_orders
 
-    return Kernel(function, needs, shuffled=shuffled)
+    return Kernel(function, needs, shuffled=shuffled, influence=influence)
+
+
+_CELLS = np.array([1.0, 1, 0, 0]), np.array([1.0, 0, 1, 0])  # the calls and labels of TP, FP, FN and TN
+
+
+def _table(data: ClaimRows) -> Array:
+    """TP, FP, FN and TN."""
+    return np.concatenate(confusion(*data.columns, np.ones((1, len(data.rows)))))
+
+
+def _call_kernel(function: Weighted, needs: Needs) -> Kernel:
+    """Patients in one cell have the same influence, which a small step in that cell's count shows."""
+
+    def influence(calls: Array, labels: Array) -> Array:
+        cells, step = (3 - 2 * calls - labels).astype(np.intp), 1e-4
+        counts = np.bincount(cells, minlength=4) + step * np.eye(5, 4)
+        values = function(*_CELLS, counts)
+        return (values[:4] - values[4])[cells] / step
+
+    return label_kernel(function, needs, influence)
 
 
 def response_rate(data: ClaimRows) -> Remark:
@@ -142,25 +163,74 @@ def _at_least_one(members: Members, noun: str) -> Needs:
     return needs
 
 
+class _OfCalls(Share):
+    """A table of four counts has an interval by formula. Its bootstrap can have no width, or too few values."""
+
+    has_formula = True
+
+    def size(self, data: ClaimRows, by: str = "") -> Size:
+        return super().size(data, by) if by else "small"
+
+
 @dataclass(frozen=True, kw_only=True)
-class _Share(Statistic):
-    """A share of some of the patients, which needs no resampling for its interval."""
+class _Share(_OfCalls):
+    """A share of some of the patients."""
 
     members: Members
     noun: str
     baseline: Callable[[ClaimRows], Remark] | None
 
-    is_bootstrapped = False
+    def scarcest(self, data: ClaimRows) -> tuple[int, str]:
+        return int(self.members(*data.columns).sum()), self.noun
 
-    def interval(self, data: ClaimRows, by: str = "") -> Interval:
-        if by:
-            return super().interval(data, by)
-        n = self.members(*data.columns).sum()
-        low, high = wilson(self.value(data), n)
-        return self.worded((float(low), float(high)), "Wilson's method", f" on {phrases.count(n, self.noun)}")
+    def formula_interval(self, data: ClaimRows) -> Interval:
+        n, noun = self.scarcest(data)
+        return self.worded(wilson_ends(self.value(data), n), "Wilson's method", f" on {phrases.count(n, noun)}")
 
     def no_skill(self, data: ClaimRows) -> Remark | None:
         return self.baseline(data) if self.baseline else None
+
+
+class _BalancedAccuracy(_OfCalls):
+    def trials(self, data: ClaimRows) -> float:
+        tp, fp, fn, tn = _table(data)
+        return float(4 / (1 / (tp + fn) + 1 / (tn + fp)))
+
+    def formula_interval(self, data: ClaimRows) -> Interval:
+        """Newcombe's rule for independent shares: square and add how far each one's interval reaches."""
+        tp, fp, fn, tn = _table(data)
+        shares = np.array([tp / (tp + fn), tn / (tn + fp)])
+        below, above = (float(np.linalg.norm(end - shares)) / 2 for end in wilson(shares, [tp + fn, tn + fp]))
+        value = self.value(data)
+        return self.worded((value - below, value + above), "Wilson's intervals of the sensitivity and specificity")
+
+
+class _F1(_OfCalls):
+    def trials(self, data: ClaimRows) -> float:
+        return float(_table(data)[:3].sum())
+
+    def formula_interval(self, data: ClaimRows) -> Interval:
+        """F1 is 2 J / (1 + J), where J = TP / (TP + FP + FN) is a plain share."""
+        tp, fp, fn, _ = _table(data)
+        low, high = (2 * end / (1 + end) for end in wilson_ends(tp / (tp + fp + fn), tp + fp + fn))
+        return self.worded((low, high), "Wilson's method", " on the patients who responded or were called")
+
+
+class _Mcc(_OfCalls):
+    def small_sample(self, data: ClaimRows, sample: SmallSample) -> tuple[Ends, str]:
+        """As a share from 0 to 1, of which a correlation of n rows is worth n trials."""
+        (low, high), method = super().small_sample(
+            data, sample._replace(value=(sample.value + 1) / 2, error=sample.error / 2)
+        )
+        return (2 * low - 1, 2 * high - 1), method
+
+    def trials(self, data: ClaimRows) -> float:
+        return len(data.rows)
+
+    def formula_interval(self, data: ClaimRows) -> Interval:
+        tables = np.random.default_rng(resample.SEED).dirichlet(_table(data) + 0.5, resample.DRAWS)
+        (low, high), value = np.percentile(mcc(*_CELLS, tables), [2.5, 97.5]), self.value(data)
+        return self.worded((min(float(low), value), max(float(high), value)), "Jeffreys' prior on the four counts")
 
 
 _CALL = " {call} calls a responder."
@@ -175,13 +245,14 @@ def _share(
     baseline: Callable[[ClaimRows], Remark] | None = None,
     prominence: Prominence = "main",
 ) -> Statistic:
-    kernel = label_kernel(function, _at_least_one(members, noun))
+    kernel = _call_kernel(function, _at_least_one(members, noun))
     return _Share(
         function.__name__,
         name,
         formula + _CALL,
         RESPONSE,
         kernel,
+        SHARE,
         form=CALLS,
         prominence=prominence,
         members=members,
@@ -190,9 +261,12 @@ def _share(
     )
 
 
-def _summary(function: Weighted, name: str, formula: str, needs: Needs, chance: float | None = None) -> Statistic:
-    kernel = label_kernel(function, needs)
-    return Statistic(function.__name__, name, formula + _CALL, RESPONSE, kernel, Scale(chance=chance), CALLS, "other")
+def _summary(
+    kind: type[Statistic], function: Weighted, name: str, formula: str, needs: Needs, scale: Scale
+) -> Statistic:
+    return kind(
+        function.__name__, name, formula + _CALL, RESPONSE, _call_kernel(function, needs), scale, CALLS, "other"
+    )
 
 
 STATISTICS = (
@@ -230,14 +304,28 @@ STATISTICS = (
         commoner_outcome,
         "other",
     ),
-    _summary(balanced_accuracy, "the balanced accuracy", "The mean of sensitivity and specificity.", both_classes, 0.5),
     _summary(
+        _BalancedAccuracy,
+        balanced_accuracy,
+        "the balanced accuracy",
+        "The mean of sensitivity and specificity.",
+        both_classes,
+        replace(SHARE, chance=0.5),
+    ),
+    _summary(
+        _F1,
         f1,
         "F1",
         "The harmonic mean of sensitivity and positive predictive value.",
         _at_least_one(np.maximum, "responder, and no patient is called one"),
+        SHARE,
     ),
     _summary(
-        mcc, "the MCC", "Matthews' correlation of call and response, which is 0 if either never varies.", any_row, 0.0
+        _Mcc,
+        mcc,
+        "the MCC",
+        "Matthews' correlation of call and response, which is 0 if either never varies.",
+        any_row,
+        Scale(chance=0.0, limits=(-1.0, 1.0)),
     ),
 )

@@ -3,12 +3,14 @@
 import numpy as np
 
 from gaia_core.errors import Undefined
+from gaia_core.metrics.intervals import SmallSample, Z
+from gaia_core.metrics.nulls import Moments, linear_moments
 from gaia_core.metrics.outcomes import MEASUREMENT
 from gaia_core.metrics.resample import OfOrders
 from gaia_core.metrics.rows import ClaimRows, Remark
-from gaia_core.metrics.scale import Scale
+from gaia_core.metrics.scale import Ends, Scale
 from gaia_core.metrics.statistic import Kernel, Statistic
-from gaia_core.metrics.weighted import Array, ranks, ratio
+from gaia_core.metrics.weighted import Array, Codes, ranks, ratio
 from gaia_core.text import phrases
 
 _FLAT = 1e-12  # a variance this small beside the mean square is rounding error
@@ -53,12 +55,50 @@ def pearson(x: Array, y: Array, counts: Array) -> Array:
     return Pearson(x, y)(counts)
 
 
-def partial_pearson(x: Array, y: Array, z: Array, counts: Array) -> Array:
-    """Pearson's r of x and y once z is regressed out of both: (rxy − rxz ryz) / √((1 − rxz²)(1 − ryz²)).
+def residuals(values: Array, *held: Array) -> Array:
+    """What is left of the values once their mean and some other columns are regressed out."""
+    centred = values - values.mean()
+    if not held:
+        return centred
+    columns = np.column_stack([(column - column.mean()) / (column.std() or 1) for column in held])
+    return centred - columns @ np.linalg.lstsq(columns, centred)[0]
 
-    It is NaN where z is flat, or leaves nothing of x or of y. With z unrelated to both, it is their plain r.
-    """
-    return Pearson(x, y, z)(counts)
+
+def _unit_residuals(x: Array, y: Array, *held: Array) -> tuple[Array, Array]:
+    """What the held columns leave of x and of y, each at a length of 1. NaN if they leave nothing."""
+    a, b = (
+        ratio(left := residuals(values, *held), np.sqrt(left @ left) * (left @ left > _FLAT * len(x) * values.var()))
+        for values in (x, y)
+    )
+    return a, b
+
+
+def _partial_pearson(x: Array, y: Array, *held: Array) -> float:
+    """Pearson's r once other columns are regressed out of both. For one, (rxy − rxz ryz) / √((1 − rxz²)(1 − ryz²))."""
+    return float(np.clip(np.dot(*_unit_residuals(x, y, *held)), -1, 1))
+
+
+def _pearson_influence(x: Array, y: Array, *held: Array) -> Array:
+    a, b = _unit_residuals(x, y, *held)
+    return a * b - (a @ b) * (a**2 + b**2) / 2
+
+
+def _spearman_influence(x: Array, y: Array) -> Array:
+    """A row counts as it does in Pearson's r of the ranks, and also raises the rank of every row above it."""
+    x, y = ranks(x), ranks(y)
+    a, b = _unit_residuals(x, y)
+
+    def through_ranks(ranked: Array, pull: Array) -> Array:
+        places = (2 * ranked).astype(np.intp)
+        level = np.bincount(places, pull) / np.linalg.norm(ranked - ranked.mean())
+        return (level.sum() - level.cumsum() + level / 2)[places]
+
+    return _pearson_influence(x, y) + through_ranks(x, b - (a @ b) * a) + through_ranks(y, a - (a @ b) * b)
+
+
+def _slope_influence(predicted: Array, observed: Array) -> Array:
+    centred = residuals(predicted)
+    return centred * residuals(observed, predicted) / (centred @ centred)
 
 
 def slope(predicted: Array, observed: Array, counts: Array) -> Array:
@@ -133,10 +173,29 @@ def _shuffled_spearman(x: Array, y: Array) -> OfOrders:
     return _shuffled_pearson(ranks(x), ranks(y))
 
 
-class _Pearson(Statistic):
+def _pearson_moments(x: Array, y: Array, strata: Codes) -> Moments | None:
+    return linear_moments(*_unit_residuals(x, y), strata)
+
+
+def _spearman_moments(x: Array, y: Array, strata: Codes) -> Moments | None:
+    return _pearson_moments(ranks(x), ranks(y), strata)
+
+
+class Correlation(Statistic):
     is_correlation = True
     takes_weights = True
 
+    def small_sample(self, data: ClaimRows, sample: SmallSample) -> tuple[Ends, str]:
+        """Fisher's z has a known error for normal rows. The jackknife's is taken where it is larger."""
+        if abs(sample.value) > 1 - 1e-12:
+            return (sample.value, sample.value), ""
+        held = len(self.bootstrap_inputs(data).columns) - 2
+        margin = max(Z / np.sqrt(len(data.rows) - 3 - held), sample.t * sample.error / (1 - sample.value**2))
+        low, high = np.tanh(np.arctanh(sample.value) + np.array([-margin, margin]))
+        return (float(low), float(high)), "Fisher's z with the jackknife"
+
+
+class _Pearson(Correlation):
     def ceiling(self, data: ClaimRows) -> Remark | None:
         if not data.denominator:
             return None
@@ -153,19 +212,17 @@ class _Pearson(Statistic):
         return Remark("noise_ceiling", ceiling, sentence)
 
 
-class _Spearman(Statistic):
-    is_correlation = True
-    takes_weights = True
+class _Spearman(Correlation):
     is_of_ranks = True
 
 
-CORRELATION = Scale(chance=0.0, lowest=-1.0)
+CORRELATION = Scale(chance=0.0, limits=(-1.0, 1.0))
 PEARSON = _Pearson(
     "pearson",
     "Pearson",
     "Pearson's r of {score} and {outcome}.",
     MEASUREMENT,
-    Kernel(pearson, three_rows, Pearson, _shuffled_pearson),
+    Kernel(pearson, three_rows, Pearson, _shuffled_pearson, _pearson_influence, _pearson_moments),
     CORRELATION,
     prominence="headline",
 )
@@ -174,9 +231,25 @@ SPEARMAN = _Spearman(
     "Spearman",
     "Pearson's r of the ranks of {score} and {outcome}.",
     MEASUREMENT,
-    Kernel(spearman, three_rows, Spearman, _shuffled_spearman),
+    Kernel(spearman, three_rows, Spearman, _shuffled_spearman, _spearman_influence, _spearman_moments),
     CORRELATION,
     prominence="headline",
+)
+
+PARTIAL = Kernel(
+    lambda *columns: Pearson(*columns[:-1])(columns[-1]),
+    three_rows,
+    Pearson,
+    influence=_pearson_influence,
+    unweighted=_partial_pearson,
+)
+SLOPE = Statistic(
+    "slope",
+    "the slope",
+    "The least-squares slope of {outcome} on {score}.",
+    MEASUREMENT,
+    Kernel(slope, three_rows, influence=_slope_influence),
+    Scale(describes_only=True, ideal=1.0, digits=2),
 )
 
 STATISTICS = (PEARSON, SPEARMAN)

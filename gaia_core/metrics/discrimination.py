@@ -2,19 +2,20 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
-from numpy.polynomial import Polynomial
 
 from gaia_core.errors import Undefined
+from gaia_core.metrics import pairs
 from gaia_core.metrics.auc_null import EXACT_UP_TO, auc_null, shuffled_auc
 from gaia_core.metrics.intervals import Interval, Z
-from gaia_core.metrics.nulls import Null, Shuffle
+from gaia_core.metrics.nulls import Moments, Null, Shuffle, linear_moments, p_text
 from gaia_core.metrics.outcomes import RESPONSE, both_classes
 from gaia_core.metrics.rows import ClaimRows
-from gaia_core.metrics.scale import P_VALUE, Scale
-from gaia_core.metrics.statistic import Kernel, Statistic
-from gaia_core.metrics.weighted import Array, Codes, ratio
+from gaia_core.metrics.scale import P_VALUE
+from gaia_core.metrics.statistic import SHARE, Kernel, Share, Statistic
+from gaia_core.metrics.weighted import Array, Codes, ranks, ratio
 from gaia_core.text import phrases
 
 
@@ -27,9 +28,9 @@ class Auc:
 
     takes_integers = True  # of any width; their running sum is quicker than that of floats
 
-    def __init__(self, scores: Array, labels: Array, groups: Codes | None = None) -> None:
+    def __init__(self, scores: Array, labels: Array, groups: Array | None = None) -> None:
         n = len(scores)
-        start = np.zeros(n, np.intp) if groups is None else groups * n
+        start = np.zeros(n, np.intp) if groups is None else groups.astype(np.intp) * n
         keys = start + np.unique(scores, return_inverse=True)[1]
         self._positives, negatives = np.flatnonzero(labels == 1), np.flatnonzero(labels != 1)
         self._negatives = negatives[np.argsort(keys[negatives])]
@@ -66,6 +67,25 @@ def auc(scores: Array, labels: Array, counts: Array) -> Array:
     return Auc(scores, labels)(counts)
 
 
+def _from_ranks(scores: Array, labels: Array) -> float:
+    positives, negatives = np.sort(scores[labels == 1]), np.sort(scores[labels != 1])
+    twice_won = sum(int(np.searchsorted(negatives, positives, side).sum()) for side in ("left", "right"))
+    return twice_won / (2 * len(positives) * len(negatives))
+
+
+def _delong(scores: Array, labels: Array, groups: Array | None = None) -> Array:
+    """The infinitesimal jackknife with n − 1 for each class is DeLong's variance (Biometrics 44:837, 1988)."""
+    alike = np.where(labels == 1, labels.sum(), len(labels) - labels.sum())
+    influence = pairs.count_pairs(scores, labels, np.ones(len(labels)), groups).influence
+    return influence * np.sqrt(alike / np.maximum(alike - 1, 1))
+
+
+def _null_moments(scores: Array, labels: Array, strata: Codes) -> Moments | None:
+    lead = (ranks(scores) - (len(labels) + 1) / 2) / (labels.sum() * (len(labels) - labels.sum()))
+    moments = linear_moments(lead, labels, strata)
+    return Moments(0.5 + moments.mean, moments.spread) if moments else None
+
+
 def newcombe(auc: float, positives: int, negatives: int) -> tuple[float, float]:
     """Newcombe's score-type interval for an AUC (Statistics in Medicine 25:559, 2006, method 5).
 
@@ -73,10 +93,10 @@ def newcombe(auc: float, positives: int, negatives: int) -> tuple[float, float]:
     V(θ) = θ(1 − θ) [1 + h(1 − θ)/(2 − θ) + hθ/(1 + θ)] / mn. Cleared of fractions, its ends are roots of a quartic.
     A bootstrap covers too little at 11 patients, and has no width at an AUC of 1.
     """
-    t, h = Polynomial([0, 1]), (positives + negatives) / 2 - 1
-    cleared = (2 - t) * (1 + t)
-    variance = t * (1 - t) * (cleared + h * (1 - t) * (1 + t) + h * t * (2 - t)) / (positives * negatives)
-    roots = ((auc - t) ** 2 * cleared - Z**2 * variance).roots().real
+    h = (positives + negatives) / 2 - 1
+    cleared = np.array([-1, 1, 2])  # (2 − θ)(1 + θ), from the highest power down
+    variance = np.convolve([-1, 1, 0], cleared + h * np.array([-2, 2, 1])) / (positives * negatives)
+    roots = np.roots(np.convolve([1, -2 * auc, auc**2], cleared) - Z**2 * variance).real
     low, high = np.sort(roots[np.argsort(np.abs(roots - 0.5))[:2]])
     return float(np.clip(low, 0, auc)), float(np.clip(high, auc, 1))
 
@@ -84,8 +104,7 @@ def newcombe(auc: float, positives: int, negatives: int) -> tuple[float, float]:
 APPROXIMATE_P = (
     f"Beyond {EXACT_UP_TO} patients, p comes from the normal approximation, corrected for ties and continuity."
 )
-_FEW = 30  # patients
-PAIRS = Scale(chance=0.5)
+PAIRS = replace(SHARE, chance=0.5)
 
 
 def reversal_hint(scores: Sequence[str]) -> str:
@@ -99,10 +118,24 @@ def reversal_hint(scores: Sequence[str]) -> str:
     )
 
 
-class ShareOfPairs(Statistic):
+class ShareOfPairs(Share):
     """The share of pairs of patients that a score puts in order. Its kernel can count within groups."""
 
     counts_pairs = True
+    is_correlation = True
+    is_of_ranks = True
+
+    def as_pairs(self, *columns: Array) -> tuple[Array, ...]:
+        """Its kernel's columns as the scores, times and events that `pairs` takes, and then any groups."""
+        return columns
+
+    def trials(self, data: ClaimRows) -> float:
+        return self.trials_of(*data.columns)
+
+    def trials_of(self, *columns: Array) -> float:
+        """As many as vary like this share does when the outcomes are shuffled. One event among many is worth three."""
+        variance = pairs.null_variance(*self.as_pairs(*columns))
+        return 0.25 / variance if variance else np.inf
 
     def is_reversed(self, interval: tuple[float, float] | None) -> bool:
         return interval is not None and interval[1] < 0.5
@@ -116,15 +149,14 @@ class ShareOfPairs(Statistic):
 
 
 class _Auc(ShareOfPairs):
-    is_correlation = True
-    is_of_ranks = True
     ranks_labels = True
-    is_bootstrapped = False
+    has_formula = True
+    large_sample_method = "DeLong's method"
 
-    def interval(self, data: ClaimRows, by: str = "") -> Interval:
-        """Newcombe's interval takes rows to be independent, so groups are bootstrapped instead."""
-        if by:
-            return super().interval(data, by)
+    def as_pairs(self, *columns: Array) -> tuple[Array, ...]:
+        return *columns[:2], np.ones(len(columns[0])), *columns[2:]
+
+    def formula_interval(self, data: ClaimRows) -> Interval:
         responders = int(data.columns[1].sum())
         return self.worded(
             newcombe(self.value(data), responders, len(data.rows) - responders), "Newcombe's score method"
@@ -134,22 +166,15 @@ class _Auc(ShareOfPairs):
         """Every way of giving the patients as many responders, and then shuffles within groups."""
         (scores, labels), real = data.columns, self.value(data)
         null = auc_null(scores, labels)
-        share = null.fraction.replace("/", " of the ") or f"A share of {phrases.precise(null.p)} of the"
-        sentence = (
-            f"{share} ways to pick {phrases.count(int(labels.sum()), 'responder')} among {len(labels):,} patients give "
-            f"an AUC of {phrases.number(real)} or more: p = {phrases.precise(null.p)}. "
-            f"{'' if null.assignments else APPROXIMATE_P}"
-        )
-        yield Null("All label assignments", null.p, sentence.strip(), self, real, null.aucs, null.shares)
+        ways = f"ways to pick {phrases.count(int(labels.sum()), 'responder')} among {len(labels):,} patients"
+        reached = f"an AUC of {phrases.number(real)} or more"
+        if null.assignments:
+            share = null.fraction.replace("/", " of the ") or f"A share of {phrases.precise(null.p)} of the"
+            sentence = f"{share} {ways} give {reached}: p = {phrases.precise(null.p)}."
+        else:
+            sentence = f"Over all the {ways}, {reached} has {p_text(null.p)}, by the normal approximation."
+        yield Null("All label assignments", null.p, sentence, self, real, null.aucs, null.shares)
         yield from self.shuffles_within(data)
-
-    def difference_caution(self, data: ClaimRows) -> str:
-        is_few = len(data.rows) < _FEW
-        return (
-            "With so few patients, a bootstrap interval of a difference in AUC tends to be too narrow."
-            if is_few
-            else ""
-        )
 
 
 def _exact_p(scores: Array, labels: Array, counts: Array) -> Array:
@@ -160,7 +185,7 @@ def _exact_p(scores: Array, labels: Array, counts: Array) -> Array:
 class _ExactP(Statistic):
     is_derived = True
     ranks_labels = True
-    is_bootstrapped = False
+    has_formula = True
     most_left_out = 60  # it has to be counted anew each time
 
     @property
@@ -183,7 +208,7 @@ AUC = _Auc(
     "The share of pairs of a responder and a non-responder in which {score} favours the responder. "
     "A tie counts a half.",
     RESPONSE,
-    Kernel(auc, both_classes, Auc, shuffled_auc),
+    Kernel(auc, both_classes, Auc, shuffled_auc, _delong, _null_moments, _from_ranks),
     PAIRS,
     prominence="headline",
 )

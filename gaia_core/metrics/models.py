@@ -17,7 +17,7 @@ from gaia_core.errors import Undefined
 from gaia_core.metrics import regression
 from gaia_core.metrics.intervals import Interval, Z, normal_p
 from gaia_core.metrics.nulls import Null, Shuffle
-from gaia_core.metrics.outcomes import MEASUREMENT, RESPONSE, SURVIVAL, Outcome
+from gaia_core.metrics.outcomes import MEASUREMENT, RESPONSE, SURVIVAL, Outcome, shortage
 from gaia_core.metrics.regression import Fits
 from gaia_core.metrics.resample import OfCounts
 from gaia_core.metrics.rows import ClaimRows
@@ -90,8 +90,8 @@ class Model:
         """Raise `Undefined` if there are too few events for this many terms."""
         any_row(*observed)
         fewest = FEWEST_FOR_ONE_TERM if terms == 1 else FEWEST_A_TERM * terms
-        if shortage := self.outcome.shortage(observed, fewest):
-            raise Undefined(f"A {self.name} model of {phrases.count(terms, 'term')} {shortage}.")
+        if lack := shortage(self.outcome.scarcest(*observed), fewest):
+            raise Undefined(f"A {self.name} model of {phrases.count(terms, 'term')} {lack}.")
 
     def term(self, x: Array, *observed: Array) -> Term:
         """The coefficient of `x` alone."""
@@ -137,7 +137,7 @@ class Fitted(Statistic):
     kernel: Kernel = field(default=Kernel(_unweighted), init=False)
 
     is_fitted = True
-    is_bootstrapped = False
+    has_formula = True
     most_left_out = 50  # groups. Single rows are not left out
 
     def fit(self, data: ClaimRows) -> Term:
@@ -146,9 +146,7 @@ class Fitted(Statistic):
 
     def term(self, data: ClaimRows) -> Term:
         """The fit, which is made once for the same rows."""
-        if self.id not in data.fits:
-            data.fits[self.id] = self.fit(self.select(data))
-        return Term(*data.fits[self.id])
+        return data.once(self.id, lambda: self.fit(self.select(data)))
 
     def _shown(self, coefficient: float) -> float:
         if self.scale.kind == "linear":
@@ -170,7 +168,7 @@ class Fitted(Statistic):
 
         return lambda counts: np.array([refitted(line) for line in counts])
 
-    def interval(self, data: ClaimRows, by: str = "") -> Interval:
+    def formula_interval(self, data: ClaimRows) -> Interval:
         low, high = map(self._shown, self.term(data).ends)
         return self.worded((low, high), "Wald's method")
 

@@ -21,16 +21,17 @@ class Outcome:
     classes: tuple[str, ...] = ()  # what 0 and 1 stand for in its last column
     is_number: bool = True  # whether its first column can be an axis
 
-    def scarcest(self, observed: tuple[Array, ...], noun: str = "patient") -> tuple[int, str]:
-        """The number and name of what a figure has least of: the rarer response, the events, or else the rows."""
-        counts = self.counts(*observed) or {noun: len(observed[0])}
+    def scarcest(self, *observed: Array) -> tuple[int, str]:
+        """The number and name of what a figure has least of: the rarer response, the events, or else patients."""
+        counts = self.counts(*observed) or {"patient": len(observed[0])}
         return min((n, kind) for kind, n in counts.items())
 
-    def shortage(self, observed: tuple[Array, ...], fewest: int, noun: str = "patient") -> str:
-        """For example "needs at least 5 events, and there are 2", or nothing if there are enough."""
-        n, kind = self.scarcest(observed, noun)
-        there = {0: "is none", 1: "is 1"}.get(n, f"are {n:,}")
-        return f"needs at least {phrases.count(fewest, kind)}, and there {there}" if n < fewest else ""
+
+def shortage(scarcest: tuple[int, str], fewest: int) -> str:
+    """For example "needs at least 5 events, and there are 2", or nothing if there are enough."""
+    n, kind = scarcest
+    there = {0: "is none", 1: "is 1"}.get(n, f"are {n:,}")
+    return f"needs at least {phrases.count(fewest, kind)}, and there {there}" if n < fewest else ""
 
 
 RESPONSE = Outcome(

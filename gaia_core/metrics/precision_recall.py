@@ -1,11 +1,13 @@
 """Areas under the precision–recall curve of a score."""
 
+from functools import partial
+
 import numpy as np
 
 from gaia_core.metrics.classification import label_kernel, response_rate
 from gaia_core.metrics.outcomes import RESPONSE, both_classes
 from gaia_core.metrics.rows import ClaimRows, Remark
-from gaia_core.metrics.statistic import Statistic
+from gaia_core.metrics.statistic import SHARE, Share
 from gaia_core.metrics.weighted import Array, ratio
 
 
@@ -53,7 +55,29 @@ def _precision_steps(scores: Array, labels: Array, counts: Array) -> tuple[Array
     return ratio(hits[:, 1::2] - hits[:, ::2], positives * has_both), precision
 
 
-class _Area(Statistic):
+def _influence(scores: Array, labels: Array, *, is_trapezoid: bool) -> Array:
+    """A responder adds its own precision, and every patient moves that of each responder who scores no higher."""
+    steps = np.unique(-scores, return_inverse=True)[1]
+    gained = np.bincount(steps, labels)
+    called, hits = np.bincount(steps).cumsum().astype(float), gained.cumsum()
+
+    def with_precision(lag: int) -> Array:
+        """At each responder's own score, or with a lag of 1 just above it."""
+        counted = np.r_[np.zeros(lag), called][: len(called)]
+        precision = np.nan_to_num(ratio(np.r_[np.zeros(lag), hits][: len(hits)], counted), nan=1)
+        pull = np.nan_to_num(ratio(gained, counted))
+        up, down = (np.r_[values[::-1].cumsum()[::-1], 0][steps + lag] for values in (pull, pull * precision))
+        return (labels * (precision[steps] - gained @ precision / hits[-1] + up) - down) / hits[-1]
+
+    return (with_precision(0) + with_precision(1)) / 2 if is_trapezoid else with_precision(0)
+
+
+class _Area(Share):
+    fewest_to_bootstrap = 50
+
+    def trials(self, data: ClaimRows) -> float:
+        return float(data.columns[1].sum())
+
     def no_skill(self, data: ClaimRows) -> Remark:
         return response_rate(data)
 
@@ -64,14 +88,16 @@ STATISTICS = (
         "the average precision",
         "The precision at each value of {score}, weighted by the share of responders that the value adds.",
         RESPONSE,
-        label_kernel(average_precision, both_classes),
+        label_kernel(average_precision, both_classes, partial(_influence, is_trapezoid=False)),
+        SHARE,
     ),
     _Area(
         "pr_auc",
         "the precision–recall AUC",
         "The trapezoid area under the precision–recall curve of {score}.",
         RESPONSE,
-        label_kernel(pr_auc, both_classes),
+        label_kernel(pr_auc, both_classes, partial(_influence, is_trapezoid=True)),
+        SHARE,
         prominence="other",
     ),
 )

@@ -7,12 +7,12 @@ from math import isqrt
 import numpy as np
 from numpy.typing import NDArray
 
+from gaia_core import progress
 from gaia_core.metrics.weighted import Array, Codes
 
 DRAWS = 10_000
 SEED = 0
-FEWEST_ROWS = 8  # with fewer, a percentile bootstrap is far too narrow
-FEWEST_GROUPS = 10  # with fewer, a bootstrap of groups has too few distinct resamples to be believed
+FEWEST_GROUPS = 10  # with fewer, resampling by group has too few distinct resamples to be believed
 MOST_SORTED = 500  # rows, for which every shuffle is drawn on its own
 _BATCH_CELLS = 1 << 16  # small enough to stay in the processor's cache
 _MOST_KEPT = 64_000_000  # bytes of one set of draws; a larger one is drawn anew for each statistic
@@ -25,7 +25,7 @@ Prepare = Callable[..., OfCounts]  # takes a statistic's columns, and does what 
 def batches(total: int, width: int) -> Iterator[range]:
     """Split `total` resamples of `width` cells each into batches of a bounded size."""
     size = max(1, _BATCH_CELLS // width, min(16, (_BATCH_CELLS << 5) // width))
-    return (range(start, min(start + size, total)) for start in range(0, total, size))
+    return (range(start, min(start + size, total)) for start in progress.steps(range(0, total, size)))
 
 
 def _drawn_counts(size: int, draws: int, seed: int) -> Iterator[NDArray[np.intp]]:
@@ -50,7 +50,8 @@ def bootstrap(statistic: OfCounts, groups: Codes, draws: int = 0, seed: int = SE
     size, draws = int(groups.max()) + 1, draws or DRAWS
     count_type = None if getattr(statistic, "takes_integers", False) else float
     values = []
-    for counts in (_kept_counts if size * draws <= _MOST_KEPT else _drawn_counts)(size, draws, seed):
+    is_kept = size * draws <= _MOST_KEPT
+    for counts in progress.steps(_kept_counts(size, draws, seed)) if is_kept else _drawn_counts(size, draws, seed):
         for batch in batches(len(counts), len(groups)):
             part = counts[batch.start : batch.stop]
             values.append(statistic(np.asarray(part if size == len(groups) else part[:, groups], count_type)))
@@ -98,7 +99,7 @@ def percentile_interval(values: Array) -> tuple[float, float] | None:
 
 def interval(prepare: Prepare, columns: Sequence[Array], groups: Codes) -> tuple[float, float] | None:
     """The 95% percentile-bootstrap interval. None with too few rows, or if most draws have no value."""
-    return percentile_interval(bootstrapped(prepare, columns, groups)) if len(groups) >= FEWEST_ROWS else None
+    return percentile_interval(bootstrapped(prepare, columns, groups)) if len(groups) >= 8 else None
 
 
 def leave_out(statistic: OfCounts, groups: Codes, left: Codes | None = None) -> Array:
@@ -127,7 +128,7 @@ def _composed_orders(strata: Codes, draws: int, rng: np.random.Generator, width:
     Every result is uniform and any two are independent, so a share of them varies as that of independent draws does.
     """
     firsts = _orders(strata, isqrt(draws), rng)
-    for start in range(0, draws, len(firsts)):
+    for start in progress.steps(range(0, draws, len(firsts))):
         (second,) = _orders(strata, 1, rng)
         for batch in batches(min(len(firsts), draws - start), len(strata) * width):
             yield firsts[batch.start : batch.stop].take(second, axis=1)

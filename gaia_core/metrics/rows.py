@@ -1,10 +1,10 @@
 """The rows that enter a claim, with all that a stress test may ask of them."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Literal, NamedTuple, Self
+from typing import Any, Literal, NamedTuple, Self, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -17,6 +17,8 @@ from gaia_core.release.model import Release
 from gaia_core.release.study import Score
 
 EXCLUDED = "Excluded by the reader."
+
+T = TypeVar("T")
 
 
 class Remark(NamedTuple):
@@ -133,10 +135,20 @@ class ClaimRows:
     def treated(self) -> Array:
         return self.rows[self.arm].to_numpy(float)
 
+    @property
+    def scarcest(self) -> tuple[int, str]:
+        """The number and name of what these rows have least of: the rarer response, the events, or else rows."""
+        return self.outcome.scarcest(*self.columns[1:]) if self.outcome.classes else (len(self.rows), self.noun)
+
     @cached_property
-    def fits(self) -> dict[str, tuple[float, ...]]:
-        """The terms that have been fitted to these rows, by the id of their statistic."""
+    def _results(self) -> dict[Hashable, Any]:
         return {}
+
+    def once(self, key: Hashable, work: Callable[[], T]) -> T:
+        """A small result that is worked out once for these rows, and goes when they do."""
+        if key not in self._results:
+            self._results[key] = work()
+        return self._results[key]
 
     @property
     def values(self) -> Array:
@@ -177,7 +189,13 @@ class ClaimRows:
 
     def having(self, column: str) -> Self:
         """The rows that have a number in a column."""
-        return self.take(np.flatnonzero(self.rows[column].notna()))
+        has_it = self.rows[column].notna()
+        return self if has_it.all() else self.take(np.flatnonzero(has_it))
+
+    def only(self, *others: str) -> Self:
+        """These rows with just the statistic's columns and some others. A study can have thousands."""
+        kept = dict.fromkeys(filter(None, (self.key, self.x, self.y, self.event, *others)))
+        return replace(self, rows=self.rows[list(kept)])
 
 
 class VectorRows(ClaimRows, ABC):

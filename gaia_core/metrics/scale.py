@@ -18,7 +18,7 @@ class Scale:
     describes_only: bool = False  # then neither of two models is ahead on it
     chance: float | None = None  # what answers that know nothing reach, whatever the rows
     ideal: float | None = None  # if the best value is neither the highest nor the lowest
-    lowest: float = 0.0
+    limits: Ends = (-math.inf, math.inf)  # to which an interval is cut
     digits: int = 3
     unit: Literal["", "points", "%"] = ""
     can_be_tiny: bool = False  # then a value below 0.001 keeps two significant digits

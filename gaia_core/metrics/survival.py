@@ -15,6 +15,7 @@ from gaia_core.errors import Undefined
 from gaia_core.metrics.discrimination import PAIRS, ShareOfPairs
 from gaia_core.metrics.intervals import Interval
 from gaia_core.metrics.outcomes import SURVIVAL
+from gaia_core.metrics.pairs import count_pairs, null_moments
 from gaia_core.metrics.rows import ClaimRows
 from gaia_core.metrics.scale import P_VALUE
 from gaia_core.metrics.scores import CALLS
@@ -46,9 +47,9 @@ class Concordance:
     sorting is done once, here, so a resample takes n log n additions and no pair is ever stored.
     """
 
-    def __init__(self, scores: Array, times: Array, events: Array, groups: Codes | None = None) -> None:
+    def __init__(self, scores: Array, times: Array, events: Array, groups: Array | None = None) -> None:
         n = len(scores)
-        groups = np.zeros(n, np.intp) if groups is None else groups
+        codes = np.zeros(n, np.intp) if groups is None else groups.astype(np.intp)
         self._ranks = score_rank = np.unique(scores, return_inverse=True)[1]
         event_times = np.unique(times[events == 1])
         # Events take the odd places. Whoever is censored at an event's time comes after it.
@@ -56,7 +57,7 @@ class Concordance:
         self._splits = []
         for bit in range(int(place.max(initial=0)).bit_length()):
             is_later = (place >> bit) % 2 == 1
-            half = (groups * (2 * n + 1) + (place >> (bit + 1))) * n
+            half = (codes * (2 * n + 1) + (place >> (bit + 1))) * n
             earlier, later = np.flatnonzero(~is_later & (events == 1)), np.flatnonzero(is_later)
             later = later[np.argsort((half + score_rank)[later])]
             keys, start, rank = (half + score_rank)[later], half[earlier], score_rank[earlier]
@@ -180,17 +181,27 @@ def _a_pair(scores: Array, times: Array, events: Array) -> None:
 def _two_arms(calls: Array, times: Array, events: Array) -> None:
     _a_pair(calls, times, events)
     if np.ptp(calls) == 0:
-        raise Undefined(f"{'Every' if calls[0] else 'No'} patient meets the threshold, so there is one arm.")
+        raise Undefined(f"{'Every' if calls[0] else 'No'} patient meets the threshold, so there is one group.")
     if np.isnan(logrank_z(calls, times, events, np.ones((1, len(calls))))[0]):
-        raise Undefined("No event falls while both arms are followed.")
+        raise Undefined("No event falls while both groups are followed.")
 
 
 class _LogRankP(Statistic):
     is_derived = True
-    is_bootstrapped = False
+    has_formula = True
 
     def interval(self, data: ClaimRows, by: str = "") -> Interval:
         return Interval(None, "A p has no interval of its own. The score's C-index has one.")
+
+
+def logrank_scores(times: Array, events: Array) -> Array:
+    """The events that each patient was expected to have by their time, less the one seen. Higher is longer-lived.
+
+    >>> logrank_scores(np.array([1.0, 2]), np.array([1.0, 0])).tolist()
+    [-0.5, 0.5]
+    """
+    _, places, sizes = np.unique(times, return_inverse=True, return_counts=True)
+    return np.cumsum(np.bincount(places, events) / sizes[::-1].cumsum()[::-1])[places] - events
 
 
 C_INDEX = ShareOfPairs(
@@ -199,7 +210,15 @@ C_INDEX = ShareOfPairs(
     "Harrell's C: of the pairs in which one patient is known to have the longer {outcome}, the share in which "
     "{score} favours that one. A tie counts a half. A patient censored at another's event outlived them.",
     SURVIVAL,
-    Kernel(c_index, _a_pair, Concordance, lambda *columns: Concordance(*columns).shuffled),
+    Kernel(
+        c_index,
+        _a_pair,
+        Concordance,
+        lambda *columns: Concordance(*columns).shuffled,
+        lambda *columns: count_pairs(*columns).influence,
+        null_moments,
+        lambda *columns: count_pairs(*columns).share,
+    ),
     PAIRS,
     prominence="headline",
 )

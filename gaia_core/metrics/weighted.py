@@ -26,6 +26,11 @@ def mean(values: Array, counts: Array) -> Array:
     return ratio(counts @ values, counts.sum(axis=1))
 
 
+def mean_influence(values: Array) -> Array:
+    """Each value's share in the error of their mean."""
+    return (values - values.mean()) / len(values)
+
+
 def total(values: Array, counts: Array) -> Array:
     """Σ c v. Of 1 counted once and 4 counted twice, 9."""
     return counts @ values

@@ -199,7 +199,7 @@ def ranking_of(ledger: Ledger, against: Figure, resample: bool = True) -> Rankin
         merits[score.name] = -np.inf if claim.value is None else claim.statistic.scale.merit(claim.value)
         if claim.value is None:
             cautions.append(f"{title}: {claim.detail}")
-        elif resample or not statistic.is_bootstrapped:
+        elif resample or not statistic.takes_draws(claim.data):
             interval = statistic.interval(claim.data)
             row = replace(row, interval=interval.ends, p=statistic.p(claim.data))
             methods.append(f"Intervals are by {interval.method}." if interval.ends else interval.sentence)

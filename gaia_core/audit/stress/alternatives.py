@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from gaia_core import progress
 from gaia_core.errors import Undefined
-from gaia_core.metrics import resample
-from gaia_core.metrics.multiple import two_sided_p
+from gaia_core.metrics.paired import ALIKE, paired_test
 from gaia_core.metrics.rows import ClaimRows, Remark
 from gaia_core.metrics.statistic import Statistic
 from gaia_core.metrics.weighted import Array
@@ -54,49 +54,38 @@ class Difference:
 def difference(
     id: str, statistic: Statistic, a: ClaimRows, b: ClaimRows, names: tuple[str, str], by: str = ""
 ) -> Difference:
-    """A paired bootstrap: each draw scores both sides, which hold the same rows in the same order."""
-    first, second = statistic.value(a), statistic.value(b)
-    draws = ends = None
-    caution = ""
-    if statistic.is_paired and len(a.rows) < resample.FEWEST_ROWS:
-        caution = f"A difference on fewer than {phrases.spelled(resample.FEWEST_ROWS)} rows is given no interval."
-    elif statistic.is_paired:
-        draws = statistic.draws(a, by) - statistic.draws(b, by)
-        ends, caution = resample.percentile_interval(draws), statistic.difference_caution(a)
-    span = f" (95%: {statistic.span(ends, sign=True)})" if ends else ""
-    if ends and max(map(abs, ends)) < 1e-12:
-        ends, span = (0.0, 0.0), ", as on the resamples"
+    """`a` and `b` hold the same rows in the same order."""
+    first, second, test = statistic.value(a), statistic.value(b), paired_test(statistic, a, b, by)
+    start = f"On {phrases.count(len(a.rows), a.noun)}, {statistic.name} is {statistic.text(first)} for"
+    span = f" (95%: {statistic.span(test.ends, sign=True)})" if test.ends else ""
     sentence = (
-        f"On {phrases.count(len(a.rows), a.noun)}, {statistic.name} is {statistic.text(first)} for {names[0]} and "
-        f"{statistic.text(second)} for {names[1]}: a difference of {statistic.text(first - second, sign=True)}{span}."
+        f"{start} {names[0]} and {statistic.text(second)} for {names[1]}: a difference of "
+        f"{statistic.text(first - second, sign=True)}{span}."
     )
-    test = (
-        (two_sided_p(draws), f"{len(draws):,} paired bootstrap draws", 2 / (len(draws) + 1))
-        if ends and draws is not None
-        else ()
-    )
-    return Difference(id, first, second, first - second, ends, len(a.rows), sentence, statistic, caution, *test)
+    if test.caution == ALIKE:
+        sentence = f"{start} both {names[0]} and {names[1]}, as on every resample."
+    details = test.caution, test.p, test.method, test.least_p
+    return Difference(id, first, second, first - second, test.ends, len(a.rows), sentence, statistic, *details)
 
 
-def _answered_by(data: ClaimRows, answers: Array) -> tuple[ClaimRows, ClaimRows]:
+def _answered_by(data: ClaimRows, answers: Array, by: str = "") -> tuple[ClaimRows, ClaimRows]:
     """The rows for which there is another answer: as they are, and with that answer in the model's place."""
-    shared = replace(data, rows=data.rows.assign(**{"other answer": answers})).having("other answer")
+    shared = replace(data, rows=data.only(by).rows.assign(**{"other answer": answers})).having("other answer")
     return shared, replace(shared, x="other answer")
 
 
 def differences(statistic: Statistic, data: ClaimRows, by: str = "") -> list[Difference]:
-    """Against each rival column, and for an error also against trivial answers, on the rows that both have."""
+    """Against each rival column and each trivial answer, on the rows that both have."""
     if not statistic.is_paired:
         return []
     rivals = [rival for rival in data.rivals if rival.same_scale or not statistic.is_error]
     contests = [(statistic, rival.phrase, data.rows[rival.column].to_numpy()) for rival in rivals]
-    if statistic.is_error:
-        kinds = [statistic, *(companion.of(data) for companion in statistic.companions)]
-        contests += [(kind, answer.phrase, answer.answers(data)) for kind in kinds for answer in data.trivial]
+    for kind in (statistic, *(companion.of(data) for companion in statistic.companions)):
+        contests += [(kind, answer.phrase, answer.answers(data)) for answer in kind.trivial_answers(data)]
     paired = []
-    for kind, name, answers in contests:
+    for kind, name, answers in progress.steps(contests):
         with suppress(Undefined):
-            paired.append(difference(name, kind, *_answered_by(data, answers), (data.owner, name), by))
+            paired.append(difference(name, kind, *_answered_by(data, answers, by), (data.owner, name), by))
     return paired
 
 

@@ -117,6 +117,25 @@ class Analyses:
         return list(added.held_fixed(self.statistic, self.data, self.by))
 
     @cached_property
+    def _together(self) -> tuple[added.HeldFixed | None, str]:
+        if not added.baselines(self.statistic, self.data):
+            return None, ""
+        try:
+            return added.held_fixed_together(self.statistic, self.data, self.by), ""
+        except Undefined as error:
+            return None, f"Whether it adds to all its rivals together is not tested. {error}"
+
+    @property
+    def held_fixed_together(self) -> added.HeldFixed | None:
+        """The correlation with every rival held fixed at once: its `value`, `interval`, `n` and `rivals`."""
+        return self._together[0]
+
+    @property
+    def not_held_together(self) -> str:
+        """Why there is no `held_fixed_together`, if there are rivals."""
+        return self._together[1]
+
+    @cached_property
     def explained(self) -> list[added.Explained]:
         return list(added.explained(self.statistic, self.data))
 

@@ -20,13 +20,15 @@ def _changes(changes: Changes) -> dict[str, object]:
 def record(tests: Stress) -> dict[str, object]:
     """Every finding. One that does not apply to the claim is None, or an empty list."""
     least, most = tests.leave_one_out or (None, None)
-    paired = ("id", "a", "b", "difference", "interval", "n")
+    together = tests.held_fixed_together
+    paired = ("id", "a", "b", "difference", "interval", "n", "p", "method")
     weighted = ("value", "unweighted", "n", "total", "largest", "largest_share", "without_largest", "small")
     return {
         "verdict": tests.verdict.rulings,
         "conclusion": tests.verdict.sentence,
         "chosen_on_same_rows": tests.claim.declared.chosen_here or None,
         "interval": tests.interval,
+        "interval_method": tests.estimate.method or None,
         "p": tests.p,
         "adjusted": tests.adjusted and _fields(tests.adjusted, "value", "interval", "p", "n", "covariates"),
         "leave_one_out": {"min": least, "max": most},
@@ -37,6 +39,7 @@ def record(tests: Stress) -> dict[str, object]:
         "yardsticks": {remark.name: remark.value for remark in tests.remarks},
         "within": [_fields(item, "by", "value", "interval") for item in tests.within],
         "held_fixed": [_fields(item, "id", "value", "interval", "n") for item in tests.held_fixed],
+        "held_fixed_together": together and _fields(together, "value", "interval", "n", "rivals", "is_copy"),
         "variance_explained": [_fields(item, "by", "share", "groups", "by_chance") for item in tests.explained],
         "group_alone": tests.group_alone and _fields(tests.group_alone, "by", "group", "value"),
         "weighted": tests.weighted and _fields(tests.weighted, *weighted),

@@ -159,7 +159,7 @@ def test_check_and_export_refuse_a_suite_that_leaks(cli, suite, tmp_path):
 def test_rare_genes_of_a_tiny_task_are_not_taken_for_its_label():
     y = np.array([0, 0, 0, 1, 1, 1])
     values = np.random.default_rng(0).poisson(0.4, (6, 5000))
-    assert (values.T == y).all(axis=1).any()
+    assert (y == values.T).all(axis=1).any()
     assert leaks.find_leaks(pd.DataFrame(values), range(6), y, CLASSES) == leaks.Leaks()
 
 
