@@ -29,7 +29,6 @@ from gaia_core.metrics.paired import paired_test
 from gaia_core.metrics.rows import ClaimRows, Rival
 from gaia_core.metrics.scale import Ends
 from gaia_core.metrics.statistic import Statistic
-from gaia_core.metrics.weighted import Array
 from gaia_core.release.study import Score
 
 SAMPLES, DRAWS = 2_000, 1_000
@@ -38,7 +37,7 @@ POPULATION = 400_000  # rows, whose figures are taken as the true values
 LEAST_COVERAGE, MOST_ALARMS = 92, 7  # per cent
 SIZES, EVENTS, AMONG, GROUPS = (11, 16, 44, 200, 500), (1, 2, 3, 5, 10), 40, (10, 24, 40)
 
-Columns = dict[str, Array]
+Columns = dict[str, np.ndarray]
 Figure = Callable[[ClaimRows], tuple[float | None, Ends | None]]
 
 
@@ -85,11 +84,11 @@ def _with_events(n: int, rng: np.random.Generator, events: int) -> Columns:
 
 
 def _rows(frame: pd.DataFrame, outcome: Outcome, x: str) -> ClaimRows:
-    observed = {RESULT: (), SURVIVAL: ("time", "event")}.get(outcome, ("y",))
+    y, event = {RESULT: ("", ""), SURVIVAL: ("time", "event")}.get(outcome, ("y", ""))
     rivals = (Rival("weaker", "weaker"), Rival("twin", "twin"))
     score = Score("x", threshold=0.4)
     return ClaimRows(
-        (), "row", outcome, frame, x, *observed, rivals=rivals, score=score, arm="arm", arms=("A", "B"), titles=_TITLES
+        (), "row", outcome, frame, x, y, event, rivals=rivals, score=score, arm="arm", arms=("A", "B"), titles=_TITLES
     )
 
 
@@ -170,13 +169,13 @@ def _group_lines() -> Iterator[Line]:
 def _study_lines(outcome: Outcome) -> Iterator[Line]:
     for statistic in STATISTICS.values():
         if statistic.outcome is outcome and statistic.is_paired:
-            x, weaker, twin, *noises = (
+            x, weaker, twin, noise, other_noise = (
                 f"{name} call" if statistic.form.is_call else name
                 for name in ("x", "weaker", "twin", "noise", "other noise")
             )
             yield from (_own(statistic, x), _within(statistic, x), _paired(statistic, x, weaker, "difference"))
             yield _paired(statistic, weaker, twin, "equally good", is_alarm=True)
-            yield _paired(statistic, *noises, "both noise", is_alarm=True)
+            yield _paired(statistic, noise, other_noise, "both noise", is_alarm=True)
             yield from _held(statistic) if statistic.is_correlation else ()
     id = "hr" if outcome is SURVIVAL else "or"
     yield from (_own(STATISTICS[f"{id}_per_sd"], "benefit"), _own(STATISTICS[f"{id}_high"], "x call"))

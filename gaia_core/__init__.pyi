@@ -10,6 +10,7 @@ from .embeddings.benchmark import check_submission as check_submission
 from .embeddings.benchmark import score_submission as score_submission
 from .errors import InputError as InputError
 from .errors import Question as Question
+from .new_study import study as study
 from .priors.add import add_prior as add_prior
 from .priors.build import build_priors as build_priors
 from .release.model import Release as Release
@@ -19,7 +20,6 @@ from .runner.protocol import Deltas as Deltas
 from .runner.protocol import Gates as Gates
 from .runner.protocol import ModuleChanges as ModuleChanges
 from .runner.run import run_model as run_model
-from .studies.importing.making import study as study
 from .studies.rank import rank as rank
 from .tissue.regions.importing import add_tissue as add_tissue
 

@@ -92,15 +92,5 @@ class Question(InputError):
         return type(self), (self.cause, self.key, self.options)
 
 
-class Ambiguous(InputError):
-    """Two readings fit. A page can offer the `options`, and pass the choice as the argument named `setting`."""
-
-    def __init__(
-        self, problems: str | Problem | Iterable[Problem], setting: str = "", options: Iterable[str] = ()
-    ) -> None:
-        super().__init__(problems)
-        self.setting, self.options = setting, tuple(options)
-
-
 class Undefined(ValueError):
     """A statistic has no value on these rows. The message says why."""

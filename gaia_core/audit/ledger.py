@@ -21,6 +21,7 @@ from gaia_core.release.manifest import FILE, Origin
 from gaia_core.release.model import Release
 from gaia_core.release.reported import Reported
 from gaia_core.text import phrases
+from gaia_core.text.notebook import result_html
 
 MOST_OTHERS = 30
 
@@ -49,6 +50,10 @@ class Claim:
     data: ClaimRows = field(repr=False)
     qualification: str = field(repr=False)
     release: Release = field(repr=False)
+
+    def _repr_html_(self) -> str:
+        headline = f"{self.title}, in {self.release.label}: {self.value_text} on {self.n_text}"
+        return result_html(headline, self.data.rows, [self.detail, self.qualification])
 
     @property
     def origins(self) -> tuple[Origin, ...]:
@@ -125,6 +130,14 @@ class Ledger(Mapping[str, Claim]):
 
     def __repr__(self) -> str:
         return f"<Ledger of {self.release.name!r}: {summary(self)}>"
+
+    def _repr_html_(self) -> str:
+        claims, unlisted = listed(self)
+        rows = [
+            (claim.id, claim.title, claim.reported_text, claim.value_text, claim.n, claim.status) for claim in claims
+        ]
+        table = pd.DataFrame(rows, columns=["Claim", "Figure", "Reported", "Recomputed", "n", "Status"])
+        return result_html(f"{self.release.label}: {summary(self)}", table, [unlisted])
 
     @cached_property
     def checks(self) -> dict[str, Check]:

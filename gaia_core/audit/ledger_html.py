@@ -78,7 +78,8 @@ def note(claims: Sequence[Claim]) -> str:
 
 def _intervals(claims: Sequence[Claim], results: Mapping[str, Tested]) -> dict[str, Markup]:
     """The cell of each interval, by claim. Figures of one statistic share an axis, so that their bars compare."""
-    points, axes = {}, defaultdict(list)
+    points: dict[Claim, list[float]] = {}
+    axes: dict[object, list[float]] = defaultdict(list)
     for claim in claims:
         if claim.value is not None and (result := results.get(claim.id)) and result.interval:
             numbers = [claim.value, *result.interval, *(result.line or ())[:1]]

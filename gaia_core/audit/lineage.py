@@ -1,15 +1,16 @@
 """The path from a source to the claims that rest on it."""
 
-import html
 from dataclasses import asdict, dataclass
 from typing import Literal
 
 import pandas as pd
 
+from gaia_core.text.notebook import result_html
+
 Basis = Literal["stated", "inferred", "missing", "computed"]
 Kind = Literal["patient", "target", "row"]
 TIMEPOINTS = {"pre": "Pretreatment", "on": "On treatment", "": "Timepoint not reported"}  # the lanes of a lineage
-_MOST_TABLES, _MOST_ROWS = 5, 100  # that a notebook shows
+_MOST_TABLES = 5  # that a notebook shows
 
 
 @dataclass(frozen=True)
@@ -58,9 +59,7 @@ class Lineage:
 
     def _repr_html_(self) -> str:
         headers = {"lane": "Timepoint", "stage": "Stage", "label": "What", "basis": "Basis", "detail": "Detail"}
-        with pd.option_context("display.max_colwidth", None):
-            rows = self.table[list(headers)].rename(columns=headers).to_html(index=False, max_rows=_MOST_ROWS)
-        return f"<p><b>{html.escape(self.title)}</b></p>{rows}"
+        return result_html(self.title, self.table[list(headers)].rename(columns=headers))
 
 
 class Lineages(list[Lineage]):

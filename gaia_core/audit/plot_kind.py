@@ -19,13 +19,14 @@ class PlotRequest:
     by: str = ""  # a column of groups
     threshold: float | None = None
     patient: str = ""
+    against: str = ""  # the score whose curve is drawn beside the claim's
 
     @property
     def caption(self) -> str:
         """The figure with its interval and n, and the release that it is of."""
         claim, interval = self.claim, self.claim.statistic.interval(self.claim.data).ends
         span = f" (95% CI {claim.statistic.span(interval)})" if interval else ""
-        return f"{claim.statistic.title} {claim.value_text}{span}; n = {claim.n_text}. Release: {claim.release.label}."
+        return f"{claim.title}: {claim.value_text}{span}; n = {claim.n_text}. Release: {claim.release.label}."
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from gaia_core.cli.common import JsonOption, VerboseOption, print_json, print_table, progress, say, say_read
+from gaia_core.cli.bar import progress
+from gaia_core.cli.common import JsonOption, VerboseOption, print_json, print_table, say, say_read
 from gaia_core.cli.probe import ResultsOption, SuiteOption, TasksOption
 from gaia_core.errors import InputError
 from gaia_core.files import destination

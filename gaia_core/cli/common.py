@@ -4,25 +4,22 @@ import json
 import math
 import re
 import shlex
-import threading
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from rich.console import Console
-from rich.progress import Progress
 from rich.table import Table
 from rich.text import Text
 
 from gaia_core.built_in import BUILT_IN
+from gaia_core.cli.bar import BAR
 from gaia_core.errors import reworded
 from gaia_core.version import VERSION
 
 if TYPE_CHECKING:
     from gaia_core.files.receipt import Receipt
 
-_QUICK = 2  # seconds, within which a job needs no progress bar
 _RELEASE = f"{', '.join(BUILT_IN)}, a folder, a .zip, a workbook, one table file, or the http(s) address of a file."
 ReleaseArgument = Annotated[str, typer.Argument(metavar="RELEASE", help=_RELEASE)]
 ReleaseOption = Annotated[str, typer.Option("--release", help=_RELEASE)]
@@ -42,6 +39,7 @@ SchedulerOption = Annotated[str | None, typer.Option(metavar="ADDRESS", help="An
 FLAGS = {  # where a setting's flag is not its Python keyword with hyphens
     "answers": "--answer",
     "censored": "--censored-value",
+    "columns": "--column",
     "events": "--event-value",
     "groups": "--group",
     "non_responders": "--non-responder",
@@ -78,6 +76,7 @@ def _plain(text: object) -> Text:
 
 def say(text: str = "", *, error: bool = False) -> None:
     """Print a line, to standard error if it is no part of the result."""
+    BAR.hide()
     Console(stderr=error, soft_wrap=True).print(_plain(with_flags(text)))
 
 
@@ -103,6 +102,7 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]], title:
         table.add_column(_plain(header), overflow="fold")
     for row in rows:
         table.add_row(*map(_plain, row))
+    BAR.hide()
     console = Console()
     (console if console.is_terminal else Console(width=160)).print(table)
 
@@ -110,6 +110,7 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]], title:
 def print_json(value: object) -> None:
     """Print strict JSON, in which a number that is not finite is null. An object also gets our `version`."""
     value = {**value, "version": VERSION} if isinstance(value, dict) else value
+    BAR.hide()
     print(json.dumps(_jsonable(value), indent=2, allow_nan=False))
 
 
@@ -120,25 +121,3 @@ def _jsonable(value: Any) -> Any:
     if isinstance(value, list | tuple):
         return [_jsonable(item) for item in value]
     return None if isinstance(value, float) and not math.isfinite(value) else value
-
-
-@contextmanager
-def progress(description: str) -> Iterator[Callable[[int, int], None]]:
-    """A progress bar on standard error. Yields the `(done, total)` callback that the core's long jobs take."""
-    bar = Progress(console=Console(stderr=True), redirect_stdout=False)
-    delay = threading.Timer(_QUICK, bar.start)
-
-    def update(done: int, total: int) -> None:
-        if not bar.task_ids:
-            bar.add_task(description)
-            delay.start()
-        bar.update(bar.task_ids[0], completed=done, total=total)
-
-    try:
-        yield update
-    finally:
-        delay.cancel()
-        if delay.is_alive():
-            delay.join()
-        if bar.live.is_started:
-            bar.stop()

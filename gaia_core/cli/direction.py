@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from gaia_core.cli.common import JsonOption, VerboseOption, print_json, print_table, progress, say, say_read
+from gaia_core.cli.bar import progress
+from gaia_core.cli.common import JsonOption, VerboseOption, print_json, print_table, say, say_read
 
 if TYPE_CHECKING:
     from gaia_core.biology.measured.direction import Direction

@@ -1,34 +1,32 @@
 """`export`: write a release as a plain folder."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
-from gaia_core.cli.common import ReleaseArgument, VerboseOption, progress, say, say_read
+from gaia_core.cli.bar import progress
+from gaia_core.cli.common import ReleaseArgument, VerboseOption, say, say_read
 from gaia_core.cli.parsing import answers, pairs
 from gaia_core.cli.releases import opened
+from gaia_core.cli.tissue import CellsOption, ColumnOption, RegionsOption, TimepointOption, tissue_option
 from gaia_core.files.destination import check_folder
 from gaia_core.text import phrases
-
-
-def _tissue(metavar: str, text: str) -> Any:
-    return typer.Option(metavar=metavar, help=text, rich_help_panel="Tissue to add", show_default=False)
 
 
 def command(
     output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="A new or empty folder.")],
     release: ReleaseArgument = "published",
-    sample_sheet: Annotated[Path | None, _tissue("FILE", "Each patient's specimens, slides, GSMs and FOVs.")] = None,
-    regions: Annotated[Path | None, _tissue("FILE", "A row a region: patient_id, slide_id and fov.")] = None,
-    cells: Annotated[list[Path] | None, _tissue("FILE", "A row a cell, with x and y. Repeat for each file.")] = None,
+    sample_sheet: Annotated[
+        Path | None, tissue_option("FILE", "Each patient's specimens, slides, GSMs and FOVs.")
+    ] = None,
+    regions: RegionsOption = None,
+    cells: CellsOption = None,
     measurement: Annotated[
-        list[str] | None, _tissue("COLUMN", "A column of the regions to keep. Repeat for each.")
+        list[str] | None, tissue_option("COLUMN", "A column of the regions to keep. Repeat for each.")
     ] = None,
-    column: Annotated[
-        list[str] | None, _tissue("OURS=THEIRS", "The files' header for a column. Repeat for each.")
-    ] = None,
-    timepoint: Annotated[str, _tissue("NAME", "The timepoint whose regions are scored.")] = "",
+    column: ColumnOption = None,
+    timepoint: TimepointOption = "",
     verbose: VerboseOption = False,
 ) -> None:
     """Write a release as a folder of plain tables that verifies the same, with any tissue that you add."""

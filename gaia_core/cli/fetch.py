@@ -5,7 +5,8 @@ from typing import Annotated
 import typer
 
 from gaia_core.built_in import BUILT_IN
-from gaia_core.cli.common import progress, say
+from gaia_core.cli.bar import progress
+from gaia_core.cli.common import say
 from gaia_core.errors import InputError, Problem
 from gaia_core.release.downloads.web import is_address
 from gaia_core.text import phrases

@@ -1,4 +1,4 @@
-"""What the arguments of every command have in common: `--answer`, and a flag given twice."""
+"""What every command has in common: `--answer`, a flag given twice, and a progress bar."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -8,7 +8,9 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperCommand
 
+from gaia_core.cli.bar import progress
 from gaia_core.errors import InputError
+from gaia_core.progress import watched
 
 _answers: ContextVar[Mapping[str, str]] = ContextVar("answers")
 
@@ -59,6 +61,7 @@ class Command(TyperCommand):
     def invoke(self, ctx: Any) -> Any:
         token = _answers.set(pairs("--answer", ctx.params.pop("answer", None), "hidden-rows=skip"))
         try:
-            return super().invoke(ctx)
+            with progress("Working") as update, watched(update):
+                return super().invoke(ctx)
         finally:
             _answers.reset(token)

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from gaia_core.built_in import BUILT_IN
-from gaia_core.cli.common import progress, say, say_read
+from gaia_core.cli.bar import progress
+from gaia_core.cli.common import say, say_read
 from gaia_core.cli.parsing import answers
 from gaia_core.cli.releases import opened
 from gaia_core.errors import InputError

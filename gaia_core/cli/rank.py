@@ -25,13 +25,13 @@ def command(
     from gaia_core.studies.rank import rank
 
     loaded = opened(release, verbose)
-    found = rank(loaded, study=study, statistic=statistic, against=against)
-    figure = found.figure
+    ranking = rank(loaded, study=study, statistic=statistic, against=against)
+    estimand = ranking.estimand
     if json:
-        asked = {"study": figure.study.name, "statistic": figure.statistic, "against": figure.score.name}
-        scores = [asdict(row) for row in found.scores]
-        print_json(facts(loaded) | asked | {"scores": scores, "sentences": found.sentences, "method": found.method})
+        asked = {"study": estimand.study.name, "statistic": estimand.statistic, "against": estimand.score.name}
+        scores = [asdict(row) for row in ranking.scores]
+        print_json(facts(loaded) | asked | {"scores": scores, "sentences": ranking.sentences, "method": ranking.method})
         return
-    say(f"{figure.study.label}, in {loaded.label}. {' '.join(found.sentences)}\n")
-    print_table(*found.table())
-    say(f"\n{found.method} {figure.study.pooled_note}".rstrip())
+    say(f"{estimand.study.label}, in {loaded.label}. {' '.join(ranking.sentences)}\n")
+    print_table(*ranking.table())
+    say(f"\n{ranking.method} {estimand.study.pooled_note}".rstrip())

@@ -2,7 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from gaia_core.cli.common import progress, say_read
+from gaia_core.cli.bar import progress
+from gaia_core.cli.common import say_read
 from gaia_core.cli.parsing import answers
 
 if TYPE_CHECKING:

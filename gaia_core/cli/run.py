@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from gaia_core.cli.common import JobsOption, SchedulerOption, VerboseOption, progress, say, say_read
+from gaia_core.cli.bar import progress
+from gaia_core.cli.common import JobsOption, SchedulerOption, VerboseOption, say, say_read
 from gaia_core.cli.parsing import answers
 from gaia_core.errors import MOST_SHOWN
 from gaia_core.text import phrases

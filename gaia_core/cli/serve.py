@@ -7,8 +7,9 @@ import typer
 
 from gaia_core import settings
 from gaia_core.built_in import BUILT_IN
+from gaia_core.cli.bar import progress
 from gaia_core.cli.board import say_stale
-from gaia_core.cli.common import progress, say
+from gaia_core.cli.common import say
 from gaia_core.cli.releases import opened
 from gaia_core.errors import InputError
 

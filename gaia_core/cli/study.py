@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
+from gaia_core.cli.bar import BAR
 from gaia_core.cli.common import (
     JsonOption,
     MissingOption,
@@ -18,6 +19,7 @@ from gaia_core.cli.common import (
 )
 from gaia_core.cli.parsing import answers, pairs
 from gaia_core.cli.releases import facts, opened
+from gaia_core.cli.tissue import CellsOption, ColumnOption, RegionsOption, TimepointOption
 from gaia_core.errors import InputError
 
 
@@ -79,6 +81,10 @@ def command(
         str,
         typer.Option(metavar="VALUE", help="The treated arm, if there are more than two.", rich_help_panel="Effects"),
     ] = "",
+    regions: RegionsOption = None,
+    cells: CellsOption = None,
+    column: ColumnOption = None,
+    timepoint: TimepointOption = "",
     keep: Annotated[
         Several, _column("Store a column that has no role. No others are. Repeat for each.", "Options")
     ] = None,
@@ -90,9 +96,10 @@ def command(
     verbose: VerboseOption = False,
 ) -> None:
     """Make a release from your own table of patients, to audit the scores that claim to predict their outcome."""
+    from gaia_core.new_study import study
     from gaia_core.studies import reading
-    from gaia_core.studies.importing.making import study
     from gaia_core.studies.patients import patients_of
+    from gaia_core.tissue.regions.tables import CELLS, REGIONS
 
     release = study(
         table,
@@ -115,6 +122,10 @@ def command(
         arm=arm,
         control=control,
         treated=treated,
+        regions=regions,
+        cells=cells,
+        columns=pairs("--column", column, "x=CentroidX"),
+        timepoint=timepoint,
         keep=keep or (),
         titles=pairs("--title", title, "'tmb=Mutational burden'"),
         missing=missing or (),
@@ -124,10 +135,14 @@ def command(
         simulated=simulated,
         add_to=opened(add_to) if add_to else None,
         output=output,
+        progress=BAR.update,
     )
     record = release.manifest.studies[-1]
     patients, receipt = patients_of(release, record), release.data[record.table.name].receipt
-    say_read([receipt], verbose, release.notices)
+    of_tissue = [
+        item for table in (REGIONS, CELLS) if table.name in release.data for item in release.data[table.name].receipts
+    ]
+    say_read([receipt, *of_tissue], verbose, release.notices)
     roles = reading.roles(patients)
     if json:
         columns = [dict(zip(("column", "role", "reading"), role, strict=True)) for role in roles]

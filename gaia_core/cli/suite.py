@@ -6,11 +6,11 @@ from typing import Annotated
 
 import typer
 
-from gaia_core.cli.common import SchedulerOption, VerboseOption, print_table, progress, say, say_read
+from gaia_core.cli.bar import progress
+from gaia_core.cli.common import SchedulerOption, VerboseOption, print_table, say, say_read
 from gaia_core.cli.parsing import answers
 from gaia_core.cli.probe import FoldJobsOption, ResultsOption, TasksOption
 from gaia_core.errors import InputError
-from gaia_core.progress import watched
 from gaia_core.text import phrases
 
 group = typer.Typer(help="Make, check and share the tasks of an embedding benchmark.", no_args_is_help=True)
@@ -97,7 +97,7 @@ def check(suite: SuiteArgument, tasks: TasksOption = None, verbose: VerboseOptio
 
     with progress("Downloading") as update:
         opened = open_benchmark(suite, tasks, progress=update)
-    with progress("Checking the expression") as update, watched(update):
+    with progress("Checking the expression"):
         findings = check_suite(opened.suite)
     rows = [
         (task.id, task.title, *((task.labels.patients, design(task).words) if task.labels else ("", task.reason)))
@@ -164,7 +164,7 @@ def export(
 
     with progress("Downloading") as update:
         opened = read_suite(suite_folder(suite, update), tasks, needs_tasks=False)
-    with progress("Exporting") as update, watched(update):
+    with progress("Exporting"):
         sizes = export_public(opened, output, answers())
     say_read(opened.receipts, verbose)
     datasets, samples = phrases.count(len(sizes), "dataset"), phrases.count(sum(sizes.values()), "sample")

@@ -123,7 +123,8 @@ _CELLS = np.array([1.0, 1, 0, 0]), np.array([1.0, 0, 1, 0])  # the calls and lab
 
 def _table(data: ClaimRows) -> Array:
     """TP, FP, FN and TN."""
-    return np.concatenate(confusion(*data.columns, np.ones((1, len(data.rows)))))
+    called, labels = data.columns
+    return np.concatenate(confusion(called, labels, np.ones((1, len(labels)))))
 
 
 def _call_kernel(function: Weighted, needs: Needs) -> Kernel:

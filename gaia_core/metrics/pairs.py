@@ -101,7 +101,7 @@ def null_variance(scores: Array, times: Array, events: Array, groups: Array | No
     """The variance of the share when outcomes are shuffled within groups (Daniels, Biometrika 33:129, 1944)."""
     codes = np.zeros(len(scores), np.intp) if groups is None else groups.astype(np.intp)
 
-    def sums(places: Codes, is_event: Array) -> tuple[Array, Array]:
+    def sums(places: Codes, is_event: Array) -> tuple[np.ndarray, np.ndarray]:
         outlived, outlived_by = _partners(places, is_event, codes)
         pairs = np.bincount(codes, outlived + outlived_by)
         return pairs, np.bincount(codes, (outlived - outlived_by) ** 2) - pairs

@@ -65,7 +65,7 @@ def _influence(scores: Array, labels: Array, *, is_trapezoid: bool) -> Array:
         """At each responder's own score, or with a lag of 1 just above it."""
         counted = np.r_[np.zeros(lag), called][: len(called)]
         precision = np.nan_to_num(ratio(np.r_[np.zeros(lag), hits][: len(hits)], counted), nan=1)
-        pull = np.nan_to_num(ratio(gained, counted))
+        pull = np.nan_to_num(ratio(gained.astype(float), counted))
         up, down = (np.r_[values[::-1].cumsum()[::-1], 0][steps + lag] for values in (pull, pull * precision))
         return (labels * (precision[steps] - gained @ precision / hits[-1] + up) - down) / hits[-1]
 

@@ -77,7 +77,7 @@ class _RiskSets:
     def has_maximum(self) -> Array:
         """There is none if every event befalls the highest value at risk, or every one the lowest."""
 
-        def is_ever_passed(z: Array) -> Array:
+        def is_ever_passed(z: Array) -> np.ndarray:
             highest = np.maximum.accumulate(np.where(self.enters, z, -np.inf), axis=1)[:, self.through - 1]
             return np.any((z[:, self.events] < highest) * self.counted, axis=1)
 
@@ -134,7 +134,7 @@ def logistic(x: Array, labels: Array) -> Fits:
     """
     z, enters, spread = _standardised(x)
 
-    def overlaps(values: Array) -> Array:
+    def overlaps(values: Array) -> np.ndarray:
         lowest = np.min(values, axis=1, where=enters * labels > 0, initial=np.inf)
         return lowest < np.max(values, axis=1, where=enters * (1 - labels) > 0, initial=-np.inf)
 
@@ -154,7 +154,7 @@ def logistic(x: Array, labels: Array) -> Fits:
     return Fits(coefficient / spread, error / spread, np.full(len(x), np.nan))
 
 
-def _intercept(offsets: Array, labels: Array, enters: Array, has_maximum: Array) -> Array:
+def _intercept(offsets: Array, labels: Array, enters: Array, has_maximum: np.ndarray) -> Array:
     def gradient_and_information(intercept: Array) -> tuple[Array, Array]:
         fitted = expit(offsets + intercept[:, None])
         return np.vecdot(labels - fitted, enters), np.vecdot(fitted * (1 - fitted), enters)

@@ -200,7 +200,7 @@ class Statistic:
         """Each row's or group's share in the value's error: by the jackknife, or for many rows by their influence."""
         columns, groups = self.bootstrap_inputs(data).columns, data.codes(by)
         if len(groups) >= MANY_ROWS and self.kernel.influence and _units(data, by) >= MANY_EVENTS:
-            return np.bincount(groups, self.kernel.influence(*columns))
+            return np.bincount(groups, self.kernel.influence(*columns)).astype(float)
         without = resample.leave_out(self.kernel.of_counts(*columns), groups)
         return (without.mean() - without) * math.sqrt(1 - 1 / len(without))
 
@@ -254,7 +254,7 @@ class Statistic:
         yield self._null(f"{data.observed} shuffled", data, np.zeros(len(data.rows), np.intp))
         yield from self.shuffles_within(data)
 
-    def shuffles_within(self, data: ClaimRows) -> Iterator[Shuffle]:
+    def shuffles_within(self, data: ClaimRows) -> Iterator[Null | Shuffle]:
         """What knowing each row's group would reach alone. A column with one group, or with a group a row, has none."""
         for by in data.strata:
             strata = pd.factorize(data.rows[by], sort=True)[0]
@@ -292,10 +292,6 @@ class Statistic:
     def caution(self, data: ClaimRows) -> str:
         """What is said beside the figure."""
         return ""
-
-    @property
-    def is_bootstrapped(self) -> bool:
-        return not self.has_formula
 
     @property
     def companions(self) -> tuple["Statistic", ...]:

@@ -17,6 +17,7 @@ from gaia_core.text import phrases
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")  # Okabe and Ito's, for any colour vision
 MARKERS = "oD^svP"
 GREY = "#6b7280"
+GUIDE: dict[str, Any] = {"color": GREY, "linestyle": "--", "linewidth": 0.8}
 
 _CHARACTERS_AN_INCH = 16
 _TEXT_STAYS_TEXT: dict[Any, Any] = {"svg.fonttype": "none", "pdf.fonttype": 42, "svg.hashsalt": "gaia"}
@@ -28,6 +29,11 @@ def plain(text: object) -> str:
     """A user's text, which Matplotlib would read as mathematics between dollar signs, or hide after an underscore."""
     escaped = str(text).replace("$", r"\$")
     return f"\N{ZERO WIDTH SPACE}{escaped}" if escaped.startswith("_") else escaped
+
+
+def short(text: str, width: int) -> str:
+    """A user's text as a label of limited length."""
+    return plain(text if len(text) <= width else f"{text[: width - 1]}…")
 
 
 class PaperFigure(Figure):
@@ -71,9 +77,14 @@ def tidy(axes: Axes, x_title: str, y_title: str = "", legend: str = "") -> None:
         axes.legend(loc=legend, fontsize=8, frameon=False)  # type: ignore[call-overload]
 
 
+def legend_below(axes: Axes, columns: int = 1) -> None:
+    """A legend that covers no point."""
+    axes.legend(loc="upper center", bbox_to_anchor=(0.45, -0.13), ncols=columns, fontsize=8, frameon=False)
+
+
 def diagonal(axes: Axes, label: str) -> None:
     """The line on which both axes agree."""
-    axes.axline((0, 0), slope=1, color=GREY, linestyle="--", linewidth=0.8, label=label, zorder=0)
+    axes.axline((0, 0), slope=1, label=label, zorder=0, **GUIDE)
 
 
 class ForestLine(NamedTuple):
@@ -111,14 +122,12 @@ def forest(
         if line.value is not None:
             axes.plot(line.value, place, "D" if line.is_total else "s", color=colour, markersize=5)
     if no_effect:
-        axes.axvline(
-            no_effect[0], color=GREY, linestyle="--", linewidth=0.8, label=plain(phrases.capital(no_effect[1]))
-        )
+        axes.axvline(no_effect[0], label=plain(phrases.capital(no_effect[1])), **GUIDE)
         axes.legend(loc="lower right", bbox_to_anchor=(1, 1), fontsize=8, frameon=False, borderaxespad=0)
     if is_ratio:
         axes.set_xscale("log", base=2)
         axes.xaxis.set_major_formatter(ticker.FormatStrFormatter("%.3g"))
-    names = [plain(f"{textwrap.shorten(line.name, 44, placeholder='…')} (n = {line.n:,})") for line in lines]
+    names = [f"{short(line.name, 44)} (n = {line.n:,})" for line in lines]
     axes.set_yticks(range(len(lines)), names)
     axes.set_ylim(len(lines) - 0.4, -0.6)
     tidy(axes, f"{x_title}, with its 95% interval")

@@ -30,7 +30,7 @@ def _difference(ranking: Ranking, estimand: Estimand) -> list[str]:
     if not row or row.difference is None:
         return []
     lead = with_interval(ranking.statistic, row.difference, row.difference_interval, sign=True)
-    other = ranking.figure.score_title
+    other = ranking.estimand.score_title
     return [f"In {ranking.statistic.name.removeprefix('the ')}, {row.title} differs from {other} by {lead}."]
 
 

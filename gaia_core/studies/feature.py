@@ -15,7 +15,7 @@ from gaia_core.files.source import Source
 from gaia_core.release.manifest import Manifest
 from gaia_core.release.model import Release
 from gaia_core.release.recognition import Recognition, TableFile
-from gaia_core.studies import checks, claims
+from gaia_core.studies import checks, claims, plots
 from gaia_core.studies.comparable import require_same_studies
 from gaia_core.studies.ids import score_title, study_named
 from gaia_core.studies.lineage import patient_steps, source_step
@@ -103,4 +103,6 @@ LEVEL = Level(
 )
 
 
-FEATURE = Feature(LEVEL, _picture, recognition=Recognition(by_name=_study_file), report_findings=_report)
+FEATURE = Feature(
+    LEVEL, _picture, recognition=Recognition(by_name=_study_file), plots=plots.KINDS, report_findings=_report
+)

@@ -60,10 +60,8 @@ class Forest:
         notes = [self.heterogeneity.sentence] if self.heterogeneity else []
         if any(row.is_small for row in self.subgroups):
             notes.append(SMALL)
-        if self.statistic.is_bootstrapped and any(row.is_small and row.interval for row in self.subgroups):
-            notes.append("Its bootstrap interval tends to be too narrow.")
         if self.pooled.interval and any(row.value is not None and not row.interval for row in self.subgroups):
-            notes.append("Where a line is missing, there are too few patients to resample.")
+            notes.append("Where a line is missing, there are too few patients or events for an interval.")
         return notes
 
     def frame(self) -> pd.DataFrame:

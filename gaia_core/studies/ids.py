@@ -61,9 +61,6 @@ class Estimand:
         return ", ".join(filter(None, [f"{self.definition.title} of {self.score_title}", self.subgroup]))
 
 
-Figure = Estimand
-
-
 def score_title(study: Study, score: Score) -> str:
     """What a list of the study's scores calls one: "TMB", or "TMB ≥ 10" if it has that title at several thresholds."""
     is_shared = score.threshold is not None and any(

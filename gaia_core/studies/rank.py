@@ -3,7 +3,7 @@
 from gaia_core.audit.verify import verify
 from gaia_core.metrics.declared import statistics_of
 from gaia_core.release.model import Release
-from gaia_core.studies.ids import Figure, score_named, statistic_named, study_named
+from gaia_core.studies.ids import Estimand, score_named, statistic_named, study_named
 from gaia_core.studies.ranking import Ranking, ranking_of
 
 
@@ -31,4 +31,4 @@ def rank(release: Release, *, study: str = "", statistic: str = "", against: str
     other = score_named(chosen, against) if against else None
     name = statistic_named(chosen, statistic or next(iter(statistics_of(chosen))), other)
     other = other or next(score for score in chosen.scores if name in statistics_of(chosen, score))
-    return ranking_of(ledger, Figure(chosen, other, name))
+    return ranking_of(ledger, Estimand(chosen, other, name))

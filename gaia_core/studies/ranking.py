@@ -16,9 +16,10 @@ from gaia_core.metrics.multiple import benjamini_hochberg, holm
 from gaia_core.metrics.scale import Ends
 from gaia_core.metrics.statistic import Statistic
 from gaia_core.release.study import Score
-from gaia_core.studies.ids import Figure
+from gaia_core.studies.ids import Estimand
 from gaia_core.studies.subgroups import claim_of
 from gaia_core.text import phrases
+from gaia_core.text.notebook import result_html
 
 ALPHA = 0.05
 MOST_NAMED = 5  # scores, in one sentence
@@ -55,14 +56,20 @@ class Ranking:
     """Public: `scores`, best first, `sentences` and `frame()`."""
 
     scores: tuple[Ranked, ...]
-    figure: Figure = field(repr=False)  # of the score that the others are set against
+    estimand: Estimand = field(repr=False)  # of the score that the others are set against
     statistic: Statistic = field(repr=False)
     method: str = field(repr=False)  # how the intervals and tests were worked out, and what limits them
     least_p: float = field(repr=False)  # that the bootstrap can give
+    mark: str = field(repr=False)  # its release's
+
+    def _repr_html_(self) -> str:
+        headers, rows = self.table()
+        mark = f"{phrases.capital(self.mark)}. " if self.mark else ""
+        return result_html(mark + " ".join(self.sentences), pd.DataFrame(rows, columns=headers), [self.method])
 
     @property
     def label(self) -> str:
-        return self.figure.definition.title
+        return self.estimand.definition.title
 
     @property
     def is_paired(self) -> bool:
@@ -77,7 +84,7 @@ class Ranking:
     def sentences(self) -> list[str]:
         """Which score leads, which can be told from the other score or from no effect, and which may be reversed."""
         tests = self._effects() if self.statistic.is_fitted else self._contests()
-        if self.figure.study.arm:
+        if self.estimand.study.arm:
             advice = "" if self.statistic.compares_arms else PROGNOSTIC
         else:
             advice = reversal_hint([row.title for row in self._distinct if self.statistic.is_reversed(row.interval)])
@@ -112,7 +119,7 @@ class Ranking:
 
     def _contests(self) -> str:
         tested = [row for row in self._distinct if row.p_adjusted is not None]
-        other = next(row.title for row in self.scores if row.score == self.figure.score.name)
+        other = next(row.title for row in self.scores if row.score == self.estimand.score.name)
         if not tested:
             return ""
         sides = {
@@ -147,7 +154,7 @@ class Ranking:
         rows = [
             {"score": row.score, "column": row.column, "claim": row.claim, "n": row.n, "value": row.value}
             | dict(zip(("low", "high"), row.interval or (None, None), strict=True))
-            | {"against": self.figure.score.name, "n_paired": row.n_paired, "difference": row.difference}
+            | {"against": self.estimand.score.name, "n_paired": row.n_paired, "difference": row.difference}
             | dict(zip(("difference_low", "difference_high"), row.difference_interval or (None, None), strict=True))
             | {"p": row.p, "p_adjusted": row.p_adjusted}
             for row in self.scores
@@ -185,14 +192,15 @@ def _titles(statistic: Statistic, scores: list[Score]) -> dict[str, str]:
     }
 
 
-def ranking_of(ledger: Ledger, against: Figure, resample: bool = True) -> Ranking:
+def ranking_of(ledger: Ledger, against: Estimand, resample: bool = True) -> Ranking:
     """Every score that has this figure's statistic, set against it. Without `resample`, nothing is drawn."""
     against = replace(against, statistic=against.definition.ranked_as)
     other = claim_of(ledger, against)
     statistic = other.statistic
     scores = [score for score in against.study.scores if not statistic.lacks(against.study, score)]
     titles = _titles(statistic, scores)
-    rows, merits, methods, differences, cautions = [], {}, [], [], []
+    rows, merits, methods, cautions = [], {}, [], []
+    differences: list[Difference] = []
     for score in progress.steps(scores):
         claim, title = claim_of(ledger, replace(against, score=score)), titles[score.name]
         row = Ranked(score.name, score.column, claim.id, claim.value, None, claim.n, title=title)
@@ -216,7 +224,8 @@ def ranking_of(ledger: Ledger, against: Figure, resample: bool = True) -> Rankin
         methods += _differences_method(rows, differences, titles[against.score.name], least_p)
     if len(cautions) > MOST_NAMED:
         cautions[MOST_NAMED:] = [f"{phrases.count(len(cautions) - MOST_NAMED, 'more score')} have no value."]
-    return Ranking(tuple(rows), against, statistic, " ".join(dict.fromkeys(filter(None, methods + cautions))), least_p)
+    method = " ".join(dict.fromkeys(filter(None, methods + cautions)))
+    return Ranking(tuple(rows), against, statistic, method, least_p, ledger.release.mark)
 
 
 def _paired(row: Ranked, claim: Claim, other: Claim, *, resample: bool) -> tuple[Ranked, Difference | None]:

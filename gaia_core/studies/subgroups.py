@@ -35,7 +35,7 @@ def claim_of(ledger: Ledger, estimand: Estimand) -> Claim:
 
 def interval_of(claim: Claim, *, resample: bool = True) -> Ends | None:
     """A claim's 95% interval. Without `resample`, only one that a formula gives."""
-    if claim.value is None or (not resample and claim.statistic.is_bootstrapped):
+    if claim.value is None or (not resample and claim.statistic.takes_draws(claim.data)):
         return None
     return claim.statistic.interval(claim.data).ends
 

@@ -1,13 +1,14 @@
 """A result as a notebook shows it."""
 
 from collections.abc import Iterable
-from typing import Any
 
+import pandas as pd
 from markupsafe import Markup
 
 
-def result_html(headline: str, table: Any, notes: Iterable[object] = ()) -> str:
+def result_html(headline: str, table: pd.DataFrame, notes: Iterable[object] = ()) -> str:
     """A headline, a DataFrame and notes. All of it is escaped, and a long table shows its ends."""
-    shown = Markup(table.to_html(border=0, index=False, na_rep="", max_rows=30, max_cols=14, float_format="%.3f"))
+    with pd.option_context("display.max_colwidth", None):
+        shown = Markup(table.to_html(border=0, index=False, na_rep="", max_rows=40, max_cols=14, float_format="%.4g"))
     small = Markup("").join(Markup("<p><small>{}</small></p>").format(note) for note in notes if note)
     return str(Markup("<p><b>{}</b></p>{}{}").format(headline, shown, small))

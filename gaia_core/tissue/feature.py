@@ -7,8 +7,11 @@ from gaia_core.audit.feature import Feature
 from gaia_core.audit.ledger import Claim
 from gaia_core.audit.level import Hit, Level, Observed
 from gaia_core.audit.lineage import Subject
+from gaia_core.audit.plot_kind import PlotKind, PlotRequest
 from gaia_core.files.schema import Table
+from gaia_core.metrics.rows import VectorRows
 from gaia_core.release.model import Release
+from gaia_core.studies.ids import Estimand
 from gaia_core.studies.rows import estimand_rows
 from gaia_core.text import phrases
 from gaia_core.tissue import alignment, checks, cohorts, gated
@@ -18,6 +21,7 @@ from gaia_core.tissue.regions import stress
 from gaia_core.tissue.regions.checks import RULES as REGION_RULES
 from gaia_core.tissue.regions.lineage import regions_named, search_regions
 from gaia_core.tissue.regions.tables import CELLS, REGIONS
+from gaia_core.tissue.regions.values import regions_of
 from gaia_core.tissue.samples import NAMED_BY, holding
 from gaia_core.tissue.tables import (
     CRC,
@@ -33,6 +37,8 @@ from gaia_core.tissue.tables import (
 
 if TYPE_CHECKING:
     import plotly.graph_objects as go
+
+    from gaia_core.plots.paper import PaperFigure
 
 
 def _results(release: Release) -> dict[Table, Observed]:
@@ -65,6 +71,29 @@ def _picture(claim: Claim) -> "go.Figure":
     return picture(claim)
 
 
+def _tissue_figure(request: PlotRequest) -> "PaperFigure":
+    from gaia_core.tissue.charts import paper
+
+    return paper.tissue(request)
+
+
+def _cosine_figure(request: PlotRequest) -> "PaperFigure":
+    from gaia_core.tissue.charts import paper
+
+    return paper.cosines(request)
+
+
+def _has_cells(claim: Claim) -> bool:
+    if not (isinstance(claim.declared.of, Estimand) and claim.release.has(CELLS)):
+        return False
+    regions = regions_of(claim.release)
+    return bool(regions.loc[regions["cohort"] == claim.data.cohort, "cells"].any())
+
+
+def _is_of_vectors(claim: Claim) -> bool:
+    return isinstance(claim.data, VectorRows)
+
+
 LEVEL = Level(
     "patient",
     "Patient response",
@@ -92,4 +121,8 @@ FEATURE = Feature(
     optional_tables=(GEO_SAMPLES, FOV_POSITIONS, REGIONS, CELLS),
     recognition=RECOGNITION,
     stress_tests=(stress.TEST,),
+    plots=(
+        PlotKind("tissue", "A patient's tissue", _tissue_figure, _has_cells, takes=("patient",)),
+        PlotKind("cosines", "Cosine at each step", _cosine_figure, _is_of_vectors, _is_of_vectors),
+    ),
 )

@@ -1,6 +1,7 @@
 """The figures for a paper that any claim's rows can give: a scatter plot, and a forest plot of its groups."""
 
 from contextlib import suppress
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -32,7 +33,7 @@ def scatter(request: PlotRequest) -> paper.PaperFigure:
     drawn = paper.figure(claim.title, request.caption, claim.release.mark, rows, (5.2, 6))
     axes = drawn.subplots()
     groups = rows.groupby(by) if by else [(phrases.capital(f"{data.noun}s"), rows)]
-    style = {
+    style: dict[str, Any] = {
         "s": 24 if len(rows) < 500 else 5,
         "linewidths": 0,
         "alpha": 0.85,
@@ -48,7 +49,7 @@ def scatter(request: PlotRequest) -> paper.PaperFigure:
         paper.diagonal(axes, "Predicted equals observed")
         axes.set(xlim=(min(ends), max(ends)), ylim=(min(ends), max(ends)))
     paper.tidy(axes, data.title(data.y), data.title(data.x))
-    axes.legend(loc="upper center", bbox_to_anchor=(0.45, -0.12), ncols=2, fontsize=7.5, frameon=False)
+    paper.legend_below(axes, 2)
     return drawn
 
 

@@ -16,6 +16,7 @@ from gaia_core.metrics.outcomes import Outcome
 from gaia_core.metrics.rows import ClaimRows
 from gaia_core.metrics.statistic import Statistic
 from gaia_core.release.model import Release
+from gaia_core.text.notebook import result_html
 
 TIE = "Neither"
 MOST_VERDICTS = 8
@@ -38,6 +39,15 @@ class Comparison:
         self._declared = {item.id: item for item in both if len(self.sides(item.id)[0].rows)}
         if not self._declared:
             raise InputError(f"{a.name} and {b.name} share no row that has both an observed value and a prediction.")
+
+    def __repr__(self) -> str:
+        return f"<Comparison of {self.names[0]!r} and {self.names[1]!r}>"
+
+    def _repr_html_(self) -> str:
+        rows = [(self.title(id), *item.texts) for id, item in self.shown.items()]
+        table = pd.DataFrame(rows, columns=["Figure", *self.names, "Difference", "95% interval", "n"])
+        mark = f"{self.mark.capitalize()}. " if self.mark else ""
+        return result_html(mark + " ".join(self.verdicts), table, [*self.remarks, *self.cautions])
 
     def sides(self, claim: str) -> tuple[ClaimRows, ClaimRows]:
         """Each side's rows of a claim: those that both have, in the first one's order."""

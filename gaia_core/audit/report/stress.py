@@ -49,7 +49,7 @@ def sections(every: Sequence[Stress], canvas: Canvas) -> dict[str, Section]:
     for tests in every:
         by_rows[tests.data].append(tests)
     draw_nulls_together([first for first, *_ in by_rows.values()])
-    by_claim = {}
+    by_claim: dict[str, Section] = {}
     for first, *rest in progress.steps(list(by_rows.values())):
         figure = picture(first.claim)
         others = [(tests.claim, tests.verdict.sentence) for tests in rest]

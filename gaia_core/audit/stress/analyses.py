@@ -186,11 +186,6 @@ class Analyses:
         return min(alike, key=lambda item: item.lead, default=None)
 
     @property
-    def least_added(self) -> added.HeldFixed | None:
-        """The baseline that leaves the least when it is held fixed."""
-        return min(self.held_fixed, key=lambda item: item.value, default=None)
-
-    @property
     def farthest_within(self) -> Within | None:
         """The figure within groups that is farthest from the pooled one."""
         gaps = {item: abs(item.value - self.value) for item in self.within if item.value is not None}

@@ -4,8 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from gaia_core.audit.ledger import Claim
+from gaia_core.audit.stress.added import baselines
 from gaia_core.audit.stress.analyses import Analyses
 from gaia_core.audit.stress.finding import FeatureTest, Finding
+from gaia_core.audit.stress.influence import range_sentence
 from gaia_core.features import FEATURES
 from gaia_core.text import phrases
 
@@ -51,6 +53,8 @@ def _chance(tests: Analyses) -> Finding:
         scale = tests.statistic.scale
         against = scale.chance if scale.ideal is None else scale.ideal
         return Finding("", [f"Wald's test against {against:g} gives a two-sided p = {phrases.precise(p)}."])
+    if finding := tests.statistic.finding(tests.data):
+        return Finding("", [finding, *(null.sentence for null in nulls)])
     return Finding(" ".join(briefs), [null.sentence for null in nulls])
 
 
@@ -62,7 +66,7 @@ def _leans(tests: Analyses) -> Finding:
     influences = [tests.influence(by) for by in ("", *tests.groups)]
     briefs = []
     if tests.leave_one_out:
-        briefs.append(f"Without any one {tests.data.noun} it is {tests.statistic.span(tests.leave_one_out)}.")
+        briefs.append(range_sentence(tests.statistic, tests.data.noun, tests.leave_one_out))
     if group := tests.weightiest_group:
         briefs.append(group.sentence)
     return Finding(
@@ -89,13 +93,18 @@ def _adds(tests: Analyses) -> Finding:
     nulls, briefs = [null for null in tests.nulls if null.by], []
     if group := tests.farthest_within:
         briefs.append(f"Within {tests.data.phrase(group.by)} it is {tests.statistic.text(group.value)}.")
-    if least := tests.least_added:
+    if len(tests.held_fixed) == 1:
+        least = tests.held_fixed[0]
         span = f" ({phrases.span(least.interval)})" if least.interval else ""
         briefs.append(f"With {least.id} held fixed, the correlation is {phrases.number(least.value)}{span}.")
     if hardest := max(nulls, key=lambda null: null.p, default=None):
         briefs.append(f"Shuffled within {tests.data.phrase(hardest.by)}, p = {_p(hardest.p)}.")
     held = [item.sentence for item in sorted(tests.held_fixed, key=lambda item: item.value)]
     sentences = [item.sentence for item in tests.within] + _few(held, "other answers that leave the least")
+    if len(tests.held_fixed) > 1:
+        together = tests.held_fixed_together.sentence if tests.held_fixed_together else tests.not_held_together
+        briefs.insert(0, together)
+        sentences.insert(0, together)
     sentences += [null.sentence for null in nulls] + [item.sentence for item in tests.explained]
     if adjustment := tests.adjusted.sentence if tests.adjusted else tests.not_adjusted:
         briefs.insert(0, adjustment)
@@ -129,12 +138,16 @@ def _has_others(claim: Claim) -> bool:
     return bool(data.yardsticks or claim.statistic.no_skill(data) or (data.rivals and claim.statistic.is_paired))
 
 
+def _may_add(claim: Claim) -> bool:
+    return bool(claim.data.strata or claim.data.covariates or baselines(claim.statistic, claim.data))
+
+
 STRESS_TESTS = {
     "interval": StressTest("How far could it move?", _sure),
     "chance": StressTest("Could chance give it?", _chance, lambda claim: len(claim.data.columns) > 1),
     "influence": StressTest("Do a few rows drive it?", _leans),
     "others": StressTest("Does it beat the baselines?", _others, _has_others),
-    "adds": StressTest("Does it add anything?", _adds, lambda claim: bool(claim.data.strata)),
+    "adds": StressTest("Does it add anything?", _adds, _may_add),
     "size": StressTest("Does trial size matter?", _size, lambda claim: bool(claim.data.denominator)),
     "inputs": StressTest("Does one input do the work?", _inputs, lambda claim: bool(claim.data.inputs)),
     "changes": StressTest(

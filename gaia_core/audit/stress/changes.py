@@ -166,6 +166,6 @@ def _what_moved(claim: Claim, moved: pd.DataFrame, restored: float | None) -> It
     )
     more = f"; and {len(moved) - 3:,} more" if len(moved) > 3 else ""
     count = f"{phrases.capital(phrases.spelled(len(moved)))} observed {'value' if len(moved) == 1 else 'values'}"
-    yield f"{count} changed: {'; '.join(each)}{more}."
-    if restored is not None and claim.value is not None:
-        yield f"That change {moves(claim.statistic, restored, claim.value)}."
+    has_effect = restored is not None and claim.value is not None
+    effect = f" That {moves(claim.statistic, restored or 0, claim.value or 0)}." if has_effect else ""
+    yield f"{count} changed: {'; '.join(each)}{more}.{effect}"

@@ -61,8 +61,16 @@ def influence(statistic: Statistic, data: ClaimRows, value: float, by: str = "")
         what = f"the {phrases.spelled(top['n'])} {what} {'row' if top['n'] == 1 else 'rows'}"
     sentence = f"Leaving out {what} {moves(statistic, value, top['value'])}."
     if not by:
-        sentence = f"Without any one {data.noun}, {statistic.name} is {statistic.span(ends)}. {sentence}"
+        is_unmoved = statistic.text(ends[0]) == statistic.text(ends[1])
+        sentence = f"{range_sentence(statistic, data.noun, ends)} {'' if is_unmoved else sentence}".strip()
     return Influence(rows.reset_index(drop=True), ends, sentence)
+
+
+def range_sentence(statistic: Statistic, noun: str, ends: tuple[float, float]) -> str:
+    """How far leaving out one row can move a figure."""
+    if statistic.text(ends[0]) == statistic.text(ends[1]):
+        return f"No one {noun} moves {statistic.name}."
+    return f"Without any one {noun}, {statistic.name} is {statistic.span(ends)}."
 
 
 def moves(statistic: Statistic, before: float, after: float) -> str:
@@ -91,5 +99,5 @@ def label_flips(data: ClaimRows) -> tuple[list[str], str]:
         return [], "The AUC is 0.5 with no label flipped."
     return ids, (
         f"Flipping the {'label' if len(ids) == 1 else 'labels'} of {phrases.spelled(len(ids))} of the "
-        f"{len(data.rows):,} patients ({phrases.listing(ids)}) is enough to bring the AUC to 0.5 or past it."
+        f"{len(data.rows):,} patients is enough to bring the AUC to 0.5 or past it."
     )

@@ -3,6 +3,8 @@
 from collections.abc import Collection
 from functools import cached_property
 
+import pandas as pd
+
 from gaia_core.audit.ledger import Claim, Ledger, judge
 from gaia_core.audit.stress.analyses import Analyses
 from gaia_core.audit.stress.answers import STRESS_TESTS, Answer, feature_tests, question_of
@@ -12,12 +14,21 @@ from gaia_core.audit.verify import verify
 from gaia_core.errors import InputError
 from gaia_core.release.model import Release
 from gaia_core.text import phrases
+from gaia_core.text.notebook import result_html
 
 
 class Stress(Analyses):
     """Public: `claim`, `value`, `interval`, `leave_one_out`, `nulls`, `differences`, `within`, `answers` and
     `sentences`.
     """
+
+    def __repr__(self) -> str:
+        return f"<Stress of {self.claim.id}, in {self.claim.release.label}: {self.claim.value_text}>"
+
+    def _repr_html_(self) -> str:
+        answers = [(answer.question, answer.brief) for answer in self.answers.values()]
+        headline = f"{self.claim.title}, in {self.claim.release.label}. {self.verdict.sentence}"
+        return result_html(headline, pd.DataFrame(answers, columns=["Question", "Answer"]), [self.claim.qualification])
 
     @cached_property
     def answers(self) -> dict[str, Answer]:

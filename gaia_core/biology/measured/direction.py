@@ -6,7 +6,6 @@ from os import PathLike
 from pathlib import Path
 
 import pandas as pd
-from markupsafe import Markup
 
 from gaia_core.biology.gene_tests import GeneTest, gene_tests, score_text
 from gaia_core.biology.genes import pathway_key, pathway_weights
@@ -28,6 +27,7 @@ from gaia_core.progress import Progress
 from gaia_core.release.manifest import Manifest, Origin
 from gaia_core.release.model import Release
 from gaia_core.text import phrases
+from gaia_core.text.notebook import result_html
 
 FEWEST_MATCHED = 5  # genes of the pathway, unless that is half of it or more
 _MOUSE = r"[A-Z][a-z][a-z\d]*"  # mouse and rat symbols have one capital, as in Egfr
@@ -85,12 +85,8 @@ class Direction:
         )
 
     def _repr_html_(self) -> str:
-        table, read = (
-            Markup(self.table.to_html(index=False, border=0)),
-            [f"{self.receipts[0].headline}.", *self.notices],
-        )
-        page = Markup("<p><b>{}</b></p><p>{}</p>{}<p><small>{}</small></p>")
-        return str(page.format(self.verdict, " ".join(self.sentences), table, " ".join(read)))
+        notes = [" ".join(self.sentences), f"{self.receipts[0].headline}.", *self.notices]
+        return result_html(self.verdict, self.table, notes)
 
 
 def direction(

@@ -63,7 +63,7 @@ def _built(progress: Progress | None) -> tuple[pd.DataFrame, tuple[str, ...]]:
     upstream = Upstream(NAME, NAME, progress)
     if not upstream.contents:
         raise upstream.unavailable(NAME)
-    parts = {}
+    parts: dict[Experiment, pd.DataFrame] = {}
     for key in steps(upstream.contents):
         file = upstream.frame(key, keep_default_na=False, na_values=["NA"])
         parts |= {experiment: _gene_deltas(experiment, file) for experiment in experiments() if experiment.file == key}

@@ -73,7 +73,7 @@ def one_task(view: BoardView, chosen: str, link: Link) -> Markup:
     for entry in view.entries:
         cells = [escape(entry.rank), _name(entry, link), _score(view, entry, OVERALL, unlinked)]
         repeats = entry.tasks[task.id].repeats
-        cells.append(_range(*entry.estimates[task.id].bounds(metric(task).scale.lowest)))
+        cells.append(_range(*entry.estimates[task.id].bounds(metric(task).scale.limits[0])))
         cells += [_range(min(repeats), max(repeats))] if is_repeated else []
         rows.append((entry.model == chosen, cells))
     return _table(headings, rows, name_at=1)

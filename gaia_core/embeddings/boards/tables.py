@@ -77,7 +77,7 @@ def task_table(view: BoardView) -> pd.DataFrame:
     if any(len(scores) > 1 for scores in repeats):
         table.insert(3, "Lowest repeat", list(map(min, repeats)))
         table.insert(4, "Highest repeat", list(map(max, repeats)))
-    bounds = [entry.estimates[task.id].bounds(metric(task).scale.lowest) for entry in view.entries]
+    bounds = [entry.estimates[task.id].bounds(metric(task).scale.limits[0]) for entry in view.entries]
     table.insert(3, "95% low", [low for low, _ in bounds])
     table.insert(4, "95% high", [high for _, high in bounds])
     return table.drop(columns=["Elo", "Mean rank"])

@@ -23,7 +23,7 @@ FEWEST_TO_CORRELATE = 5  # patients a fold; on fewer, r is near ±1 whatever the
 TOP_GENES = 600  # of a perturbation task that does not give n_top_de_genes
 
 CLASSES = Outcome("classes", is_number=False)  # two or more, counted from 0
-_CORRELATION = Scale(chance=0, lowest=-1)
+_CORRELATION = Scale(chance=0, limits=(-1.0, 1.0))
 
 Settings = Mapping[str, object]  # a task's entry in the task list
 
@@ -145,7 +145,7 @@ CLASSIFICATION = TaskType(
         "Classes are predicted by L2 logistic regression and scored by AUROC.",
         CLASSES,
         Kernel(metrics.auroc),
-        Scale(chance=0.5),
+        Scale(chance=0.5, limits=(0.0, 1.0)),
     ),
     metric_spellings=("roc_auc", "auc"),
     split_fault=_class_fault,

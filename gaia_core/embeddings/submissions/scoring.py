@@ -132,7 +132,7 @@ class _ProbeInput:
         assert task.kind and task.labels
         counts = patient_counts(task.dataset_id, task.labels.subjects)
         mean, repeats, resampled = held_out.scores(task.kind.metric.kernel.function, predictions, counts)
-        low, high = Estimate.of(mean, resampled, held_out).bounds(task.kind.metric.scale.lowest)
+        low, high = Estimate.of(mean, resampled, held_out).bounds(task.kind.metric.scale.limits[0])
         return TaskResult(task.id, "scored", task.metric, mean, repeats, resampled=resampled, low=low, high=high)
 
 

@@ -19,8 +19,7 @@ from gaia_core.files.schema import Column, fold
 from gaia_core.release.study import Score, Study
 from gaia_core.studies.importing import classes
 from gaia_core.studies.importing.classes import EVENT, MARKER, RESPONSE, YES, Classes, Unsettled, tally
-from gaia_core.studies.importing.doubts import event_question, follow_up_key
-from gaia_core.studies.importing.doubts import says_no_event as says_no_event
+from gaia_core.studies.importing.doubts import event_question, follow_up_key, says_no_event
 from gaia_core.studies.table import parse_study
 from gaia_core.text import phrases
 
@@ -72,8 +71,13 @@ def is_measurement(counts: Mapping[str, int]) -> bool:
     return len(set(map(value_key, numeric))) > 2 and 2 * sum(numeric.values()) > sum(counts.values())
 
 
-def read_as_chosen(grid: Grid, choices: Choices) -> tuple[Study, TableData]:
-    """The study that these choices make of a table, and its rows: the columns with a role, and those to `keep`."""
+def read_as_chosen(
+    grid: Grid, choices: Choices, elsewhere: Mapping[str, pd.Series] | None = None
+) -> tuple[Study, TableData]:
+    """The study that these choices make of a table, and its rows: the columns with a role, and those to `keep`.
+
+    `elsewhere` has values of the scores whose columns are still empty. They tell a threshold's unit.
+    """
     _check_complete(choices)
     header = _headers(grid, choices.columns)
     grid = replace(grid, answers=grid.answers.adding(choices.answers))
@@ -93,8 +97,9 @@ def read_as_chosen(grid: Grid, choices: Choices) -> tuple[Study, TableData]:
         data = parse_study(grid, study)
 
     grid = replace(grid, receipt=data.receipt)  # what remains to settle changes the study, and not its rows
-    for settle in (_with_response, _with_events, _with_arms, _with_scores):
+    for settle in (_with_response, _with_events, _with_arms):
         study, grid = settle(study, grid, data, choices)
+    study, grid = _with_scores(study, grid, {**data.frame, **(elsewhere or {})}, choices)
     kept = [name for name in data.frame if study.table.column(name) or name in [header[name] for name in choices.keep]]
     receipt = grid.receipt
     if dropped := [name for name in data.frame if name not in kept]:
@@ -299,7 +304,7 @@ def _with_arms(study: Study, grid: Grid, data: TableData, choices: Choices) -> t
     return replace(study, control=chosen["control"], treated=chosen["treated"]), grid
 
 
-def _with_scores(study: Study, grid: Grid, data: TableData, choices: Choices) -> tuple[Study, Grid]:
+def _with_scores(study: Study, grid: Grid, values: Mapping[str, pd.Series], choices: Choices) -> tuple[Study, Grid]:
     """Each score with its direction, title and threshold. A column with several thresholds is a score for each."""
     columns = [score.column for score in study.scores]
     titles = {grid.header(name): title for name, title in choices.titles.items()}
@@ -315,7 +320,7 @@ def _with_scores(study: Study, grid: Grid, data: TableData, choices: Choices) ->
         cuts: dict[float, str] = {}
         for typed in thresholds[score.column]:
             text = typed.strip() if isinstance(typed, str) else f"{typed:.15g}"
-            threshold, grid = _threshold(grid, score, data.frame[score.column].dropna(), text)
+            threshold, grid = _threshold(grid, score, values[score.column].dropna(), text)
             cuts[threshold] = text
         if len(cuts) < 2:
             scores.append(replace(score, threshold=next(iter(cuts), None)))

@@ -29,7 +29,7 @@ from gaia_core.tissue.regions.cell_reader import read_cell_frame, read_cells
 from gaia_core.tissue.regions.cells import Cells
 from gaia_core.tissue.regions.checks import confounded
 from gaia_core.tissue.regions.linking import TIMEPOINT, link
-from gaia_core.tissue.regions.tables import CELLS, REGIONS
+from gaia_core.tissue.regions.tables import CELLS, KEY, REGIONS
 from gaia_core.tissue.regions.values import measurement_names, regions_of, scores_by_region, spelled
 
 TissueTable: TypeAlias = str | PathLike[str] | pd.DataFrame | Source | Any  # cells may also be an AnnData object
@@ -63,6 +63,18 @@ def parse_regions(
 def _is_numbers(grid: Grid, header: str) -> bool:
     column = read_column(grid.cells[header], Column(header, header, "number"), grid.separator)
     return not column.faults and bool(column.values.notna().any())
+
+
+def proposed_columns(table: Table, source: Source) -> tuple[list[str], dict[str, str]]:
+    """A file's headers, and the one that is taken for each column of regions or cells that a user may map."""
+    if table is REGIONS:
+        headers, fixed = regions_grid(source, {}).headers, {}
+    else:
+        file = open_cells(source, {})
+        headers, fixed = file.headers, dict(file.coordinates or {})
+    matched = match_columns(headers, table)
+    names = ("patient_id", *KEY, "timepoint", *(("gsm",) if table is REGIONS else ("x", "y", "cell_type")))
+    return headers, {name: matched.get(name, "") for name in names if name not in fixed}
 
 
 def score_columns(manifest: Manifest) -> list[str]:
@@ -121,6 +133,19 @@ class TissueFiles:
     def cell_types(self) -> list[str]:
         return list(dict.fromkeys(name for data, _ in self.tables if isinstance(data, Cells) for name in data.types))
 
+    @property
+    def unread_columns(self) -> list[str]:
+        """The regions' headers that were not asked for."""
+        return [name for data, _ in self.tables if data.table is REGIONS for name in data.receipt.other_columns]
+
+    def values(self, name: str) -> pd.Series:
+        """A measurement, or a cell type's share, in each region."""
+        if name in self.measurements:
+            return next(data.frame[name] for data, _ in self.tables if data.table is REGIONS)
+        counts = pd.concat([data.frame for data, _ in self.tables if isinstance(data, Cells)])
+        sums = counts.assign(of_type=counts["cells"] * (counts["cell_type"] == name)).groupby(KEY)
+        return sums["of_type"].sum() / sums["cells"].sum()
+
     def with_score_columns(self, grid: Grid, scores: Iterable[str]) -> Grid:
         """The patients' table, with an empty column for each score that only the regions or cells give."""
         names, added, problems = list(dict.fromkeys([*self.measurements, *self.cell_types])), {}, []
@@ -136,10 +161,9 @@ class TissueFiles:
         return replace(grid, cells=grid.cells.assign(**added))
 
     def _unknown_score(self, grid: Grid) -> str:
-        of_regions = [name for data, _ in self.tables if data.table is REGIONS for name in data.receipt.other_columns]
         offers = {
             "This table has": grid.headers,
-            "The regions have": [*self.measurements, *of_regions],
+            "The regions have": [*self.measurements, *self.unread_columns],
             "The cell types are": self.cell_types,
         }
         lists = (f"{start} {phrases.listing(names, 15)}." for start, names in offers.items() if names)

@@ -13,7 +13,7 @@ from gaia_core.errors import Undefined
 from gaia_core.metrics import resample
 from gaia_core.metrics.rows import EXCLUDED, ClaimRows
 from gaia_core.metrics.weighted import Array, Codes
-from gaia_core.studies.ids import Figure
+from gaia_core.studies.ids import Estimand
 from gaia_core.studies.rows import estimand_rows
 from gaia_core.text import phrases
 from gaia_core.tissue.regions.checks import confounded
@@ -63,15 +63,15 @@ class OtherTissue:
 class _Regions:
     """The scored regions of a claim's patients, each with its patient's row of the claim."""
 
-    def __init__(self, claim: Claim, figure: Figure) -> None:
-        name = scores_by_region(claim.release, figure.study.name)[figure.score]
-        self.quantity = quantity(claim.release, figure.study.name, name)
+    def __init__(self, claim: Claim, estimand: Estimand) -> None:
+        name = scores_by_region(claim.release, estimand.study.name)[estimand.score]
+        self.quantity = quantity(claim.release, estimand.study.name, name)
         excluded = (id for id, *_, reason in claim.data.left_out.to_numpy() if reason == EXCLUDED)
-        self._data = estimand_rows(claim.release, figure).without(set(excluded))
+        self._data = estimand_rows(claim.release, estimand).without(set(excluded))
         regions = self.quantity.scored
         regions = regions.assign(row=pd.Index(self._data.ids).get_indexer(regions["patient_id"]))
         regions = regions[regions["row"] >= 0].sort_values("row", kind="stable")
-        self.claim, self._score = claim, figure.score
+        self.claim, self._score = claim, estimand.score
         self.values, self.rows, self.slides = (regions[name].to_numpy() for name in ("value", "row", "slide_id"))
 
     def _with_scores(self, values: Array, rows: Codes) -> ClaimRows:
@@ -107,14 +107,16 @@ class _Regions:
         return np.concatenate(values)
 
 
-def _figure(claim: Claim) -> Figure | None:
+def _estimand(claim: Claim) -> Estimand | None:
     """What a claim is of, if that is a score with values by region."""
-    figure = claim.declared.of
-    is_by_region = isinstance(figure, Figure) and figure.score in scores_by_region(claim.release, figure.study.name)
-    return figure if isinstance(figure, Figure) and is_by_region else None
+    estimand = claim.declared.of
+    is_by_region = isinstance(estimand, Estimand) and estimand.score in scores_by_region(
+        claim.release, estimand.study.name
+    )
+    return estimand if isinstance(estimand, Estimand) and is_by_region else None
 
 
-def _other_tissue(regions: _Regions, figure: Figure) -> OtherTissue:
+def _other_tissue(regions: _Regions, estimand: Estimand) -> OtherTissue:
     whole, patients = regions.of_means(np.ones(len(regions.rows), bool))
     one_region = None
     if whole is not None and (ends := resample.percentile_interval(draws := regions.one_each())):
@@ -124,7 +126,7 @@ def _other_tissue(regions: _Regions, figure: Figure) -> OtherTissue:
         without = ((name, *regions.of_means(regions.slides != name)) for name in names)
         slides = [{"slide": name, "value": value, "n": n} for name, value, n in without]
     agreement = icc(regions.values, pd.factorize(regions.rows)[0])
-    warnings = confounded(regions.claim.release, figure.study)
+    warnings = confounded(regions.claim.release, estimand.study)
     return OtherTissue(whole, agreement, one_region, slides, patients, len(regions.rows), warnings)
 
 
@@ -158,9 +160,9 @@ def _slides_sentence(claim: Claim, result: OtherTissue) -> str:
 
 
 def _run(claim: Claim) -> Finding | None:
-    if not (figure := _figure(claim)) or not len((regions := _Regions(claim, figure)).rows):
+    if not (estimand := _estimand(claim)) or not len((regions := _Regions(claim, estimand)).rows):
         return None
-    result = _other_tissue(regions, figure)
+    result = _other_tissue(regions, estimand)
     brief = _one_region_sentence(claim, result, regions.quantity.is_computed)
     sentences = [brief, _slides_sentence(claim, result), *result.confounded]
     if result.icc is not None:
@@ -181,5 +183,5 @@ def _run(claim: Claim) -> Finding | None:
 
 
 TEST = FeatureTest(
-    "regions", "Would other tissue have given the same figure?", lambda claim: bool(_figure(claim)), _run
+    "regions", "Would other tissue have given the same figure?", lambda claim: bool(_estimand(claim)), _run
 )

@@ -35,8 +35,8 @@ def finished(claim: Claim, by: str, earlier: Release | None) -> Stress:
 
 def other_releases(view: View) -> dict[str, str]:
     """The host's and the reader's releases that this one can be set against, each with its label."""
-    found = {key: releases.ready(key) for key in releases.choices() if key not in (view.key, *BUILT_IN)}
-    alike = {key: other for key, other in found.items() if other and other.release.simulated == view.release.simulated}
+    views = {key: releases.ready(key) for key in releases.choices() if key not in (view.key, *BUILT_IN)}
+    alike = {key: other for key, other in views.items() if other and other.release.simulated == view.release.simulated}
     return {
         key: other.release.label for key, other in alike.items() if set(other.release.data) & set(view.release.data)
     }
@@ -125,10 +125,11 @@ def _influence(view: View, tests: Stress, answer: Answer) -> None:
 
 def _others(view: View, tests: Stress, answer: Answer) -> None:
     _sentences(view, tests, answer)
-    if any(item.interval != (0, 0) for item in tests.differences):
+    if any(item.interval for item in tests.differences):
         spec = view.memo(charts.against_others, tuple(tests.differences), view.mark)
         plots.chart(spec, "differences", "Paired differences with their intervals")
-        show.note(ZERO_NOTE, *dict.fromkeys(item.caution for item in tests.differences))
+        show.note(ZERO_NOTE)
+    show.note(*dict.fromkeys(item.caution for item in tests.differences))
 
 
 def _adds(view: View, tests: Stress, answer: Answer) -> None:

@@ -5,6 +5,7 @@ from dataclasses import replace
 import pandas as pd
 import streamlit as st
 
+from gaia_core.audit.plot_kind import PlotRequest
 from gaia_core.metrics.outcomes import RESPONSE, SURVIVAL
 from gaia_core.studies import benefit, survival
 from gaia_core.studies.charts import curves as charts
@@ -14,6 +15,7 @@ from gaia_core.studies.estimates import Estimate
 from gaia_core.studies.ids import Estimand
 from gaia_core.text import phrases
 from gaia_core.ui import page
+from gaia_core.ui.audit import figure_files
 from gaia_core.ui.state.releases import View
 from gaia_core.ui.studies import controls, ranking
 from gaia_core.ui.widgets import params, plots, show, tables
@@ -59,8 +61,11 @@ def _figures(*estimates: Estimate) -> None:
     )
 
 
-def _download(view: View, curves: Curves, rows: pd.DataFrame, name: str, *more: str) -> None:
-    tables.download(rows, name, view.mark, "Download the rows", controls.subject(curves.estimand, *more))
+def _offer(curves: Curves, statistic: str, kind: str, threshold: float | None = None) -> None:
+    """The files of a picture that is on screen, and its rows."""
+    against = curves.rival.score.name if curves.study.has_response and curves.rival else ""
+    request = PlotRequest(curves.ledger, curves.claim(statistic), threshold=threshold, against=against)
+    figure_files.offer(request, [kind], kind)
 
 
 def _response(view: View, curves: Curves, span: tuple[float, float, float]) -> float:
@@ -76,19 +81,19 @@ def _response(view: View, curves: Curves, span: tuple[float, float, float]) -> f
         _figures(*calls.estimates)
         show.note(calls.sentence, "A diamond marks it on the curves.")
     pictures = {
-        "roc": ("ROC curve", view.memo(charts.roc, curves, calls.on_roc, view.mark), curves.roc),
+        "roc": ("ROC curve", view.memo(charts.roc, curves, calls.on_roc, view.mark), "auc"),
         "precision": (
             "Precision–recall curve",
             view.memo(charts.precision_recall, curves, calls.on_precision, view.mark),
-            curves.precision,
+            "average_precision",
         ),
     }
     if curves.score.probability:
-        pictures["calibration"] = "Calibration", view.memo(charts.calibration, curves, view.mark), curves.calibration
-    for place, (key, (title, picture, rows)) in zip(st.columns(len(pictures)), pictures.items(), strict=True):
+        pictures["calibration"] = "Calibration", view.memo(charts.calibration, curves, view.mark), "brier"
+    for place, (kind, (title, picture, statistic)) in zip(st.columns(len(pictures)), pictures.items(), strict=True):
         with place, st.container(gap=None):
-            plots.plot(picture, key, title)
-            _download(view, curves, rows, key)
+            plots.plot(picture, kind, title)
+            _offer(curves, statistic, kind)
     pairs = view.memo(pairs_of, curves.claim("auc").data)
     show.say(curves.calibration_sentence, "" if pairs.is_cut_short else pairs.sentence)
     if len(pairs.wrong) and not pairs.is_cut_short:
@@ -127,7 +132,7 @@ def _survival(view: View, curves: Curves, threshold: float | None) -> None:
             show.alert(split.ratio.remark)
             return
         plots.plot(view.memo(effects.kaplan_meier, split, view.mark), "survival", "Kaplan–Meier curves")
-        _download(view, curves, view.memo(split.frame), "survival", f"at {threshold:g}")
+        _offer(curves, "c_index", "survival", threshold)
 
 
 def _by_arm(view: View, curves: Curves, estimand: Estimand) -> None:
@@ -148,7 +153,7 @@ def _by_arm(view: View, curves: Curves, estimand: Estimand) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         show.note(split.interaction.remark, _BANDS if outcome is SURVIVAL else "Lines are 95% intervals.")
         if split.interaction.n:
-            _download(view, curves, view.memo(split.frame), "by_arm", f"at {threshold:g}")
+            _offer(curves, estimand.statistic, "arms", threshold)
     left, right = st.columns([59, 41], gap="medium")
     with left, st.container(gap="xxsmall"):
         _across_thresholds(view, curves, estimand, threshold)
@@ -179,4 +184,4 @@ def _across_thresholds(view: View, curves: Curves, estimand: Estimand, threshold
     plots.plot(drawn, "thresholds", alt, lambda point: controls.put_threshold(curves, float(point)))
     with st.container(horizontal=True, vertical_alignment="center"):
         show.note(benefit.EXPLORATORY, "Large points are the study's own." if rows["is_declared"].any() else "")
-        _download(view, curves, rows, "effect_by_threshold")
+        _offer(curves, estimand.statistic, "thresholds")

@@ -2,22 +2,27 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from secrets import token_hex
 from typing import Any, Literal, TypeVar
 
 from gaia_core.errors import InputError, Question
+from gaia_core.files import schema
 from gaia_core.files.asking import Answers
 from gaia_core.files.source import Source
 from gaia_core.release.model import Release
 from gaia_core.studies.importing.choices import Choices
 from gaia_core.studies.importing.making import PatientTable, study_release
 from gaia_core.studies.importing.proposal import propose, value_counts
+from gaia_core.tissue.regions.importing import TissueFiles, proposed_columns
+from gaia_core.tissue.regions.tables import CELLS, REGIONS
 
 BYTES_A_CELL = 64  # of a table that is held as text
 _COLUMNS_OF_A_ROLE = ("id", "outcome", "time", "event", "follow_up", "arm")
 _COLUMNS_OF_A_LIST = ("scores", "groups", "adjust", "keep")
 
 Extra = Literal["reported", "regions", "cells"]
+TISSUE: dict[Extra, schema.Table] = {"regions": REGIONS, "cells": CELLS}
 T = TypeVar("T")
 
 
@@ -89,19 +94,42 @@ class StudyDraft:
 
         return self._once("table", self.source, answers, read)
 
-    def release(self, table: Table, choices: Choices, simulated: bool, answers: dict[str, str]) -> Release:
+    def _sources(self, kind: Extra, answers: dict[str, str]) -> list[Source]:
+        return [replace(source, answers=Answers(answers)) for source in self.extras[kind].values()]
+
+    def tissue_columns(self, kind: Extra, answers: dict[str, str]) -> tuple[list[str], dict[str, str]]:
+        """The headers of the first file of regions or cells, and the one that is proposed for each of our columns."""
+        read = partial(proposed_columns, TISSUE[kind], self._sources(kind, answers)[0])
+        return self._once(f"columns of {kind}", list(self.extras[kind].values()), answers, read)
+
+    def tissue(self, choices: Choices, columns: dict[str, str], answers: dict[str, str]) -> TissueFiles:
+        """The regions and cells. The cells, which can be millions, are not read again when a score is chosen."""
+
+        def read(kind: Extra, **settings: Any) -> TissueFiles:
+            mapped = {key: header for key, header in columns.items() if key.startswith(kind)}
+            settings |= {"id": choices.id, "columns": mapped}
+            sources = self._sources(kind, answers)
+            files = {kind: sources if kind == "cells" else next(iter(sources), None)}
+            inputs = list(self.extras[kind].values()), settings
+            return self._once(kind, inputs, answers, partial(TissueFiles.read, **files, **settings, answers=answers))
+
+        regions, cells = read("regions", measurements=choices.scores, missing=choices.missing), read("cells")
+        return TissueFiles((*regions.tables, *cells.tables), Answers(answers))
+
+    def release(
+        self, table: Table, choices: Choices, columns: dict[str, str], simulated: bool, answers: dict[str, str]
+    ) -> Release:
         """The study that the choices make. Raises a `Question` that these answers leave open."""
-        extras = {
-            kind: [replace(source, answers=Answers(answers)) for source in files.values()]
-            for kind, files in self.extras.items()
-        }
 
         def make() -> Release:
-            reported = next((PatientTable.of_source(source, ["claim", "value"]) for source in extras["reported"]), None)
-            return study_release(table.given, replace(choices, answers=answers), reported, simulated=simulated)
+            files = self._sources("reported", answers)
+            reported = PatientTable.of_source(files[0], ["claim", "value"]) if files else None
+            tissue = self.tissue(choices, columns, answers)
+            answered = replace(choices, answers=answers)
+            return study_release(table.given, answered, reported, None, simulated, tissue if tissue.tables else None)
 
         files = [list(files.values()) for files in self.extras.values()]
-        return self._once("release", (id(table), choices, simulated, files), answers, make)
+        return self._once("release", (id(table), choices, columns, simulated, files), answers, make)
 
     def _once(self, step: str, inputs: object, answers: dict[str, str], work: Callable[[], T]) -> T:
         """A step's result or error, which is remembered while its inputs stay. Only one result is held at a time."""

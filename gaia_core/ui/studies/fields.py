@@ -12,7 +12,7 @@ from gaia_core.studies.importing.classes import EVENT, RESPONSE, Dichotomy
 from gaia_core.studies.importing.doubts import says_no_event
 from gaia_core.studies.importing.proposal import MOST_SUBGROUPS, likely_values
 from gaia_core.text.markup import markdown
-from gaia_core.ui.studies.draft import StudyDraft, Table
+from gaia_core.ui.studies.draft import TISSUE, Extra, StudyDraft, Table
 from gaia_core.ui.widgets import show
 
 MOST_VALUES = 200  # of a column, that a list offers
@@ -47,20 +47,39 @@ LABELS = {  # by the keyword with which the core's messages name each setting
 
 
 class Fields:
-    """Draws the controls for one table. `tissue_scores` are the scores that its regions and cells can give."""
+    """Draws the controls for one table."""
 
-    def __init__(self, draft: StudyDraft, table: Table, tissue_scores: Sequence[str] = ()) -> None:
-        self._draft, self._table, self._tissue_scores = draft, table, tissue_scores
+    def __init__(self, draft: StudyDraft, table: Table) -> None:
+        self._draft, self._table = draft, table
 
-    def choices(self) -> Choices:
+    def patients(self) -> Choices:
+        """The study's name, and who its patients are."""
         proposed = self._table.proposed
         left, right = st.columns(2)
         with left:
             name = self._text("name", LABELS["name"], proposed.name) or proposed.name
         with right:
-            choices = Choices(name, id=self._column("id", proposed.id, "None: number the rows"))
-        choices = self._scores(self._survival(self._response(choices)))
-        choices = replace(choices, groups=self._several("groups", self._table.headers, proposed.groups))
+            return Choices(name, id=self._column("id", proposed.id, "None: number the rows"))
+
+    def tissue_columns(self, kind: Extra, headers: list[str], proposed: dict[str, str]) -> dict[str, str]:
+        """Those headers of the regions or cells that the visitor has changed, under keys such as "cells.x"."""
+        changed = {}
+        with st.grid(4):
+            for name, header in proposed.items():
+                key, options = f"{kind}.{name}", ["", *headers]
+                value = self._draft.fields.get(key, header)
+                bound = self._bound(key, value if value in options else header)
+                label = TISSUE[kind].named[name].label
+                if (
+                    chosen := st.selectbox(label, options, 0, lambda item: item or "Not in the file", **bound)
+                ) != header:
+                    changed[key] = chosen
+        return changed
+
+    def roles(self, choices: Choices, tissue_scores: Sequence[str]) -> Choices:
+        """Every other choice. `tissue_scores` are the scores that regions and cells can give."""
+        choices = self._scores(self._survival(self._response(choices)), tissue_scores)
+        choices = replace(choices, groups=self._several("groups", self._table.headers, self._table.proposed.groups))
         with self.section("Treatment arm and adjustment", "arm", "adjust"):
             choices = self._effects(choices)
         with self.section("Missing values, titles and other columns", "missing", "keep"):
@@ -106,11 +125,9 @@ class Fields:
                 chosen.append(self._several(keyword, options, likely, of=header, format_func=self._counted(header)))
         return chosen
 
-    def _scores(self, choices: Choices) -> Choices:
+    def _scores(self, choices: Choices, tissue_scores: Sequence[str]) -> Choices:
         proposed = self._table.proposed
-        scores = self._several(
-            "scores", [*dict.fromkeys([*self._table.headers, *self._tissue_scores])], proposed.scores
-        )
+        scores = self._several("scores", [*dict.fromkeys([*self._table.headers, *tissue_scores])], proposed.scores)
         first, second, third = st.columns(3)
         with first:
             lower = self._several("lower_is_better", scores)

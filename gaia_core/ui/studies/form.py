@@ -1,13 +1,11 @@
 """Making a study from a visitor's table, and editing it later. The reading is shown as the choices change."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import TypeVar
 
 import streamlit as st
 
-from gaia_core.errors import InputError, Question
+from gaia_core.errors import InputError
 from gaia_core.files.source import Source
 from gaia_core.release.model import Release
 from gaia_core.release.writer import release_files, zip_bytes
@@ -17,13 +15,11 @@ from gaia_core.text import phrases
 from gaia_core.ui import page
 from gaia_core.ui.state import releases, uploads
 from gaia_core.ui.state.releases import View
-from gaia_core.ui.studies.draft import Extra, StudyDraft
+from gaia_core.ui.studies.draft import TISSUE, Extra, StudyDraft
 from gaia_core.ui.studies.fields import LABELS, Fields
 from gaia_core.ui.widgets import filebox, params, reading, show
 
 _NEW = "new study"  # its draft's place on the shelf
-
-T = TypeVar("T")
 
 
 def edit_link(view: View) -> None:
@@ -91,39 +87,38 @@ def form() -> None:
         reading.refusal(error, "study_errors", LABELS)
 
 
-def _asking(draft: StudyDraft, read: Callable[[dict[str, str]], T]) -> T | None:
-    """What `read(answers)` gives, below a control for each question that it raises. None while one is open."""
-    answers: dict[str, str] = {}
-    while True:
-        try:
-            return read(dict(answers))
-        except Question as question:
-            if question.key in answers:  # the same key, about another file
-                raise InputError(question.cause) from question
-            settle = partial(draft.answers.__setitem__, question.key)
-            answer = draft.answers.get(question.key)
-            answer = answer if answer in [option.answer for option in question.options] else None
-            reading.ask(question, f"study_{draft.key}", settle, answer)
-            if answer is None:
-                return None
-            answers[question.key] = answer
-
-
 def _release(draft: StudyDraft) -> Release | None:
     """Draw the fields, and make the release that they describe."""
-    size_before = draft.size
-    if not (table := _asking(draft, draft.table)):
+    size_before, ask = draft.size, reading.Asker(f"study_{draft.key}", draft.answers)
+    if not (table := ask(draft.table)):
         return None
     if draft.size != size_before:
         _keep_or_close(draft)
     grid, fields = table.given.grid, Fields(draft, table)
     size = f"{phrases.count(len(grid.cells), 'row')} and {phrases.count(len(grid.headers), 'column')}"
     show.note(f"{grid.file} has {size}. Roles are first proposed from its headers and values: check each.")
-    choices = fields.choices()
+    choices, columns, tissue_scores = fields.patients(), {}, []
+    with fields.section("Regions and cells", is_used=any(draft.extras[kind] for kind in TISSUE)):
+        show.note("With these, a score can be a region's measurement or a cell type's share.")
+        for kind in TISSUE:
+            _extra_files(draft, kind, several=kind == "cells")
+            if draft.extras[kind]:
+                if not (proposal := ask(partial(draft.tissue_columns), kind)):
+                    return None
+                columns |= fields.tissue_columns(kind, *proposal)
+    if any(draft.extras[kind] for kind in TISSUE):
+        with st.spinner("Reading the regions and cells"):
+            scored = replace(
+                choices, scores=tuple(draft.fields.get("scores", ())), missing=tuple(draft.fields.get("missing", ()))
+            )
+            if not (tissue := ask(partial(draft.tissue, scored, columns))):
+                return None
+        tissue_scores = [*tissue.measurements, *tissue.unread_columns, *tissue.cell_types]
+    choices = fields.roles(choices, tissue_scores)
     with fields.section("The paper's figures, to check them", is_used=bool(draft.extras["reported"])):
         show.note("A table of claim and value, and optionally n. A claim reads like study.score.auc@site:Leeds.")
         _extra_files(draft, "reported")
-    return _asking(draft, partial(draft.release, table, choices, fields.is_simulated()))
+    return ask(partial(draft.release, table, choices, columns, fields.is_simulated()))
 
 
 def _keep_or_close(draft: StudyDraft) -> None:

@@ -6,6 +6,7 @@ import streamlit as st
 from markupsafe import Markup
 
 from gaia_core.audit.ledger import MEANINGS
+from gaia_core.audit.plot_kind import PlotRequest
 from gaia_core.metrics.declared import STATISTICS
 from gaia_core.studies.charts import heatmap
 from gaia_core.studies.charts import ranking as charts
@@ -22,6 +23,7 @@ from gaia_core.studies.subgroups import (
 )
 from gaia_core.text.markup import badge
 from gaia_core.ui import page
+from gaia_core.ui.audit import figure_files
 from gaia_core.ui.state import background
 from gaia_core.ui.state.releases import View
 from gaia_core.ui.studies import controls
@@ -49,7 +51,7 @@ def section(view: View, estimand: Estimand) -> None:
     reported = view.get(reported_statistics, study, group)
     with right:
         with page.pane("subgroup"):
-            _chosen(view, forest, estimand)
+            _chosen(view, forest, estimand, group)
         show.note(*forest.sentences)
         if estimand.definition.counts_pairs:
             cells = view.memo(by_subgroup, view.ledger, study, estimand.statistic, group)
@@ -72,7 +74,7 @@ def _forest(view: View, forest: Forest, estimand: Estimand, group: str) -> None:
     show.note(*forest.notes, cut)
 
 
-def _chosen(view: View, forest: Forest, estimand: Estimand) -> None:
+def _chosen(view: View, forest: Forest, estimand: Estimand, group: str) -> None:
     claim = claim_of(view.ledger, estimand)
     drawn = {row.claim: row.interval for row in (*forest.subgroups, forest.pooled)}
     reported = [("Reported", claim.reported_text, ""), ("Status", badge(claim.status, MEANINGS[claim.status]), "")]
@@ -83,8 +85,7 @@ def _chosen(view: View, forest: Forest, estimand: Estimand) -> None:
     page.link("claim", "How much can this figure bear?", "balance", claim=claim.id)
     if estimand.group:
         show.note("The whole page now shows this subgroup.", page.here("Show all patients", subgroup=None))
-    subject = controls.subject(estimand.pooled, estimand.statistic, f"by {forest.by}")
-    tables.download(view.memo(forest.frame), "forest", view.mark, "Download the plot's rows", subject)
+    figure_files.offer(PlotRequest(view.ledger, claim_of(view.ledger, estimand.pooled), group), ["forest"], "forest")
 
 
 def _heatmap(view: View, estimand: Estimand, group: str, reported: list[str]) -> None:

@@ -12,9 +12,13 @@ from markupsafe import Markup
 from streamlit.delta_generator import DeltaGenerator
 
 from gaia_core.audit.lineage import Subject
+from gaia_core.audit.plot_kind import PlotRequest
 from gaia_core.files.schema import fold
 from gaia_core.files.spreadsheet import to_csv
+from gaia_core.metrics.declared import statistics_of
 from gaia_core.release.model import Release
+from gaia_core.studies.ids import Estimand
+from gaia_core.studies.subgroups import claim_of
 from gaia_core.text import phrases
 from gaia_core.text.markup import reference
 from gaia_core.tissue.regions import charts, drawing
@@ -23,6 +27,7 @@ from gaia_core.tissue.regions.tables import CELLS, REGIONS, region_name
 from gaia_core.tissue.regions.values import Quantity, quantity_names, regions_of, regions_of_patient, scores_by_region
 from gaia_core.tissue.regions.working import Standing, standing
 from gaia_core.ui import page
+from gaia_core.ui.audit import figure_files
 from gaia_core.ui.state.releases import View
 from gaia_core.ui.widgets import params, plots, show, tables
 
@@ -333,6 +338,9 @@ def _working(shown: _Shown, ranked: Standing, patients: list[str]) -> None:
                 study=shown.cohort,
                 score=quantity.score.name,
             )
+        if quantity.study and quantity.score and shown.regions(patients[0])["cells"].any():
+            main = Estimand(quantity.study, quantity.score, next(iter(statistics_of(quantity.study, quantity.score))))
+            figure_files.offer(PlotRequest(view.ledger, claim_of(view.ledger, main), patient=patients[0]), ["tissue"])
         rows = shown.regions(patients[0]).drop(columns="id").rename(columns={"value": quantity.name})
         tables.download(
             rows,

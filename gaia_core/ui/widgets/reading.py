@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import TypeVar
 
 import pandas as pd
@@ -62,21 +63,36 @@ def ask(
         )
 
 
-def asking(key: str, read: Callable[[dict[str, str]], T]) -> T | None:
-    """What `read(answers)` gives, below a control for each question that it raises. None while one is open.
+class Asker:
+    """Reads a visitor's files in one run of a page, with a control for each question, however many reads raise it.
 
-    It is called again for each question, so it should remember what is slow. Any other `InputError` is raised.
+    `kept` holds the answers between runs, where they must outlast a reload.
     """
-    answers: dict[str, str] = {}
-    while True:
-        try:
-            return read(dict(answers))
-        except Question as question:
-            if question.key in answers:  # the same key, about another file
-                raise InputError(question.cause) from question
-            if (answer := ask(question, key)) is None:
-                return None
-            answers[question.key] = answer
+
+    def __init__(self, key: str, kept: dict[str, str] | None = None) -> None:
+        self._key, self._kept = key, kept
+        self._given: dict[str, str] = {}
+
+    def __call__(self, read: Callable[[dict[str, str]], T]) -> T | None:
+        """What `read(answers)` gives, or None while a question is open. Any other `InputError` is raised.
+
+        It is called again for each question, so it should remember what is slow.
+        """
+        answers: dict[str, str] = {}
+        while True:
+            try:
+                return read(dict(answers))
+            except Question as question:
+                if question.key in answers:  # the same key, about another file
+                    raise InputError(question.cause) from question
+                if (answer := self._given.get(question.key) or self._ask(question)) is None:
+                    return None
+                answers[question.key] = self._given[question.key] = answer
+
+    def _ask(self, question: Question) -> str | None:
+        if self._kept is None:
+            return ask(question, self._key)
+        return ask(question, self._key, partial(self._kept.__setitem__, question.key), self._kept.get(question.key))
 
 
 def one_file(label: str, key: str, take: Callable[[Source], None]) -> None:
