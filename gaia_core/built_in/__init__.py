@@ -58,6 +58,12 @@ def _compass(progress: Progress | None) -> "Release":
     return compass(progress)
 
 
+def _oak(progress: Progress | None) -> "Release":
+    from gaia_core.studies.oak import oak
+
+    return oak(progress)
+
+
 def _codex(progress: Progress | None) -> "Release":
     from gaia_core.tissue.regions.codex import codex
 
@@ -144,6 +150,14 @@ _DECLARED = (
         _compass,
         ("study_ici",),
         "compass",
+    ),
+    BuiltIn(
+        "oak",
+        "OAK and POPLAR: who benefits",
+        "Blood tumour mutational burden in two randomised trials of atezolizumab against docetaxel.",
+        _oak,
+        ("study_oak_pfs", "study_oak_os", "study_poplar_pfs", "study_poplar_os"),
+        "oak",
     ),
     BuiltIn(
         "example",

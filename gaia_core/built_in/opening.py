@@ -43,7 +43,9 @@ def open_release(
         return download.recorded_in(read_sources([source], source.stem))
     path = Path(release).expanduser()
     if not split_part(path)[0].exists() or release == "":
-        raise InputError(Problem(f"is not a file, a folder, {phrases.listing(BUILT_IN, joiner='or')}.", str(release)))
+        raise InputError(
+            Problem(f"is not a file, a folder, {phrases.listing(BUILT_IN, len(BUILT_IN), 'or')}.", str(release))
+        )
     return read_path(path, answers)
 
 

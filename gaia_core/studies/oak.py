@@ -1,10 +1,10 @@
 """`oak`: blood tumour mutational burden in OAK and POPLAR, two randomised trials of atezolizumab against docetaxel."""
 
 import io
+import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-import numpy as np
 import pandas as pd
 
 from gaia_core.files.reader import TableData
@@ -77,7 +77,8 @@ def oak(progress: Progress | None = None) -> Release:
 
 
 def _patients(workbook: bytes, sheet: str, trial: _Trial) -> pd.DataFrame:
-    rows = pd.read_excel(io.BytesIO(workbook), sheet, dtype=str, engine="calamine").replace(".", np.nan)
+    with warnings.catch_warnings(action="ignore", category=UserWarning):  # about an extension of Excel's
+        rows = pd.read_excel(io.BytesIO(workbook), sheet, dtype=str, na_values=["."])
     is_excluded = rows[list(trial.excluded_if_positive)].eq("POSITIVE").any(axis=1)
     rows = rows[(rows["BEP"] == "Y") & ~is_excluded]
     numbers = dict.fromkeys([*_NUMBERS, *_ENDPOINTS], float)

@@ -3,7 +3,7 @@
 import pandas as pd
 import pytest
 
-from gaia_core import stress, study, verify
+from gaia_core import open_release, stress, study, verify
 from gaia_core.metrics.outcomes import SURVIVAL
 from gaia_core.release.downloads import pins
 from gaia_core.release.folder import read_path
@@ -12,7 +12,6 @@ from gaia_core.studies import benefit
 from gaia_core.studies.curves import Curves
 from gaia_core.studies.forest import forest_of
 from gaia_core.studies.ids import figure_of
-from gaia_core.studies.oak import oak as open_oak
 
 OURS = {  # n, and the hazard ratios of progression-free and of overall survival
     ("oak", 10): (251, 0.7265, 0.6949),
@@ -30,7 +29,7 @@ def near(*values):
 
 @pytest.fixture(scope="module")
 def oak(mirror):
-    return open_oak()
+    return open_release("oak")
 
 
 @pytest.fixture(scope="module")
@@ -100,7 +99,7 @@ def test_thresholds_of_one_column_are_neither_rivals_nor_copies(ledger):
 
 def test_the_whole_trials_curves(mirror):
     path = pins.pinned("oak")["supplement"].under(mirror)
-    rows = pd.read_excel(path, "OAK_Clinical_Data", engine="calamine")[["BAGE", "OS", "OS.CNSR", "TRT01P"]]
+    rows = pd.read_excel(path, "OAK_Clinical_Data")[["BAGE", "OS", "OS.CNSR", "TRT01P"]]
     rows["died"] = 1 - rows.pop("OS.CNSR")
     release = study(rows, scores="BAGE", time="OS", event="died", arm="TRT01P", control="Docetaxel")
     everyone, nobody = benefit.benefit_of(curves_of(verify(release), "study.bage.c_index"), SURVIVAL, 0).sides

@@ -109,7 +109,7 @@ class StudyDraft:
             mapped = {key: header for key, header in columns.items() if key.startswith(kind)}
             settings |= {"id": choices.id, "columns": mapped}
             sources = self._sources(kind, answers)
-            files = {kind: sources if kind == "cells" else next(iter(sources), None)}
+            files: dict[str, Any] = {kind: sources if kind == "cells" else next(iter(sources), None)}
             inputs = list(self.extras[kind].values()), settings
             return self._once(kind, inputs, answers, partial(TissueFiles.read, **files, **settings, answers=answers))
 

@@ -97,13 +97,14 @@ def _release(draft: StudyDraft) -> Release | None:
     grid, fields = table.given.grid, Fields(draft, table)
     size = f"{phrases.count(len(grid.cells), 'row')} and {phrases.count(len(grid.headers), 'column')}"
     show.note(f"{grid.file} has {size}. Roles are first proposed from its headers and values: check each.")
-    choices, columns, tissue_scores = fields.patients(), {}, []
+    choices, tissue_scores = fields.patients(), []
+    columns: dict[str, str] = {}
     with fields.section("Regions and cells", is_used=any(draft.extras[kind] for kind in TISSUE)):
         show.note("With these, a score can be a region's measurement or a cell type's share.")
         for kind in TISSUE:
             _extra_files(draft, kind, several=kind == "cells")
             if draft.extras[kind]:
-                if not (proposal := ask(partial(draft.tissue_columns), kind)):
+                if not (proposal := ask(partial(draft.tissue_columns, kind))):
                     return None
                 columns |= fields.tissue_columns(kind, *proposal)
     if any(draft.extras[kind] for kind in TISSUE):
