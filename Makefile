@@ -3,9 +3,9 @@ PYTHON ?= python3
 BIN := .venv/bin
 # Each worker keeps to one core, and to a run of neighbouring tests, which share their fixtures.
 PYTEST := OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist worksteal
-BENCHMARKS := resampling coverage scaling commands studies measured dashboard visitors priors probe probe_intervals
+BENCHMARKS := resampling coverage large_studies cells scaling studies measured dashboard visitors sharing priors probe probe_intervals
 
-.PHONY: run test quick check bench
+.PHONY: run test quick check bench docs
 
 run: .venv/has-base
 	$(BIN)/gaia-explorer $(ARGS)
@@ -24,6 +24,10 @@ check: .venv/has-dev
 
 bench: .venv/has-bench
 	@status=0; for name in $(BENCHMARKS); do $(BIN)/python -m benchmarks.$$name || status=1; done; exit $$status
+
+docs: .venv/has-dev
+	$(BIN)/python -m gaia_core.release.reference > docs/tables.md
+	$(BIN)/python -m benchmarks.screenshots
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(0 if sys.version_info >= (3, 11) else "Needs Python 3.11 or later: make PYTHON=python3.11")'

@@ -4,12 +4,15 @@ import io
 import subprocess
 import sys
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from time import perf_counter
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from gaia_core import Release, study
 from gaia_core.built_in.example import example_files
 from gaia_core.release.writer import write_folder
 
@@ -95,3 +98,36 @@ class Targets:
 
     def exit(self) -> None:
         sys.exit(int(self.missed))
+
+
+def simulated_patients(n: int) -> pd.DataFrame:
+    """Three scores of falling worth, with a response, survival and ten sites."""
+    rng = np.random.default_rng(0)
+    benefit = rng.normal(size=n)
+    scores = {name: benefit + rng.normal(0, noise, n) for noise, name in enumerate("abc", 1)}
+    lives, followed = rng.exponential(20 * np.exp(0.5 * benefit)), rng.exponential(40, n)
+    return pd.DataFrame(scores).assign(
+        patient=[f"SIM-{number}" for number in range(n)],
+        response=(benefit > 0.5).astype(int),
+        months=np.minimum(lives, followed).round(3) + 0.01,
+        died=(lives <= followed).astype(int),
+        site=[f"SIM-site-{number}" for number in rng.integers(10, size=n)],
+    )
+
+
+def simulated_study(n: int, output: Path | None = None) -> Release:
+    """A study of `simulated_patients`."""
+    roles: dict[str, Any] = {
+        "id": "patient",
+        "outcome": "response",
+        "time": "months",
+        "event": "died",
+        "groups": "site",
+    }
+    return study(simulated_patients(n), name="large", scores=list("abc"), simulated=True, output=output, **roles)
+
+
+def command_time(*arguments: object, repeats: int = 3) -> float:
+    """The least time of one of our commands, in a new process."""
+    command = [sys.executable, "-m", "gaia_core.cli", *map(str, arguments)]
+    return best_time(partial(subprocess.run, command, check=True, capture_output=True), repeats)

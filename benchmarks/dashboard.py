@@ -13,14 +13,10 @@ from statistics import median
 from time import perf_counter
 from typing import NamedTuple
 
-import numpy as np
-import pandas as pd
 from playwright.sync_api import Browser, Page, ViewportSize
 
 from benchmarks.browser import SERVE, chromium, server, settle
-from benchmarks.common import Targets, scaled_release
-from gaia_core import study
-from gaia_core.release.writer import write_release
+from benchmarks.common import Targets, scaled_release, simulated_study
 
 FLOOR = (sys.executable, "-m", "streamlit", "run", Path(__file__).with_name("floor.py"))
 FLOOR_SETTINGS = {
@@ -152,23 +148,6 @@ def clicks(browser: Browser, urls: list[str], floor: str, chart: str, label: str
     return [median(column) for column in zip(*times[1:], strict=True)]
 
 
-def _large_study(folder: Path) -> Path:
-    """Write a simulated study with three scores and ten sites."""
-    rng = np.random.default_rng(0)
-    benefit = rng.normal(size=PATIENTS)
-    scores = {name: benefit + rng.normal(0, noise, PATIENTS) for noise, name in enumerate("abc", 1)}
-    rows = pd.DataFrame(scores).assign(
-        patient=[f"SIM-{number}" for number in range(PATIENTS)],
-        response=np.where(benefit > 0.5, "yes", "no"),
-        site=[f"SIM-site-{number}" for number in rng.integers(10, size=PATIENTS)],
-    )
-    made = study(
-        rows, name="large_study", id="patient", outcome="response", scores=list(scores), groups=["site"], simulated=True
-    )
-    write_release(made, folder / "large-study")
-    return folder / "large-study"
-
-
 def main() -> None:
     targets, names = Targets("Dashboard: time over the floor's"), sys.argv[1:] or ["launch", *PAGES]
     floor_server = FLOOR, FLOOR_SETTINGS, "--server.port"
@@ -177,7 +156,8 @@ def main() -> None:
             runs = [(launch(browser, SERVE), launch(browser, *floor_server)) for _ in range(LAUNCHES)]
             ours, least = map(median, zip(*runs, strict=True))
             targets.at_most("Launch to first chart", ours / least, 1.5, f"{ours:.2f} s against {least:.2f} s")
-        large = scaled_release(Path(scratch), TIMES), _large_study(Path(scratch))
+        large = scaled_release(Path(scratch), TIMES), Path(scratch, "large-study")
+        simulated_study(PATIENTS, large[1])
         with server([*SERVE, *large]) as address, server(*floor_server) as floor:
             for name in (name for name in names if name in PAGES):
                 timed = PAGES[name]

@@ -1,21 +1,14 @@
 """Verifying a study of 2,080 reported figures, and the C-index's memory as a study grows."""
 
-import subprocess
-import sys
 import tracemalloc
-from functools import partial
 
 import numpy as np
 
-from benchmarks.common import Targets, best_time
+from benchmarks.common import Targets, command_time
 from gaia_core.metrics import resample
 from gaia_core.metrics.survival import Concordance
 
 PATIENTS, DRAWS = 50_000, 100
-
-
-def _verify(release: str) -> None:
-    subprocess.run([sys.executable, "-m", "gaia_core.cli", "verify", release], check=True, capture_output=True)
 
 
 def _c_index_peak(n: int) -> float:
@@ -32,9 +25,7 @@ def _c_index_peak(n: int) -> float:
 
 def main() -> None:
     targets = Targets("Studies")
-    for release in ("compass", "published"):
-        _verify(release)  # fills the cache
-    compass, published = (best_time(partial(_verify, release)) for release in ("compass", "published"))
+    compass, published = (command_time("verify", release, repeats=5) for release in ("compass", "published"))
     detail = f"{compass:.2f} s and {published:.2f} s"
     targets.at_most("verify compass / verify published, from the cache", compass / published, 3, detail)
 

@@ -6,6 +6,10 @@ import pytest
 
 import gaia_core
 from gaia_core import settings, verify
+from gaia_core.files.source import MB
+from gaia_core.metrics.declared import STATISTICS
+from gaia_core.metrics.outcomes import MEASUREMENT, RESPONSE, SURVIVAL
+from gaia_core.release import manifest_file
 from gaia_core.release.reference import reference
 from gaia_core.ui.site import PAGES
 from tests import trial
@@ -28,16 +32,32 @@ def test_release_format(manual, example):
     assert "19 computed" in manual("release-format.md")[1][1]
     toml = re.search(r"```toml\n(.*?)```", read("release-format.md"), re.DOTALL)[1]
     rows = example.tables["cohort_orr"].drop(columns="simulated").rename(columns={"predicted_orr_pct": "My prediction"})
-    claim = verify(release_of(toml=toml, cohort_orr=rows))["cohort.pearson"]
-    assert (claim.reported, claim.n) == (0.65, 44)
+    ledger = verify(release_of(toml=toml, cohort_orr=rows, study_ici=trial.patients()))
+    assert (ledger["cohort.pearson"].reported, ledger["cohort.pearson"].n) == (0.65, 44)
+    assert ledger["ici.model.auc@site:North"].reported == 0.71
+    assert f"up to {manifest_file.MAX_BYTES // MB} MB" in read("release-format.md")
 
 
 def test_studies(mirror, manual):
     names, printed = manual("studies.md")
     assert (names["allen"].n, len(names["table"])) == (39, 2)
     assert "2,080 reproduced" in printed[-1]
-    toml = re.search(r"```toml\n(.*?)```", read("studies.md"), re.DOTALL)[1]
-    assert verify(release_of(toml=toml, study_ici=trial.patients()))["ici.model.auc@site:North"].reported == 0.71
+    listed = set(re.findall(r"`(\w+)`", read("studies.md") + read("effects.md")))
+    named = {id for id, statistic in STATISTICS.items() if statistic.outcome in (RESPONSE, SURVIVAL, MEASUREMENT)}
+    assert {re.sub(r"(?<![a-z])or(?![a-z])", "hr", id) for id in named} <= listed
+
+
+def test_effects(mirror, manual):
+    assert "0.662" in manual("effects.md")[1][-1]
+
+
+def test_tissue(mirror, manual, tmp_path):
+    assert "reg001_A" in manual("tissue.md")[1][0]
+    assert verify(gaia_core.open_release(tmp_path / "ours"))["patients.b_cells.c_index"].value == pytest.approx(11 / 15)
+
+
+def test_methods(mirror, manual):
+    assert "Newcombe" in manual("methods.md")[1][0]
 
 
 def test_compare(mirror, manual):

@@ -14,7 +14,7 @@ from gaia_core.embeddings.submissions.store import read_scores
 from gaia_core.embeddings.suite.folder import read_suite
 from tests.support import ROOT
 
-CLASSES = ["BenchmarkModel", "Deltas", "Gates", "InputError", "ModuleChanges", "Release"]
+CLASSES = ["BenchmarkModel", "Deltas", "Gates", "InputError", "ModuleChanges", "Question", "Release"]
 FUNCTIONS = {
     "add_prior": "tissue priors drug *cells *scale *dose",
     "build_priors": "files *drug_column *cell_line_column *plate_column *dose_column *gene_column *vehicle"
@@ -42,6 +42,14 @@ LATER_FUNCTIONS = {  # what later releases added
     "stress": "release claim *earlier",
     "study": "table *scores *outcome *responders *non_responders *id *name *lower_is_better *thresholds "
     "*probabilities *groups *time *event *events *censored *missing *reported *sheet *simulated *add_to *output",
+}
+NEWEST_FUNCTIONS = {
+    "add_tissue": "release *regions *cells *measurements *columns *timepoint *answers *output *progress",
+    "open_predictions": "path against *lower_is_better *missing *answers",
+    "open_release": "release *answers",
+    "plot": "release claim kind *by *threshold *patient",
+    "study": "table *scores *titles *follow_up *adjust *arm *control *treated *regions *cells *columns *timepoint "
+    "*keep *answers *progress",
 }
 FLAGS = {
     "serve": "--port --host --no-browser --suite --tasks --results --max-submissions",
@@ -90,14 +98,23 @@ LATER_FLAGS = {
     "suite baselines": "--verbose",
     "suite export": "--tasks --verbose",
 }
+NEWEST_FLAGS = {
+    "compare": "--lower-is-better --missing --answer",
+    "export": "--sample-sheet --regions --cells --measurement --column --timepoint",
+    "plot": "--output --release --kind --by --threshold --patient",
+    "study": "--title --follow-up --adjust --arm --control --treated --regions --cells --column --timepoint "
+    "--keep --answer",
+}
 
 
 def test_public_names_are_all_promised():
-    assert set(gaia_core.__all__) == {*CLASSES, *FUNCTIONS, *LATER_FUNCTIONS}
+    assert set(gaia_core.__all__) == {*CLASSES, *FUNCTIONS, *LATER_FUNCTIONS, *NEWEST_FUNCTIONS}
     assert all(inspect.isclass(getattr(gaia_core, name)) for name in CLASSES)
 
 
-@pytest.mark.parametrize(("name", "arguments"), [*FUNCTIONS.items(), *LATER_FUNCTIONS.items()])
+@pytest.mark.parametrize(
+    ("name", "arguments"), [*FUNCTIONS.items(), *LATER_FUNCTIONS.items(), *NEWEST_FUNCTIONS.items()]
+)
 def test_a_function_takes_its_arguments(name, arguments):
     """A star marks an argument that is given by keyword only."""
     signature, promised = inspect.signature(getattr(gaia_core, name)), arguments.split()
@@ -106,7 +123,7 @@ def test_a_function_takes_its_arguments(name, arguments):
     signature.bind(**dict.fromkeys(argument.lstrip("*") for argument in promised))
 
 
-@pytest.mark.parametrize(("name", "flags"), [*FLAGS.items(), *LATER_FLAGS.items()])
+@pytest.mark.parametrize(("name", "flags"), [*FLAGS.items(), *LATER_FLAGS.items(), *NEWEST_FLAGS.items()])
 def test_a_command_takes_its_flags(name, flags):
     command = typer.main.get_command(build())
     for word in name.split():
@@ -134,6 +151,16 @@ def test_a_release_folder_of_format_2_opens_whole():
     values = [ledger[f"sim.{id}"].value for id in ("ratio.auc", "model_a.c_index", "model_a.brier")]
     assert values == pytest.approx([1, 5 / 6, 0.185])
     assert ledger["sim.ratio.auc"].qualification == "Scores are made up."
+
+
+def test_a_release_folder_of_format_3_opens_whole():
+    release = gaia_core.open_release(ROOT / "tests" / "stored" / "format-3")
+    (study,), rows = release.manifest.studies, release.tables["study_sim"]
+    assert (study.arm, study.control, study.treated, study.adjust) == ("arm", "Usual", "New", ("age",))
+    assert (study.scores[2].lower_is_better, study.scores[0].title, release.simulated) == (True, "B cells", True)
+    assert (rows["B cell"][0], rows["hypoxia"][0]) == pytest.approx((0.3, 4))
+    assert len(gaia_core.plot(release, "sim.b_cell.auc", "tissue", patient="SIM-1").rows) == 110
+    assert gaia_core.verify(release).checks["reading.settled"].status == "pass"
 
 
 def test_a_results_database_of_version_1_opens_whole(tmp_path):

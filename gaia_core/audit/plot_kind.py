@@ -26,7 +26,7 @@ class PlotRequest:
         """The figure with its interval and n, and the release that it is of."""
         claim, interval = self.claim, self.claim.statistic.interval(self.claim.data).ends
         span = f" (95% CI {claim.statistic.span(interval)})" if interval else ""
-        return f"{claim.title}: {claim.value_text}{span}; n = {claim.n_text}. Release: {claim.release.label}."
+        return f"{claim.title} = {claim.value_text}{span}; n = {claim.n_text}. Release: {claim.release.label}."
 
 
 @dataclass(frozen=True)

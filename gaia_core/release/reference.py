@@ -1,5 +1,7 @@
 """The manual's page of tables, from their declarations: `python -m gaia_core.release.reference > docs/tables.md`."""
 
+from itertools import groupby
+
 from gaia_core.features import GAIA_TABLES, TABLES
 from gaia_core.files.schema import Column, Kind
 from gaia_core.release.declaring import MARKS
@@ -7,36 +9,52 @@ from gaia_core.release.writer import template
 from gaia_core.text import phrases
 
 _VALUES: dict[Kind, str] = {
-    "list": "`;`-separated",
-    "genes": "`;`-separated",
-    "number": "number",
-    "fraction": "0 to 1",
-    "percent": "0 to 100",
-    "count": "whole number",
-    "flag": "yes or no",
+    "list": "list",
+    "genes": "list",
+    "fraction": "0–1",
+    "percent": "0–100",
+    "flag": "yes/no",
 }
 
 
-def _row(column: Column) -> str:
+def _name(column: Column) -> str:
+    return f"**`{column.name}`**" if column.required else f"`{column.name}`"
+
+
+def _line(columns: list[Column]) -> str:
+    """Columns that mean the same kind of thing share a line."""
+    column = columns[0]
     choices = phrases.listing((f"`{value}`" for value in dict.fromkeys(column.choices.values())), joiner="or")
-    aliases = f" Also {phrases.listing(f'`{alias}`' for alias in column.aliases)}." if column.aliases else ""
-    name = f"**`{column.name}`**" if column.required else f"`{column.name}`"
-    return f"| {name} | {choices or _VALUES.get(column.kind, 'text')} | {column.help}{aliases} |"
+    values = choices or _VALUES.get(column.kind)
+    aliases = f" Also {', '.join(f'`{alias}`' for alias in column.aliases)}." if column.aliases else ""
+    return f"- {', '.join(map(_name, columns))}{f' ({values})' if values else ''}: {column.help}{aliases}"
 
 
 def reference() -> str:
-    """The manual's page on the tables, as Markdown."""
+    """The manual's page on the tables, as Markdown. A column is explained where it first occurs."""
     lines = [
         "# Tables",
         "",
-        f"The first {len(GAIA_TABLES)} have the file names of Gaia's benchmark package. The rest are our additions.",
-        "**Bold** columns are required. [The release format](release-format.md) says how files are read.",
+        "To make [a release](release-format.md) by hand, name its files and columns as below. `/data` has templates.",
+        "Semicolons separate a list.",
+        f"**Bold** columns are required. The first {len(GAIA_TABLES)} tables are named as in Gaia's package.",
+        "Any table may have:",
         "",
-        *(f"- Any table may have `{mark.name}`. {mark.help}" for mark in MARKS),
+        *(_line([mark]) for mark in MARKS),
     ]
+    explained: set[tuple[str, str]] = set()
     for table in TABLES.values():
-        lines += ["", f"## {table.file}", "", f"{table.help} Key: `{', '.join(table.key)}`.", ""]
-        lines += ["| Column | Values | Meaning |", "|---|---|---|", *(_row(c) for c in table.columns if c not in MARKS)]
+        columns = [column for column in table.columns if column not in MARKS]
+        known = ", ".join(_name(column) for column in columns if (column.name, column.help) in explained)
+        facts = [
+            table.help,
+            f"Key: `{', '.join(table.key)}`." if table.key else "",
+            f"As above: {known}." if known else "",
+        ]
+        lines += ["", f"## {table.file}", "", " ".join(filter(None, facts)), ""]
+        new = [column for column in columns if (column.name, column.help) not in explained]
+        lines += [_line(list(alike)) for _, alike in groupby(new, lambda column: (column.help, column.aliases))]
+        explained |= {(column.name, column.help) for column in new}
     return "\n".join(lines)
 
 

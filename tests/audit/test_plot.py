@@ -2,11 +2,13 @@
 
 import re
 
+import numpy as np
 import pandas as pd
 import pytest
 
 from gaia_core import InputError, plot, study, verify
 from gaia_core.audit.plot import kinds_of
+from tests import trial
 
 
 def words(figure):
@@ -15,7 +17,7 @@ def words(figure):
 
 def test_the_orr_plot_stands_alone(published):
     figure = plot(published, "cohort.pearson")
-    for text in ("Pearson 0.650 (95% CI 0.4", "n = 44 targets", "Observed ORR (%)", "Breast cancer (n = ", "equals"):
+    for text in ("0.650 (95% CI 0.4", "n = 44 targets", "Observed ORR (%)", "Breast cancer (n = ", "equals"):
         assert text in words(figure)
     assert figure.rows["observed_orr_pct"].corr(figure.rows["predicted_orr_pct"]) == pytest.approx(0.650, abs=5e-4)
 
@@ -65,3 +67,28 @@ def test_a_users_text_is_never_read_as_mathematics():
     release = study(rows, scores=rows.columns[0], outcome="size", groups="site", name="s")
     shown = words(plot(release, "s.bad_cost.pearson"))
     assert r"$\bad$ cost" in shown and "_a (n = 2)" in shown and "$b$ (n = 2)" in shown
+
+
+@pytest.mark.parametrize(
+    ("claim", "kind", "texts"),
+    [
+        ("ici.model.auc", "", ["ROC curve of Model", "Model: AUC 0.", "NLR: AUC 0.", "Sensitivity", "Chance"]),
+        ("ici.model.brier", "", ["Calibration of Model", "Predicted probability", "Brier score"]),
+        ("ici.nlr.c_index", "", ["Patients at risk", "Hazard ratio", "NLR ≤ 3 (n = "]),
+        ("ici.model.auc", "precision", ["average precision", "Response rate"]),
+        ("ici.model.hr_per_sd", "forest", ["All patients, pooled", "I²", "No effect"]),
+        ("rct.marker.interaction_hr", "", ["Marker ≥ 0", "New (n = ", "Usual (n = ", "Patients at risk"]),
+        ("rct.marker.interaction_or", "", ["Odds ratio", "Share that responded"]),
+        ("rct.marker.interaction_hr", "thresholds", ["Exploratory", "Threshold of Marker"]),
+    ],
+)
+def test_a_studys_figures_stand_alone(own_study, claim, kind, texts):
+    release = own_study if claim.startswith("ici") else trial.randomised()
+    shown = " ".join(words(plot(release, claim, kind)).split())
+    assert [text for text in [*texts, "Simulated", verify(release)[claim].value_text] if text not in shown] == []
+
+
+def test_the_rows_of_an_roc_curve_give_its_auc(own_study):
+    rows = plot(own_study, "ici.model.auc").rows.query("score == 'Model'")
+    area = np.trapezoid(rows["sensitivity"], rows["false_positive_rate"])
+    assert area == pytest.approx(verify(own_study)["ici.model.auc"].value)

@@ -7,11 +7,10 @@ from gaia_core import open_release, verify
 
 def test_scoring_your_own_model(manual, tmp_path, mirror, local_cluster):
     manual("own-model.md")
-    serial = (tmp_path / "baseline.csv").read_bytes()
-    assert serial == (tmp_path / "jobs.csv").read_bytes() == (tmp_path / "cluster.csv").read_bytes()
-    claim = verify(open_release(tmp_path / "baseline.csv"))["cohort.pearson"]
-    assert (claim.status, claim.n) == ("computed", 44)
-    assert open_release(tmp_path / "replay.csv").replay
+    serial = (tmp_path / "ridge.csv").read_bytes()
+    assert serial == (tmp_path / "again.csv").read_bytes() == (tmp_path / "cluster.csv").read_bytes()
+    claim = verify(open_release(tmp_path / "ridge.csv"))["cohort.pearson"]
+    assert (claim.status, claim.n, round(claim.value, 2)) == ("computed", 44, 0.52)
 
 
 def test_drug_priors(manual, tmp_path):

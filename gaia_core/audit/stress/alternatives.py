@@ -99,7 +99,7 @@ def remarks(statistic: Statistic, data: ClaimRows, by: str = "") -> Iterator[Rem
 def reference(statistic: Statistic, data: ClaimRows) -> tuple[float, str] | None:
     """What no skill reaches on these rows, and a word or two for it: the mark to draw beside a figure's interval."""
     if statistic.scale.chance is not None:
-        return statistic.scale.chance, "chance"
+        return statistic.scale.chance, "no effect" if statistic.scale.kind == "ratio" else "chance"
     if remark := statistic.no_skill(data):
         return remark.value, phrases.spaced(remark.name)
     if statistic.is_error and data.trivial and np.isfinite(answers := data.trivial[0].answers(data)).any():

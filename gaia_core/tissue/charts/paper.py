@@ -88,6 +88,6 @@ def cosines(request: PlotRequest) -> paper.PaperFigure:
     axes.plot(rows.groupby("step")["cosine"].mean(), color="black", linewidth=2, label="Mean")
     axes.axhline(0, label="No alignment", **paper.GUIDE)
     axes.set_xticks(rows["step"].unique())
-    paper.tidy(axes, "Step", "Cosine of predicted and measured module changes")
+    paper.tidy(axes, "Step", "Cosine of predicted and measured change")
     paper.legend_below(axes, 3)
     return drawn
