@@ -95,4 +95,4 @@ def watch(page: Page) -> None:
 def settle(page: Page) -> None:
     """Wait until the page has done all that it was asked to, and has drawn it."""
     watch(page)
-    page.wait_for_function("window.settled()", polling=20, timeout=180_000)
+    page.wait_for_function("window.settled()", polling="raf", timeout=90_000)

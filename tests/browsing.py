@@ -18,6 +18,11 @@ ROUGH_SERVE = (sys.executable, "-c", _ROUGH, "serve", "--no-browser")
 NO_ANIMATION = """const sheet = new CSSStyleSheet();
 sheet.replaceSync("*, ::before, ::after { animation-duration: 0s !important; transition-duration: 0s !important; }");
 document.adoptedStyleSheets = [sheet];"""
+CUT = """root => [...root.querySelectorAll('svg.main-svg text, svg.marks text')].filter(text => {
+    const label = text.getBoundingClientRect(), frame = text.closest('svg').getBoundingClientRect();
+    const outside = Math.max(frame.left - label.left, label.right - frame.right, label.bottom - frame.bottom);
+    return label.width && getComputedStyle(text).opacity !== '0' && (outside > 2 || text.textContent.endsWith('…'));
+}).map(text => text.textContent)"""
 _GO = "url => { history.pushState(null, '', url); dispatchEvent(new PopStateEvent('popstate')); }"
 _FRAMES = "new Promise(drawn => requestAnimationFrame(() => requestAnimationFrame(drawn)))"
 

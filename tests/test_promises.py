@@ -160,7 +160,7 @@ def test_a_release_folder_of_format_3_opens_whole():
     assert (study.scores[2].lower_is_better, study.scores[0].title, release.simulated) == (True, "B cells", True)
     assert (rows["B cell"][0], rows["hypoxia"][0]) == pytest.approx((0.3, 4))
     assert len(gaia_core.plot(release, "sim.b_cell.auc", "tissue", patient="SIM-1").rows) == 110
-    assert gaia_core.verify(release).checks["reading.settled"].status == "pass"
+    assert gaia_core.verify(release)["sim.risk.auc"].value == 1
 
 
 def test_a_results_database_of_version_1_opens_whole(tmp_path):

@@ -211,7 +211,7 @@ def _status(value: float, figure: Reported | None, data: ClaimRows, statistic: S
 
 def _absence(release: Release, data: ClaimRows) -> str:
     table = data.tables[0]
-    return release.absence(table) or f"No {data.noun} in this release has {data.needs}."
+    return release.absence(table) or data.absence or f"No {data.noun} in this release has {data.needs}."
 
 
 def tally(ledger: Mapping[str, Claim]) -> dict[Status, int]:

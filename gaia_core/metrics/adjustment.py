@@ -37,14 +37,14 @@ class Adjusted:
 def adjusted(statistic: Statistic, data: ClaimRows) -> Adjusted:
     """Raises `Undefined` with the reason if the model cannot be fitted."""
     model, cells = MODELS[data.outcome], data.rows[list(data.covariates.values())]
-    data = data.take(np.flatnonzero((cells.notna() & cells.ne("")).all(axis=1)))
-    if data.rows.empty:
+    if not len(complete := np.flatnonzero((cells.notna() & cells.ne("")).all(axis=1))):
         raise Undefined("No patient has every covariate.")
     if isinstance(statistic, Ratio) and statistic.compares_arms:
         name, terms = statistic.name, np.column_stack(statistic.terms(data))
     else:
         name = f"the {model.effect} per SD of {data.owner}"
         terms = per_standard_deviation(data.rows[data.typed].to_numpy(float))[:, None]
+    data, terms = data.take(complete), terms[complete]  # the SD stays that of all patients, as in the plain ratio
     enters = _informative(model, data)
     observed = tuple(column[enters] for column in data.columns[1:])
     model.require_enough(observed, 1)

@@ -127,7 +127,8 @@ def nearest_table(headers: list[str]) -> Table:
         alike = sum(
             not words.isdisjoint(fold(header).split("_")) for header in headers if header not in matched.values()
         )
-        return required + len(matched) + alike / 2, -len(missing_columns(matched, table)) if matched else 0
+        lacking = len(table.lacks(matched)) if table.lacks and matched else 0
+        return required + len(matched) + alike / 2 - lacking, -len(missing_columns(matched, table)) if matched else 0
 
     return max(TABLES.values(), key=likeness)
 

@@ -68,9 +68,9 @@ class Recodings:
         """As the number of responders is, beside the number of patients."""
         if name not in self._counts:
             return False
-        others = (
-            self._counts[name] / totals.where(totals > 0) for other, totals in self._counts.items() if other != name
-        )
+        counts = self._counts[name]
+        totals = (values for other, values in self._counts.items() if other != name and not (values < counts).any())
+        others = (counts / values.where(values > 0) for values in totals)
         return any(_correlation(*self._paired(shares)) > _SAME_ORDER for shares in others)
 
     @cached_property

@@ -227,8 +227,8 @@ SAMPLE_SHEET = table(
         pre="pretreatment pre_treatment baseline",
         on="ontreatment on_treatment",
     ),
-    optional("sample_id", "Sample", "id", "The specimen."),
-    optional("slide_id", "Slide", "id", "The slide that holds it. A slide can hold several."),
+    optional("sample_id", "Sample", "id", "The specimen.", "specimen"),
+    optional("slide_id", "Slide", "id", "The slide that holds it. A slide can hold several.", "slide"),
     optional("gsm", "GSM", "id", "Its GEO sample accession. One GSM can hold several specimens."),
     replace(
         optional("fovs", "FOVs", "text", "Its fields of view on the slide, such as `1-4;9`."), normalise=normalise_fovs

@@ -61,7 +61,8 @@ def _picks(claim: Claim) -> Finding | None:
 
 def _is_about_ranking_diseases(claim: Claim) -> bool:
     """A pick rests on order alone, so it is asked of the featured correlation and not again of each figure."""
-    return claim.statistic is PEARSON and bool(claim.data.rows["drug"].duplicated().any())
+    is_of_targets = claim.statistic is PEARSON and COHORT in claim.data.tables and "drug" in claim.data.rows
+    return is_of_targets and bool(claim.data.rows["drug"].duplicated().any())
 
 
 def _trial_records(ledger: Ledger, canvas: "Canvas") -> Markup:

@@ -72,7 +72,7 @@ def test_a_users_text_is_never_read_as_mathematics():
 @pytest.mark.parametrize(
     ("claim", "kind", "texts"),
     [
-        ("ici.model.auc", "", ["ROC curve of Model", "Model: AUC 0.", "NLR: AUC 0.", "Sensitivity", "Chance"]),
+        ("ici.model.auc", "", ["ROC curve of Model", "Model: AUC 0.", "PD-L1 TPS: AUC 0.", "Sensitivity", "Chance"]),
         ("ici.model.brier", "", ["Calibration of Model", "Predicted probability", "Brier score"]),
         ("ici.nlr.c_index", "", ["Patients at risk", "Hazard ratio", "NLR ≤ 3 (n = "]),
         ("ici.model.auc", "precision", ["average precision", "Response rate"]),

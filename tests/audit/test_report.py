@@ -3,11 +3,11 @@
 import re
 
 import pytest
-from tests.browser.test_labels import CUT
 
 from gaia_core import evidence_report
 from gaia_core.audit.stress.answers import STRESS_TESTS
 from gaia_core.metrics import resample
+from tests.browsing import CUT
 
 pytestmark = pytest.mark.slow
 

@@ -14,6 +14,7 @@ from playwright.sync_api import expect
 
 from benchmarks.browser import settle
 from tests.browsing import (
+    CUT,
     DESKTOP,
     PHONE,
     choose,
@@ -138,11 +139,6 @@ def assert_shared_as_seen(page):
     assert main(page).get_by_test_id("stHtml").all_inner_texts() == seen
 
 
-CUT = """root => [...root.querySelectorAll('svg.main-svg text, svg.marks text')].filter(text => {
-    const label = text.getBoundingClientRect(), frame = text.closest('svg').getBoundingClientRect();
-    const outside = Math.max(frame.left - label.left, label.right - frame.right, label.bottom - frame.bottom);
-    return label.width && getComputedStyle(text).opacity !== '0' && (outside > 2 || text.textContent.endsWith('…'));
-}).map(text => text.textContent)"""
 WITH_CHARTS = [
     "",
     "cohort?predictor=prior",

@@ -22,15 +22,12 @@ def case(shared, tmp_path, monkeypatch):
     return enter
 
 
-@pytest.mark.parametrize(
-    ("release", "cause"),
-    [("cohort_orr.csv", "is also an input"), (".", "is not an HTML page"), ("example", "is not an HTML page")],
-)
-def test_a_report_never_replaces_a_table(cli, case, release, cause):
+@pytest.mark.parametrize("release", ["cohort_orr.csv", ".", "example"])
+def test_a_report_never_replaces_a_table(cli, case, release):
     case("report-overwrites-input")
     before = Path("cohort_orr.csv").read_bytes()
     ran = cli("report", release, "-o", "cohort_orr.csv")
-    assert (ran.code, cause in ran.err, Path("cohort_orr.csv").read_bytes()) == (2, True, before)
+    assert (ran.code, "must end in .html" in ran.err, Path("cohort_orr.csv").read_bytes()) == (2, True, before)
 
 
 def test_a_run_leaves_a_file_that_it_did_not_write(cli, case):

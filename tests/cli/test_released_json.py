@@ -16,6 +16,16 @@ RECORDED = json.loads((ROOT / "tests" / "stored" / "json-c57304e.json").read_tex
 PROBE, BOARD = list(RECORDED)[-2:]
 
 
+CORRECTED = re.compile(r"\(95%[^)]*\)|The 95% interval.*|(?<=patients) \(SIM[^)]*\)")
+
+
+def is_corrected(old, new):
+    """An interval of no width is gone. One from few rows has another method, and still covers the old one's middle."""
+    if not old or not new:
+        return bool(old) and old[0] == old[1]
+    return new[0] < sum(old) / 2 < new[1]
+
+
 def numbers(sentence):
     return set(re.findall(r"\d+(?:[.,]\d+)*", sentence))
 
@@ -23,7 +33,10 @@ def numbers(sentence):
 def lost(old, new, place="", *, values=True):
     """Where the new JSON lacks or changes something of the old. A sentence may be reworded, but keeps its numbers."""
     if place.endswith(".sentences"):
-        yield from (f"{place}: {text}" for text in old if not any(numbers(text) <= numbers(other) for other in new))
+        said = [numbers(text) for text in new]
+        yield from (f"{place}: {text}" for text in old if not any(numbers(CORRECTED.sub("", text)) <= n for n in said))
+    elif place.endswith(".interval") and is_corrected(old, new):
+        return
     elif isinstance(old, dict):
         for key in old:
             yield from lost(old[key], new[key], f"{place}.{key}", values=values) if key in new else [f"{place}.{key}"]

@@ -107,7 +107,7 @@ def test_it_has_every_stress_test(example, name):
 def test_its_nulls_are_those_of_a_plain_loop(name):
     data, statistic = rows_for(name), STATISTICS[name]
     planned = list(statistic.nulls(data))
-    assert bool(planned) == (len(data.columns) > 1)
+    assert bool(planned) == (len(data.columns) > 1 and not statistic.finding(data))
     for null in planned:
         assert null.real == null.statistic.value(data)
         assert null.statistic is statistic or statistic.is_derived
@@ -151,9 +151,9 @@ def test_rows_of_another_kind_are_refused_by_name(example):
 
 
 @pytest.mark.parametrize("size", [3, 7, 8])
-def test_a_bootstrap_needs_eight_rows(example, size):
+def test_an_interval_needs_eight_rows(example, size):
     tests = Stress(claim_of(example, "pearson", rows_for("pearson").take(np.arange(size))))
-    assert (tests.interval is None) == (size < 8) == ("fewer than eight rows" in tests.estimate.sentence)
+    assert (tests.interval is None) == (size < 8) == ("needs at least 8" in tests.estimate.sentence)
     assert all(item.interval is None for item in tests.differences)  # the rival lacks a row
 
 

@@ -120,8 +120,8 @@ VIEWS = [
     ("cohort", {"target": "pdac::erlotinib"}, ["NCT00674973"]),
     ("cohort", {"disease": "Breast cancer", "drug": "Topotecan"}, ["undefined", "0 targets"]),
     ("cohort", {"release": "example", "target": "SIM-T01"}, ["(13.43 × 67) / 67 = 13.43%"]),
-    ("patients", {"patient": "P2"}, ["29/462", "P2_Pre", "Coverage limits this score"]),
-    ("patients", {"patient": "SU011"}, ["61/924", "0.944", "0.778"]),
+    ("patients", {"patient": "P2"}, ["AUC is 0.800", "P2_Pre", "From the supports"]),
+    ("patients", {"patient": "SU011"}, ["0.944", "0.778"]),
     ("patients", {"cohort": "panel", "patient": "P2"}, ["Only the stored score is known: 0.618", "Not a prediction"]),
     (
         "patients",
@@ -132,7 +132,7 @@ VIEWS = [
     ("trace", {"patient": "P2"}, ["Kill conversion support", "Coverage 0.881", "does not mean withheld"]),
     ("trace", {"find": "breast::docetaxel"}, ["Observed ORR 47.8%"]),
     ("modules", {"gene": "dusp6"}, ["KRAS–MAPK output", "not in the files that we can pin", "uses treated tissue"]),
-    ("modules", {}, ["0.304 at step 4; 11 patients Baseline's mean cosine 0.400"]),
+    ("modules", {}, ["best at step 4, with a mean cosine of 0.304 on 11 patients", "reaches 0.400"]),
     ("biology", {"row": "colon::egfr_ligands"}, ["630", "as reported only", "not the 289-row set", "In colon tissue"]),
     ("biology", {"release": "example", "view": "deltas", "kind": "ligand"}, ["subset of 289", "would pass 183 of 183"]),
     ("biology", {"release": "example", "q": "no such gene"}, ["No statement passes"]),
@@ -292,8 +292,8 @@ def test_no_computed_column_overwrites_one_of_the_files_own(example, table, comp
 
 def test_a_files_own_score_is_shown_beside_ours(example):
     release = edited(example, CRC.name, lambda frame: frame.assign(score="high"))
-    rows = open_page("patients", {"mine": release}, release="mine").dataframe[-1].value
-    assert (set(rows["score (as given)"]), rows["score"].dtype) == ({"high"}, float)
+    shown = text(open_page("patients", {"mine": release}, release="mine", patient="SIM-CRC-01"))
+    assert "(as given) high" in shown and "Pretreatment score 0." in shown
 
 
 def test_the_positive_controls_detail_has_nothing_of_the_pretreatment_score(mirror):

@@ -87,7 +87,7 @@ def test_a_stress_test_can_be_stopped():
         raise Cancelled
 
     with watched(cancel), pytest.raises(Cancelled):
-        stress(trial.release(), "ici.model.c_index").interval  # noqa: B018
+        stress(trial.release(), "ici.model.c_index").answers  # noqa: B018
 
 
 def test_a_removed_upload_leaves_the_memory(mirror, few_draws):

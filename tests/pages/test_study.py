@@ -73,7 +73,7 @@ def test_every_kind_of_study_has_a_page_and_a_report(changes, expected):
 
 def test_a_study_too_small_for_any_interval():
     rows = pd.DataFrame({"a": [1, 1, 1], "b": [2, 1, 3], "g": ["x", "", "y"], "y": [1.5, 2, 3]})
-    assert "fewer than eight" in shown(study(rows, scores=["a", "b"], outcome="y", groups="g"), open="ranking")
+    assert "needs at least 8 patients" in shown(study(rows, scores=["a", "b"], outcome="y", groups="g"), open="ranking")
 
 
 def test_a_release_without_a_study_points_to_one():

@@ -94,7 +94,7 @@ def test_a_question_stops_the_load_and_its_answer_ends_it(rows):
     app = tables({"book.xlsx": book.getvalue()})
     assert (load(app), "could be on sheet Old draft or Final" in text(app)) == (None, True)
     app = choose(open_again(app, "data"), Which_is_meant="Final")
-    assert "20 rows used" in text(app)
+    assert [len(release.tables["cohort_orr"]) for release in uploaded(app).values()] == [20]
 
 
 def test_two_sample_sheets_each_have_their_matches():

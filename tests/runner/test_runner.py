@@ -272,7 +272,7 @@ def test_an_adapter_that_cannot_be_loaded_leaves_nothing_behind(cli, work, sourc
     ("old", "new", "output", "message"),
     [
         ("SIM-1,", "SIM-0,", "out.csv", "cases.csv, line 3, target_id: SIM-0 is already on line 2."),
-        (",3,", ",147,", "out.csv", "cases.csv, line 3, observed_orr_pct: 147 is not a percentage"),
+        (",30,", ",147,", "out.csv", "cases.csv, line 3, observed_orr_pct: 147 is not a percentage"),
         ("drug,", "compound,", "out.csv", "cases.csv, line 1, drug: this column is missing"),
         ("", "", "cases.csv", "would be written over"),
         ("", "", "out.xlsx", "ends in .csv"),

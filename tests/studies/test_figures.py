@@ -103,7 +103,7 @@ def test_a_shuffle_gives_what_the_kernel_gives_on_the_shuffled_rows(own_study, c
 def test_every_statistic_can_be_stressed_in_the_studys_own_words(own_study, continuous, name):
     tests = stress(*claim_for(name, own_study, continuous), exclude=["site:Isle"])
     text = " ".join([tests.claim.title, tests.claim.declared.formula, *tests.sentences])
-    assert "within site" in text
+    assert "within site" in text or "within each site" in text
     assert not any(word in text for word in ("CRC", "gate", "ORR", "Gaia", " nan"))
     assert tests.interval is None if name.endswith("_p") else tests.interval[0] < tests.value < tests.interval[1]
 

@@ -106,7 +106,7 @@ def test_the_whole_trials_curves(mirror):
     assert (everyone.effect.n, everyone.effect.value, nobody.effect.n) == near(850, 0.7286, 0)
     assert [curve.median_text for curve in everyone.survival.curves] == [
         "13.77 (11.66 to 15.67)",
-        "9.626 (8.608 to 11.2)",
+        "9.626 (8.608 to 11.17)",
     ]
     assert [curve.at_risk[0] for curve in everyone.survival.curves] == [425, 425]
     assert not everyone.effect.remark

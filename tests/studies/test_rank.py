@@ -41,7 +41,7 @@ def test_below_eight_patients_rank_draws_nothing_and_says_why():
     rows = pd.DataFrame({"a": [1, 2, 4], "b": [2, 1, 3], "y": [1.5, 2, 3]})
     found = rank(study(rows, scores=["a", "b"], outcome="y"))
     assert [(row.interval, row.difference_interval, row.p) for row in found.scores] == [(None, None, None)] * 2
-    assert "fewer than eight" in found.method
+    assert "needs at least 8 patients" in found.method
 
 
 def test_the_rank_command(cli, tmp_path):

@@ -274,9 +274,7 @@ def test_a_study_is_written_again_only_over_its_own_unchanged_output(cli, table,
     trial.patients().head(60).to_csv(table, index=False)
     assert cli("study", table, "-o", folder, *trial.FLAGS).code == 0
     assert len(open_release(folder).tables["study_ici"]) == 60
-    assert (
-        "holds the table that is being read" in cli("study", folder / "study_ici.csv", "-o", folder, *trial.FLAGS).err
-    )
+    assert "holds a table that is being read" in cli("study", folder / "study_ici.csv", "-o", folder, *trial.FLAGS).err
     another = cli("study", table, "-o", folder, "--outcome", "died", "--score", "NLR")
     assert "holds study_ici.csv, which would be lost" in another.err
     (folder / "notes.txt").write_text("mine")

@@ -38,7 +38,8 @@ def test_the_heatmap_follows_the_ranking_and_points_out_a_perfect_cell():
     assert not perfect_score_warning(cells[cells["score"] != "leak"], AUC)
 
 
-def test_a_small_subgroups_bootstrap_interval_is_said_to_be_narrow():
+def test_a_subgroup_with_too_few_responders_has_no_line_and_says_so():
     release = trial.release(ROWS[:40])
-    notes = [forest_of(verify(release), figure_of(release, f"ici.model.{s}"), "site").notes for s in ("brier", "auc")]
-    assert ["too narrow" in " ".join(each) for each in notes] == [True, False]
+    plot = forest_of(verify(release), figure_of(release, "ici.model.brier"), "site")
+    assert [row.interval for row in plot.subgroups if row.name == "Isle"] == [None]
+    assert "too few patients or events" in plot.notes[-1]

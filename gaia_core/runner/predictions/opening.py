@@ -135,7 +135,7 @@ def _holds_tables(source: Source) -> bool:
 
 def _grid(source: Source, *asked: str | None) -> Grid:
     expected = _USUAL_HEADERS | {fold(name) for name in asked if name}
-    telling = expected | {table.key[0] for table in TABLES.values()}
+    telling = expected | {table.key[0] for table in TABLES.values() if table.key}
     return read_grid(source, ALL_SPELLINGS | expected, fits=lambda header: not telling.isdisjoint(map(fold, header)))
 
 

@@ -243,7 +243,9 @@ def _with_coverage(release: Release, study: Study) -> Release:
             else "is taken from this table, and checked against the regions' mean"
         )
         receipt = receipt.detailing(f"{score.column} {how}.")
-    return replace(release, data={**release.data, study.table.name: replace(data, receipts=(receipt,))})
+    data = replace(data, receipts=(receipt,))
+    notices = tuple(dict.fromkeys([*release.notices, *data.notices]))
+    return replace(release, data={**release.data, study.table.name: data}, notices=notices)
 
 
 def add_tissue(

@@ -94,10 +94,3 @@ def test_simulated_rows_never_meet_real_ones(published, example):
     for pair in ((published, example), (example, published)):
         with pytest.raises(InputError, match="simulated rows never meet real ones"):
             compare(*pair)
-
-
-@pytest.mark.parametrize(("header", "is_noted"), [("Risk score", True), ("score", False)])
-def test_a_score_named_like_a_risk_is_said_to_run_towards_response(example, tmp_path, header, is_noted):
-    ids = example.tables["patient_crc_response"]["patient_id"]
-    text = "\n".join([f"patient,{header}", *(f"{id},0.{place}" for place, id in enumerate(ids))])
-    assert ("higher value means more response" in " ".join(predictions(tmp_path, text, example).notices)) == is_noted

@@ -41,7 +41,7 @@ def test_the_observed_value_that_changed_did_not_raise_the_figure(pearson):
         10.5,
     )
     assert pearson.changes.with_earlier_values == pytest.approx(0.654873, abs=5e-5)
-    assert "That change lowers Pearson from 0.655 to 0.650." in pearson.sentences
+    assert pearson.answers["changes"].sentences[-1].endswith("That lowers Pearson from 0.655 to 0.650.")
 
 
 def test_an_alias_leaves_both_releases_ids_alone(published):
@@ -105,7 +105,7 @@ def test_the_gsms_of_the_inferred_series_are_candidates(published):
 
 def test_the_command_gives_every_answer(mirror, cli):
     printed = json.loads(cli("stress", "cohort.pearson", "--json").out)
-    assert [answer["id"] for answer in printed["answers"]] == [id for id in STRESS_TESTS if id != "inputs"]
+    assert [answer["id"] for answer in printed["answers"]] == [*(id for id in STRESS_TESTS if id != "inputs"), "picks"]
     assert (printed["changes"]["dropped"]["n"], printed["weighted"]["total"]) == (20, 12934)
     assert len(printed["source_notes"][0]["rows"]) == 6
 

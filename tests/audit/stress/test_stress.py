@@ -2,6 +2,7 @@ import re
 
 import numpy as np
 import pytest
+from scipy.stats import ttest_1samp
 
 from gaia_core import InputError, stress, verify
 from gaia_core.audit.declaration import declarations
@@ -38,7 +39,8 @@ def test_errors_meet_trivial_answers_and_never_the_rank(published):
 def test_patient_claims_on_published(published):
     auc, cosine = stress(published, "crc.auc"), stress(published, "crc.best_cosine")
     assert (auc.leave_one_out, auc.nulls[0].p) == (pytest.approx((0.75, 0.88)), pytest.approx(29 / 462))
-    assert cosine.interval == pytest.approx((-0.01, 0.58), abs=0.015)
+    at_best_step = cosine.statistic.bootstrap_inputs(cosine.data).columns[0][:, 0]
+    assert cosine.interval == pytest.approx(ttest_1samp(at_best_step, 0).confidence_interval())
     assert "step held at 4" in cosine.estimate.sentence
     assert cosine.nulls[0].p == pytest.approx(0.13, abs=0.015)
     assert yardsticks(cosine) == pytest.approx({"held_out_step": 0.2255, "others_mean_change": 0.400}, abs=5e-4)

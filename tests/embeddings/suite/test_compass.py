@@ -1,17 +1,14 @@
 """The built-in suite of real embeddings, from the mirror."""
 
-from dataclasses import replace
-
 import pandas as pd
 import pytest
 
 from gaia_core.embeddings import built_in
+from gaia_core.embeddings.benchmark import score_submission
 from gaia_core.embeddings.built_in import COMPASS
-from gaia_core.embeddings.submissions import baselines, names, scoring
-from gaia_core.embeddings.submissions.vectors import read_submission
+from gaia_core.embeddings.submissions import baselines, names
 from gaia_core.embeddings.suite import export
 from gaia_core.embeddings.suite.folder import read_suite
-from gaia_core.files.source import Source
 from gaia_core.release.downloads import pinned, pins
 
 pytestmark = pytest.mark.slow
@@ -47,12 +44,7 @@ def test_its_entries_are_whole_and_random_vectors_are_the_reference(compass):
 
 @pytest.mark.parametrize("entry", EXPECTED)
 def test_its_scores_are_those_of_scikit_learn(compass, entry):
-    tasks = {
-        id: replace(task, labels=replace(task.labels, repeats=task.labels.repeats[:2]))
-        for id, task in compass.tasks.items()
-    }
-    submission = read_submission(Source.from_path(compass.folder / COMPASS.entries[entry]))
-    card = scoring.score(replace(compass, tasks=tasks), submission, jobs=1)  # on 2 of the 10 repeats
+    card = score_submission(compass.folder / COMPASS.entries[entry], "compass")
     assert [task.score for task in card.tasks] == pytest.approx(EXPECTED[entry], abs=0.03)
 
 

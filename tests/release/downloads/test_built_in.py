@@ -71,7 +71,7 @@ def test_the_example_is_what_its_generator_writes():
 
 def test_the_example_is_complete_and_passes_every_check(example):
     ledger, tables = verify(example), example.tables
-    assert set(tables) == set(TABLES)
+    assert set(TABLES) - set(tables) == {"tissue_regions", "tissue_cells"}  # which real releases have
     assert tally(ledger) == {"computed": 19}
     assert {check.status for check in ledger.checks.values()} == {"pass"}
     sizes = {"cohort.mae": 44, "crc.auc": 11, "cscc.auc": 12, "biology.ko_pass_rate": 289, "biology.oe_pass_rate": 281}

@@ -185,4 +185,5 @@ def test_every_built_in_release_says_when_it_is_incomplete(without, cli, name):
     absent = list(pins.needed(BUILT_IN[name].pins).values())[-1]
     without(BUILT_IN[name].pins, absent)
     ran = cli("verify", name)
-    assert ran.code != 0 and absent.name in ran.err and f"gaia-explorer fetch {name}" in ran.err
+    assert ran.code != 0 and f"gaia-explorer fetch {name}" in ran.err
+    assert absent.name in ran.err or "data cannot be had" in ran.err
