@@ -4,7 +4,7 @@ from gaia_core.biology.tables import BIOLOGY
 from gaia_core.release.downloads.upstream import Upstream
 
 NOTES = {
-    BIOLOGY.name: "These are ligand statements from an earlier upstream commit, without results. They are not the "
+    BIOLOGY.name: "These are ligand statements from an earlier commit of Gaia's, without results. They are not the "
     "289-row set that Gaia's reported pass rates are about."
 }
 

@@ -11,25 +11,25 @@ INFERENCES = (
     Inference(
         CRC.name,
         "terminal_efficacy_support",
-        "Upstream gives no terminal-efficacy gate for CRC. We take sigmoid(kill-conversion support / 0.015). The AUC "
+        "Gaia gives no terminal-efficacy gate for CRC. We take sigmoid(kill-conversion support / 0.015). The AUC "
         "and p stay the same with a scale of 0.05 or 0.10, or with a constant gate, so their match is no support for "
-        "this reading. Upstream's own weakest-gate rank gives both figures with no inference.",
+        "this reading. Gaia's own weakest-gate rank gives both figures with no inference.",
     ),
     Inference(
         CSCC.name,
         "terminal_efficacy_support",
-        "Upstream gives no terminal-efficacy gate for cSCC. We take its escape-refuge control, which gives the "
+        "Gaia gives no terminal-efficacy gate for cSCC. We take its escape-refuge control, which gives the "
         "reported AUC and p. The file's own score multiplies five axes and has a different AUC.",
     ),
 )
 NOTES = {
-    CRC.name: "Coverage, response conversion and resistant-tail control are worked out from upstream's five module "
-    "supports, by upstream's formulas.",
-    PANEL.name: "Stored scores of an earlier version of the panel, from an earlier upstream commit. The four risks "
+    CRC.name: "Coverage, response conversion and resistant-tail control are worked out from Gaia's five module "
+    "supports, by its own formulas.",
+    PANEL.name: "Stored scores of an earlier version of the panel, from an earlier commit of Gaia's. The four risks "
     "and the signed risk are not in the files that we can pin.",
-    MODULES.name: "These are the five pretreatment support modules, from an earlier upstream commit. The alignment "
+    MODULES.name: "These are the five pretreatment support modules, from an earlier commit of Gaia's. The alignment "
     "used 41 genes in six modules, whose lists are not in the files that we can pin.",
-    SAMPLE_SHEET.name: "Upstream names the pretreatment CRC specimens and no study, slide, GSM or FOV. Both studies "
+    SAMPLE_SHEET.name: "Gaia names the pretreatment CRC specimens and no study, slide, GSM or FOV. Both studies "
     "are our inference.",
 }
 _CRC_STUDY = {

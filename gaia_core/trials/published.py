@@ -8,8 +8,8 @@ from gaia_core.release.downloads.upstream import Upstream
 from gaia_core.trials.tables import COHORT, EVIDENCE, PRIOR_ARMS
 
 NOTES = {
-    EVIDENCE.name: "Upstream lists each target's trials and papers, without an ORR or a denominator for any of them.",
-    PRIOR_ARMS.name: "From an earlier upstream commit. The list predates some exclusions, so it gives context to the "
+    EVIDENCE.name: "Gaia lists each target's trials and papers, without an ORR or a denominator for any of them.",
+    PRIOR_ARMS.name: "From an earlier commit of Gaia's. The list predates some exclusions, so it gives context to the "
     "prior and does not add up to it.",
 }
 EARLIER_ALIASES = {
@@ -83,7 +83,7 @@ def _with_denominators(rows: pd.DataFrame, upstream: Upstream) -> pd.DataFrame:
     now = pd.to_numeric(rows["observed_orr_pct"])
     moved = (orr - now).abs()
     notes = [
-        f"At an earlier upstream commit the observed ORR was {was:.1f}% (n = {size:.0f}). It is now {current:.1f}%."
+        f"At an earlier commit of Gaia's the observed ORR was {was:.1f}% (n = {size:.0f}). It is now {current:.1f}%."
         for was, size, current in zip(orr, n, now, strict=True)
     ]
     return rows.assign(evaluable_n=n.where(moved <= _SAME_ORR), note=pd.Series(notes).where(moved > _SAME_ORR, ""))

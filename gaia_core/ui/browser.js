@@ -118,22 +118,6 @@ window.gaiaExplorer ??= (() => {
   };
   addEventListener("click", follow, true);
 
-  // A link to a place on this page is no step in the history. The place may still be on its way.
-  const jump = (event) => {
-    const link = event.target.closest?.("a.gx-jump");
-    if (!link) return;
-    event.preventDefault();
-    const find = () => document.getElementById(link.getAttribute("href").slice(1));
-    const scroll = () => {
-      find()?.setAttribute("tabindex", "-1");
-      find()?.focus({ preventScroll: true });
-      find()?.scrollIntoView({ block: "start" });
-    };
-    if (find()) scroll();
-    else whenDrawn(scroll);
-  };
-  addEventListener("click", jump, true);
-
   // A saved PNG cannot use the page's font, so Plotly must lay it out in one that it can, or labels would be cut.
   const saveInSystemFont = (event) => {
     const plot = event.target.closest?.('.modebar-btn[data-title^="Download"]')?.closest(".js-plotly-plot");

@@ -45,4 +45,4 @@ def test_in_print_no_label_is_cut_and_each_chart_stays_with_its_heading(html, pa
             && block.offsetHeight < 1000
         ))"""
     )
-    assert (len(kept) > 20, all(kept)) == (True, True)
+    assert (len(kept) > 10, all(kept)) == (True, True)

@@ -24,6 +24,8 @@ def test_a_cosine_is_worked_out_at_the_step_that_was_clicked(dashboard, tab, pub
 def test_the_rows_that_move_a_figure_fill_the_pane_and_every_table_fits(mirror, dashboard, tab):
     for claim in ("crc.auc", "crc.best_cosine", "cscc.auc", "cohort.pearson"):
         go(tab, f"{dashboard}/claim?claim={claim}")
+        if not tab.locator(".st-key-table_claim_rows").is_visible():
+            tab.get_by_text(", as a table").click()
         grid = tab.locator(".st-key-table_claim_rows .dvn-scroller")
         assert grid.evaluate("grid => grid.scrollWidth - grid.clientWidth") <= 2, claim
     detail(tab).get_by_role("link", name="Altretamine").click()

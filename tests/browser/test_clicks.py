@@ -34,6 +34,7 @@ def test_clicking_an_influential_group_excludes_it(mirror, dashboard, tab):
     click_point(tab, "influence", "taxane")
     expect(main(tab)).to_contain_text("Excluding 6 targets lowers Pearson from 0.650 to 0.496")
     assert query(tab)["exclude"] == "mechanism:taxane"
+    expect(main(tab).get_by_text("With your exclusions, Pearson is 0.496")).to_be_in_viewport()
     follow(tab, "Put every row back")
     expect(main(tab)).not_to_contain_text("Excluding")
 

@@ -34,8 +34,8 @@ def test_the_reader_goes_to_their_model_and_returns_to_gaia_as_the_other_side(da
     visit(page, f"{dashboard}/compare")
     rows = published.tables["cohort_orr"]
     send(page, pd.DataFrame({"target_id": rows["target_id"], "one": rows["prior_orr_pct"], "two": 5}))
-    expect(page.get_by_role("alert")).to_have_text(re.compile(r"could be one or two\.$"))
-    choose(page, "Prediction column", "one")
+    expect(main(page)).to_contain_text("could be one or two")
+    page.get_by_role("radiogroup", name="Which is meant?").get_by_text(re.compile(r"\bone\b")).click()
     expect(main(page)).to_contain_text("44 rows used")
     own = query(page)["b"]
     click_point(page, "closer", "breast::docetaxel")

@@ -11,7 +11,6 @@ from benchmarks.browser import settle
 from gaia_core import open_release, verify
 from tests import trial
 from tests.browsing import (
-    PHONE,
     choose,
     click_point,
     csv_file,
@@ -57,6 +56,7 @@ def test_a_table_becomes_a_study_and_leads_to_its_patients(dashboard, page, tmp_
     expect(main(page)).not_to_contain_text("your own choice")
     settle(page)
 
+    follow(page, "More statistics")
     follow(page, "C-index")
     expect(main(page)).to_contain_text("Harrell's C")
     longest = trial.patients().set_index("Patient")["os_months"].idxmax()
@@ -69,29 +69,35 @@ def test_a_table_becomes_a_study_and_leads_to_its_patients(dashboard, page, tmp_
 
 
 def test_a_cell_of_the_heatmap_leads_to_its_reported_figure(mirror, dashboard, tab):
-    go(tab, f"{dashboard}/study?release=compass")
+    go(tab, f"{dashboard}/study?release=compass&open=ranking&open=heatmap")
     expect(main(tab)).to_contain_text("All 2,080 of its reported figures reproduce.")
-    ranking = pd.read_csv(io.StringIO(download(tab, "ici_ranking")), index_col="score")
+    ranking = pd.read_csv(io.StringIO(download(tab, "ranking")), index_col="score")
     assert (len(ranking), ranking.loc["gep", "difference"]) == (26, pytest.approx(-0.0775, abs=1e-4))
     cell = tab.locator(".st-key-heatmap .mark-text text").get_by_text("1.00 ✓")
+    cell.scroll_into_view_if_needed()
+    settle(tab)
     cell.click()
     pane = tab.locator(".st-key-pane_subgroup")
-    expect(pane).to_contain_text("AUC of tide, cohort Allen")
+    expect(pane).to_contain_text("TIDE, cohort Allen")
     expect(pane).to_contain_text("reproduced")
     settle(tab)
     click_point(tab, "forest", "ici.tide.auc@cohort:Liu")
     tab.reload()
-    expect(main(tab)).to_contain_text("Curves of tide, in cohort Liu alone")
+    expect(main(tab)).to_contain_text("Curves of TIDE, in cohort Liu alone")
     settle(tab)
     follow(tab, "How much can this figure bear?")
     assert query(tab)["claim"] == "ici.tide.auc@cohort:Liu"
 
 
-def test_on_a_phone_the_contents_lead_to_the_survival_curves(mirror, dashboard, page):
-    page.set_viewport_size(PHONE)
-    visit(page, f"{dashboard}/study?release=compass")
-    main(page).get_by_role("link", name="Survival", exact=True).click()
-    expect(page.get_by_role("heading", name="Kaplan–Meier curves")).to_be_in_viewport()
+def test_a_trial_leads_with_who_gains_and_its_figure_downloads(mirror, dashboard, tab):
+    go(tab, f"{dashboard}/study?release=oak")
+    expect(main(tab).get_by_text("marks patients who gain more")).to_be_in_viewport()
+    tab.locator(".st-key-paper_arms button").first.click()
+    with tab.expect_download() as started:
+        tab.locator(".st-key-download_arms_arms_svg button").click()
+    assert started.value.suggested_filename == "oak_oak_pfs.btmb_16.interaction_hr_arms_16.0.svg"
+    assert "Hazard ratio 0.652" in started.value.path().read_text("utf-8")
+    tab.keyboard.press("Escape")
 
 
 def test_back_from_the_audit_and_a_reload_find_the_form_as_it_was(dashboard, page):

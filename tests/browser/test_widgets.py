@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from benchmarks.browser import settle
 from gaia_core.built_in import BUILT_IN
-from tests.browsing import choose, click_point, click_row, detail, go, main, query, visit
+from tests.browsing import choose, click_point, click_row, detail, follow, go, main, query, visit
 
 pytestmark = pytest.mark.browser
 
@@ -15,7 +15,7 @@ def test_a_heatmap_cell_works_again_after_back_and_after_another_choice(dashboar
     cell = tab.locator(".st-key-gates .mark-rect path[aria-label*='SIM-CRC-03']").first
     for move_on in (tab.go_back, lambda: choose(tab, "Patient", "SIM-CRC-05"), lambda: None):
         cell.click(force=True)
-        expect(detail(tab)).to_contain_text("Trace SIM-CRC-03")
+        expect(tab.locator(".st-key-pane_patient")).to_contain_text("Trace SIM-CRC-03")
         settle(tab)
         move_on()
         settle(tab)
@@ -23,7 +23,7 @@ def test_a_heatmap_cell_works_again_after_back_and_after_another_choice(dashboar
 
 
 def test_a_point_with_no_mark_of_its_own_works_again_after_back(dashboard, tab):
-    go(tab, f"{dashboard}/claim?release=example")
+    go(tab, f"{dashboard}/claim?release=example&question=influence")
     for _ in range(2):
         tab.locator(".st-key-influence .point").first.wait_for(state="attached")
         id = tab.locator(".st-key-influence .js-plotly-plot").evaluate(
@@ -55,14 +55,11 @@ def test_an_id_that_a_control_outdated_goes_quietly_and_one_back_restores_it(mir
     assert query(tab) == {"view": "residuals"}
 
 
-def test_a_question_leads_to_its_answer_and_leaves_the_address_alone(mirror, dashboard, tab):
+def test_a_question_opens_its_answer_in_sight(mirror, dashboard, tab):
     go(tab, f"{dashboard}/claim")
-    before, question = tab.url, tab.locator("a.gx-jump").nth(2)
-    answer = tab.locator(question.get_attribute("href"))
-    expect(answer).not_to_be_in_viewport()
-    question.click()
-    expect(answer).to_be_in_viewport()
-    assert tab.url == before
+    follow(tab, "Could chance give it?")
+    expect(tab.locator(".st-key-pane_answer").get_by_text("one-sided").first).to_be_in_viewport()
+    assert query(tab)["question"] == "chance"
 
 
 KEEP_SVG = """() => {
@@ -108,7 +105,7 @@ def test_a_simulated_table_is_marked_in_fullscreen_and_in_its_download(dashboard
     with tab.expect_download() as started:
         tab.locator(".st-key-download_cohort_orr button").click()
     assert started.value.suggested_filename == "simulated_example_cohort_orr.csv"
-    table = tab.locator(".st-key-table_cohort_orr")
+    table = tab.locator(".st-key-pane_table").get_by_test_id("stFullScreenFrame").first
     table.hover()
     table.get_by_role("button", name="Fullscreen").click()
     tab.locator(".gx-banner").get_by_text("(simulated)").hover(timeout=5000)  # which fails if anything covers it

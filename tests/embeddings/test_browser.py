@@ -51,12 +51,16 @@ def test_a_submitter_goes_from_the_template_to_a_board_and_keeps_the_name(page, 
         press(page, "Check only")
         expect(main(page)).to_contain_text("mine.csv can be scored on 4 of 4 tasks")
         page.get_by_label("Model name").fill(name)
-        press(page, "Score")
+        main(page).get_by_role("button", name="Score", exact=True).dblclick()
         expect(main(page).get_by_text(f"“{name}” was scored on 4 of 4 tasks")).to_be_in_viewport()
         expect(page.get_by_test_id("stCode")).to_be_in_viewport()
         key = page.get_by_test_id("stCode").locator("code").inner_text()
-        press(page, "Score")
-        expect(main(page)).to_contain_text("is taken")
+        expect(main(page)).not_to_contain_text("is taken")
+        visit(page, page.url)
+        expect(page.get_by_test_id("stCode")).to_have_text(key)
+        template.merge(vectors(8)).to_csv(file, index=False)
+        attach(page, file)
+        page.get_by_label("Model name").fill(name)
         page.get_by_role("textbox", name="Its key").fill(key)
         press(page, "Score")
         expect(main(page)).to_contain_text("Uploads are closed")
@@ -82,7 +86,6 @@ def test_another_visitor_cannot_replace_scores_and_the_host_can_replace_a_lost_k
 
     def send(tab, file, name, key=""):
         visit(tab, f"{address}/boards?view=upload")
-        expect(tab.get_by_test_id("stCode")).to_have_count(0)
         attach(tab, file)
         tab.get_by_label("Model name").fill(name)
         tab.get_by_role("textbox", name="Its key").fill(key)
@@ -103,6 +106,7 @@ def test_another_visitor_cannot_replace_scores_and_the_host_can_replace_a_lost_k
         send(phone, noise, "Mine", "0" * 32).to_contain_text("That is not the key of “Mine”")
         expect(main(phone).get_by_text("That is not the key")).to_be_in_viewport()
         send(phone, noise, "mine").to_contain_text("would pass for “Mine”")
+        expect(phone.get_by_test_id("stCode")).to_have_count(0)
         assert stored() == before
 
         new_key = cli("board", "--suite", suite, "--results", results, "--new-key", "Mine").out.strip()

@@ -100,7 +100,7 @@ VIEWS = [
         {"claim": "crc.auc", "question": "influence"},
         ["Our inference", "e7cd974", "Flipping the labels of two"],
     ),
-    ("claim", {"claim": "crc.panel_auc"}, ["From an earlier upstream commit"]),
+    ("claim", {"claim": "crc.panel_auc"}, ["rom an earlier commit of Gaia's"]),
     (
         "claim",
         {"exclude": "mechanism:taxane"},

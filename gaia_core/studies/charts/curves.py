@@ -12,7 +12,7 @@ from gaia_core.studies.curves import Curves, Point
 from gaia_core.text import phrases
 
 MOST_VERTICES = 1500  # a longer curve is drawn through this many of its points, evenly spread
-_LEGEND = {"orientation": "v", "yref": "container", "y": 0, "yanchor": "bottom", "xref": "container", "x": 0}
+_LEGEND = {"orientation": "v", "y": -0.28, "yanchor": "top", "x": 1, "xanchor": "right"}
 
 
 def share_axis(title: str) -> dict[str, Any]:
@@ -39,7 +39,7 @@ def _line(curve: pd.DataFrame, x: str, y: str, shape: str, name: str) -> theme.T
         for call, across, up in zip(curve["call"], curve[x], curve[y], strict=True)
     ]
     line = {"color": theme.MODEL, "width": 2, "shape": shape}
-    return theme.points(curve[x], curve[y], mode="lines", line=line, text=hover, name=theme.wrapped(name, 46))
+    return theme.points(curve[x], curve[y], mode="lines", line=line, text=hover, name=theme.wrapped(name, 42))
 
 
 def _lines(curves: Curves, line: Callable[[Curves], theme.Trace], point: Point | None) -> list[theme.Trace]:
@@ -83,7 +83,7 @@ def calibration(curves: Curves, mark: str = "") -> go.Figure:
         for row in bins.itertuples()
     ]
     style = {"mode": "lines+markers", "marker": {"color": theme.MODEL, "size": 8}, "line": {"width": 1}}
-    name = theme.wrapped(f"{curves.score.label}: Brier {curves.claim('brier').value_text}", 46)
+    name = theme.wrapped(f"{curves.score.label}: Brier {curves.claim('brier').value_text}", 42)
     bars = error_bars(bins["observed"], bins["low"], bins["high"], theme.MODEL)
     dots = theme.points(bins["predicted"], bins["observed"], error_y=bars, text=hover, name=name, **style)
     return _square([dots], ("Predicted probability", "Share that responded"), theme.guide(0, 0, 1, 1), mark)

@@ -62,7 +62,7 @@ def kaplan_meier(survival: Survival, mark: str = "") -> go.Figure:
     return theme.figure(
         traces,
         mark,
-        height=380,
+        height=350,
         showlegend=True,
         legend=legend | {"itemclick": False, "itemdoubleclick": False},
         xaxis=theme.axis(survival.time_title, range=[-0.05 * end, 1.04 * end], tickvals=moments, anchor="y2"),
@@ -121,7 +121,7 @@ def across_thresholds(effects: pd.DataFrame, score: Score, title: str, chosen: f
     return theme.figure(
         traces,
         mark,
-        height=340,
+        height=310,
         xaxis=theme.axis(f"Threshold of {score.label}"),
         yaxis=log_axis("", [*effects["low"], *effects["high"]]) | {"title": {"text": theme.wrapped(title, 28)}},
         shapes=[theme.guide(0, 1, 1, 1, xref="paper"), picked],

@@ -99,8 +99,7 @@ def ranking(ranking: Ranking, mark: str = "", most: int = MOST_ROWS, also: str =
         layout["shapes"].append(theme.guide(0, most - 0.5, 1, most - 0.5, xref="paper"))
     if ranking.is_paired:
         traces += _differences(rows, statistic)
-        title = theme.wrapped(f"Difference from {ranking.estimand.score_title}", 24)
-        layout["xaxis2"] = theme.axis(showgrid=True, domain=[0.58, 1], nticks=4) | {"title": {"text": title}}
+        layout["xaxis2"] = theme.axis("Difference", showgrid=True, domain=[0.58, 1], nticks=4)
         layout["shapes"] += _upright(0, "x2")
     return theme.figure(traces, mark, height=_height(names), showlegend=False, **layout)
 

@@ -115,6 +115,8 @@ def _influence(view: View, tests: Stress, answer: Answer) -> None:
     def exclude(id: str) -> None:
         params.put(exclude=[*params.get_all("exclude"), id if by == "row" else f"{by}:{id}"], row=None)
 
+    if params.get_all("exclude"):  # the headline is far above a point that was just clicked
+        show.lead(f"With your exclusions, {tests.statistic.name} is {tests.claim.value_text} on {tests.claim.n_text}.")
     show.say(found.sentence, tests.flips[1] if tests.flips else "")
     if found.ends:
         figure = view.memo(charts.influence, found.rows, tests.statistic, tests.value, view.mark)
