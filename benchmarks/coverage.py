@@ -7,13 +7,13 @@ whose name has that word. A sample that gets no interval is not counted, and "â€
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 import pandas as pd
-from joblib import Parallel, delayed
 from scipy.special import expit, ndtri
 from scipy.stats import binom
 
@@ -46,7 +46,7 @@ def _measurements(n: int, rng: np.random.Generator, groups: int = 0) -> Columns:
     group = np.r_[np.arange(groups), rng.integers(groups, size=n - groups)] if groups else np.arange(n)
     y, *noises = (rng.normal(size=(4, n)) + rng.normal(size=(4, n))[:, group]) / np.sqrt(2)
     x, twin, weaker = (r * y + np.sqrt(1 - r**2) * noise for r, noise in zip((RHO, RHO, RHO / 2), noises, strict=True))
-    flags = {"share": expit(x), "flag": (x > ndtri(0.2)).astype(float)}
+    flags = {"arm": np.zeros(n), "share": expit(x), "flag": (x > ndtri(0.2)).astype(float)}
     return {"x": x, "twin": twin, "weaker": weaker, "y": y, "site": rng.integers(2, size=n), "group": group} | flags
 
 
@@ -210,9 +210,9 @@ def _frame(columns: Columns) -> pd.DataFrame:
     return pd.DataFrame({"id": np.arange(len(columns["x"]))} | columns | groups)
 
 
-def _measure(design: Design, samples: int, word: str) -> dict[tuple[str, bool], list[bool]]:
-    """For each line, whether each interval that was shown held the truth."""
-    resample.DRAWS = DRAWS
+def _measure(place: int, samples: int, word: str) -> dict[tuple[str, bool], list[bool]]:
+    """For each line of the design at this place, whether each interval that was shown held the truth."""
+    resample.DRAWS, design = DRAWS, list(_designs())[place]
     lines = [line for line in design.lines() if word.lower() in line.name.lower()]
     population = _frame((design.draw_population or design.draw)(POPULATION, np.random.default_rng(0)))
     truths = [line.on(population)[0] if line.truth is None else line.truth for line in lines]
@@ -235,7 +235,8 @@ def _wilson_coverage(n: int) -> float:
 
 def main(samples: int = SAMPLES, word: str = "") -> None:
     designs = list(_designs())
-    results = Parallel(n_jobs=-1)(delayed(_measure)(design, samples, word) for design in designs)
+    with ProcessPoolExecutor() as pool:
+        results = list(pool.map(partial(_measure, samples=samples, word=word), range(len(designs))))
     tables: dict[bool, dict[str, dict[str, str]]] = {False: defaultdict(dict), True: defaultdict(dict)}
     reach: dict[bool, list[tuple[float, str]]] = {False: [], True: []}
     for design, held in zip(designs, results, strict=True):

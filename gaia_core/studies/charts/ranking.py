@@ -125,6 +125,7 @@ def ranking_legend(ranking: Ranking, most: int = MOST_ROWS) -> list[str]:
     sentences = {
         f"These are the best {most} of {len(ranking.scores):,} scores.": len(ranking.scores) > most,
         "Lines are 95% intervals.": any(row.interval for row in ranking.scores),
+        f"Differences are from {ranking.estimand.score_title}.": ranking.is_paired,
         "A filled square has Holm's p below 0.05.": any(row.difference_interval for row in ranking.scores),
     }
     return [sentence for sentence, applies in sentences.items() if applies]
