@@ -18,13 +18,6 @@ from gaia_core.release.writer import write_folder
 
 _IDS = ("target_id", "target_ids", "arm_id", "patient_id", "sample_id", "slide_id", "gsm", "row_id")
 _JITTERED = ("predicted_orr_pct", "cell_line_sensitivity_rank", "predicted_delta", "coverage_support", "signed_risk")
-_ONE_ROW_EACH = (
-    "cohort_orr",
-    "patient_crc_response",
-    "patient_crc_observed_ontreatment_panel",
-    "patient_cscc_response",
-    "biology_benchmark",
-)
 _PEAK = "\nprint([line.split()[1] for line in open('/proc/self/status') if line.startswith('VmHWM')][0])"
 
 
@@ -51,16 +44,6 @@ def scaled_release(folder: Path, times: int) -> Path:
         if name.endswith(".csv") and (rows := pd.read_csv(io.BytesIO(data), dtype=str)).filter(_IDS).size:
             files[name] = _repeated(rows, times, rng).to_csv(index=False).encode()
     return _written(files, folder / f"times-{times}")
-
-
-def even_release(folder: Path, size: int, seed: int) -> Path:
-    """Write the example's tables of one row a target, patient or statement, each with `size` rows."""
-    files, rng = {}, np.random.default_rng(seed)
-    for name, data in example_files().items():
-        if name.removesuffix(".csv") in _ONE_ROW_EACH:
-            rows = pd.read_csv(io.BytesIO(data), dtype=str)
-            files[name] = _repeated(rows, size // len(rows) + 1, rng).head(size).to_csv(index=False).encode()
-    return _written(files, folder / f"model-{seed}")
 
 
 def best_time(work: Callable[[], object], repeats: int = 5) -> float:

@@ -10,13 +10,14 @@ FOLDER = Path(__file__).resolve().parent.parent / "docs" / "pictures"
 VIEWS = {
     "overview": "/",
     "trial": "/cohort?target=breast::docetaxel",
-    "biology": "/biology?release=measured&ko=fail",
+    "biology": "/biology?release=measured&row=EPAS1",
     "tissue": "/trace?release=crc-codex&patient=1",
 }
 
 
 def main() -> None:
     with chromium() as browser, server(SERVE) as address:
+        FOLDER.mkdir(exist_ok=True)
         page = browser.new_page(viewport={"width": 1360, "height": 900})
         watch(page)
         for name, view in VIEWS.items():

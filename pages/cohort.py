@@ -2,11 +2,13 @@
 
 import streamlit as st
 
+from gaia_core.audit.plot_kind import PlotRequest
 from gaia_core.trials import charts, selection
 from gaia_core.trials.picks import TOO_FEW
 from gaia_core.trials.tables import COHORT
 from gaia_core.trials.targets import predictors
 from gaia_core.ui import page
+from gaia_core.ui.audit import figure_files
 from gaia_core.ui.trials import cohort
 from gaia_core.ui.trials.target import target_detail
 from gaia_core.ui.widgets import params, plots, show, spots, tables
@@ -55,6 +57,8 @@ def explore() -> None:
             plots.plot(figure, "orr", views[kind], cohort.choose, cohort.lassoed, [target], zoom=True)
         cohort.subset_list(view.get(selection.names, filters, *lasso))
         cohort.stress_link(shown, claim)
+        if kind == "scatter" and len(shown.rows) == len(every.rows):  # a figure for a paper is of all the rows
+            figure_files.offer(PlotRequest(view.ledger, claim))
     with detail:
         if target:
             page.scroll_here_on_load()

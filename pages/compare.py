@@ -9,21 +9,21 @@ from gaia_core.ui.audit import comparison, contestants
 from gaia_core.ui.widgets import show
 
 view = page.start("Compare models", "a")
-a, b, own = contestants.choose(view)
+a, b, own_model = contestants.choose(view)
 if b is None:
     contestants.invitation(a)
     st.stop()
 
-memory = own or a  # a visitor's rows are never kept in a shared release
-contestants.about(view, a, b, own)
+memory = own_model or a  # a visitor's rows are never kept in a shared release
+contestants.about(view, a, b, own_model)
 try:
     result = memory.memo(compare, a.release, b)
 except InputError as error:
     show.alert(str(error), "error")
     st.stop()
 headline = st.container(gap="xsmall")
-if own:
-    contestants.onward(own)
+if own_model:
+    contestants.onward(own_model)
 comparison.targets(memory, a.key, result)
 comparison.patients_and_rows(memory, result)
 comparison.differences_of_rows(result)

@@ -37,6 +37,7 @@ def isolated(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("GAIA_OFFLINE", "1")
         patch.setenv("GAIA_CACHE", str(tmp_path_factory.mktemp("cache")))
+        patch.setattr("gaia_core.cli.bar.QUICK", 600)  # what a command prints must not depend on the machine's speed
         patch.setenv("XDG_DATA_HOME", str(tmp_path_factory.mktemp("data")))
         yield
 

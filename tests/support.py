@@ -46,3 +46,12 @@ def set_cell(row, column, value):
         frame.loc[row, column] = value
 
     return change
+
+
+def read_any(source):
+    """The one table of a file, whichever it is."""
+    from gaia_core.release.identify import find_tables
+    from gaia_core.release.manifest import Manifest
+
+    (file,) = find_tables(source, Manifest())
+    return file.read()

@@ -29,7 +29,7 @@ def run_checks(release: Release, levels: Sequence[Level], every_level: Iterable[
 
 def match_formulas(levels: Sequence[Level], release: Release) -> Check:
     """Stored scores and passes equal the recomputed ones, and a patient's label is the same in every table."""
-    name, found, compared = "scores.match_formulas", [], 0
+    name, mismatches, compared = "scores.match_formulas", [], 0
     for item in (item for level in levels if level.recomputed for item in level.recomputed(release)):
         if not release.has(item.table, item.column) or not (column := item.table.column(item.column)):
             continue
@@ -40,8 +40,8 @@ def match_formulas(levels: Sequence[Level], release: Release) -> Check:
             f"{column.label} is {stored:.8g} here, and the release's other values give {value:.8g}."
             for stored, value in zip(rows[item.column][wrong], item.values[wrong], strict=True)
         )
-        found.append(findings(release, item.table, "fail", rows[item.table.key[0]][wrong], problems))
+        mismatches.append(findings(release, item.table, "fail", rows[item.table.key[0]][wrong], problems))
         compared += off.count()
     if not compared:
         return Check(name, "gap", "No stored score, pass or second label has inputs to be checked against.")
-    return conclude(name, found, f"{phrases.count(compared, 'stored value')} checked, and all agree.")
+    return conclude(name, mismatches, f"{phrases.count(compared, 'stored value')} checked, and all agree.")

@@ -33,11 +33,11 @@ class Declaration:
 @cache
 def declarations() -> dict[str, Declaration]:
     """Gaia's claims, by id."""
-    found = {}
+    claims = {}
     for id, entry in tomllib.loads((DATA / "claims.toml").read_text("utf-8")).items():
         figure = entry.pop("reported", None)
-        found[id] = Declaration(id, reported=figure and Reported(figure["value"], figure["n"]), **entry)
-    return found
+        claims[id] = Declaration(id, reported=figure and Reported(figure["value"], figure["n"]), **entry)
+    return claims
 
 
 def declared_at(level: str) -> list[Declaration]:

@@ -19,12 +19,19 @@ class _Bar:
 
     def update(self, done: int, total: int | None) -> None:
         if not self._shown:
-            bar = Progress(console=Console(stderr=True), redirect_stdout=False, redirect_stderr=False)
+            bar = Progress(console=Console(stderr=True), transient=True, redirect_stdout=False, redirect_stderr=False)
             bar.add_task("", total=None)
-            self._shown = bar, threading.Timer(QUICK, bar.start)
+            self._shown = bar, threading.Timer(QUICK, self._show, [bar])
             self._shown[1].start()
         bar = self._shown[0]
         bar.update(bar.task_ids[0], description=(self.descriptions or ["Working"])[-1], completed=done, total=total)
+
+    def _show(self, bar: Progress) -> None:
+        """A log or a pipe gets one line."""
+        if bar.console.is_terminal:
+            bar.start()
+        else:
+            bar.console.print(f"{(self.descriptions or ['Working'])[-1]}…")
 
     def hide(self) -> None:
         if self._shown:
@@ -32,7 +39,6 @@ class _Bar:
             delay.cancel()
             delay.join()
             if bar.live.is_started:
-                bar.update(bar.task_ids[0], visible=not bar.console.is_terminal)
                 bar.stop()
 
 

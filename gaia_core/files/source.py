@@ -152,7 +152,8 @@ class Source:
         """The file as text: UTF-8, UTF-16 with its mark, or the Windows encoding that spreadsheets save."""
         from bs4 import UnicodeDammit
 
-        data = self.unpacked(limit, until)
+        if not (data := self.unpacked(limit, until)):
+            return ""
         for start, message in _NOT_TEXT.items():
             if re.match(start, data):
                 raise self.error(message)

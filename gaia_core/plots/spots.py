@@ -31,8 +31,8 @@ class Spots:
         """The name of each other point that touches this one, by id, nearest first."""
         if id not in self._ids:
             return {}
-        own = self._ids.index(id)
-        distances = np.hypot(*(self._places - self._places[own]).T)
+        place = self._ids.index(id)
+        distances = np.hypot(*(self._places - self._places[place]).T)
         near = np.flatnonzero(distances <= REACH)
         near = near[np.argsort(distances[near], kind="stable")]
-        return {self._ids[at]: html.unescape(self._texts[at].partition("<br>")[0]) for at in near if at != own}
+        return {self._ids[at]: html.unescape(self._texts[at].partition("<br>")[0]) for at in near if at != place}

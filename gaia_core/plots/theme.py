@@ -137,11 +137,11 @@ def with_chosen(drawn: go.Figure, ids: Collection[str], revision: int) -> go.Fig
     for trace in copy["data"]:
         if is_dense and trace["type"] == "scatter":
             trace["type"] = "scattergl"
-        own = trace.get("marker", {})  # without its size here, a point that was drawn as chosen would stay large
-        usual = {"opacity": own.get("opacity", 0.8), "size": own.get("size", 6)}
+        marker = trace.get("marker", {})  # without its size here, a point that was drawn as chosen would stay large
+        usual = {"opacity": marker.get("opacity", 0.8), "size": marker.get("size", 6)}
         alike = {name: value for name, value in usual.items() if isinstance(value, int | float)}  # Plotly takes no list
         trace["unselected"] = {"marker": alike}
-        outline = own.get("line", {}).get("width", 0)
+        outline = marker.get("line", {}).get("width", 0)
         trace["selected"] = {"marker": {"color": CHOSEN, "size": 18 - 2 * outline, "opacity": 1}}
         if ids:
             trace["selectedpoints"] = [at for at, id in enumerate(trace.get("customdata", ())) if id in ids]

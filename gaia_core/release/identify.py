@@ -33,11 +33,6 @@ def table_named(stem: str) -> Table | None:
     return declared_table(fold(stem))
 
 
-def read_any(source: Source, mappings: Mappings | None = None, table: Table | None = None) -> TableData:
-    """Read one table file, GEO file or CosMx position file, whichever it is."""
-    return _identify(source, Manifest(columns=mappings or {}), table, (source.sheet, source.stem)).read()
-
-
 def find_tables(source: Source, manifest: Manifest, choices: TableChoices | None = None) -> list[TableFile]:
     """What a file is or, of a workbook with several sheets, what each of them is."""
     choices = choices or {}

@@ -45,10 +45,10 @@ def listed(release: Release) -> Iterator[Declaration]:
             for score in distinct_scores(study, statistic) if statistic.prominence == "headline" else ():
                 estimand = Estimand(study, score, statistic.id)
                 headlines.add(id := spelled.get(estimand.id, estimand.id))
-                yield declared(estimand, id, is_reported=id in reported)
+                yield declared(release, estimand, id, is_reported=id in reported)
     for id, estimand in reported.items():
         if id not in headlines:
-            yield declared(estimand, id, headline=len(reported) <= MOST_HEADLINES, is_reported=True)
+            yield declared(release, estimand, id, headline=len(reported) <= MOST_HEADLINES, is_reported=True)
 
 
 def unlisted(release: Release, id: str, among: Sequence[Study] = ()) -> Declaration | None:
@@ -56,7 +56,7 @@ def unlisted(release: Release, id: str, among: Sequence[Study] = ()) -> Declarat
     if not is_of_study(among or release.manifest.studies, id):
         return None
     estimand = figure_of(release, id, among)
-    return declared(estimand, claim_id(release, estimand), headline=False)
+    return declared(release, estimand, claim_id(release, estimand), headline=False)
 
 
 def claim_id(release: Release, estimand: Estimand) -> str:
@@ -66,8 +66,10 @@ def claim_id(release: Release, estimand: Estimand) -> str:
     return reported_ids(release).get(estimand.id, estimand.id)
 
 
-def declared(estimand: Estimand, id: str, *, headline: bool = True, is_reported: bool = False) -> Declaration:
-    """The claim of one figure, in the study's own words."""
+def declared(
+    release: Release, estimand: Estimand, id: str, *, headline: bool = True, is_reported: bool = False
+) -> Declaration:
+    """The claim of one figure, in the study's own words. Among several studies, its title says which."""
     study, score, statistic = estimand.study, estimand.score, estimand.definition
     outcome = study.title_of(statistic.outcome.headers(study)[0])
     formula = statistic.formula.format(score=score.label, outcome=outcome, call=call_text(score))
@@ -76,11 +78,12 @@ def declared(estimand: Estimand, id: str, *, headline: bool = True, is_reported:
     if statistic.compares_arms:
         formula += f" The treated arm is {study.treated}, and the control arm {study.control}."
     notes = (study.reported_note if is_reported else "", "" if estimand.group else study.pooled_note, score.note)
+    is_among_several = len(release.manifest.studies) > 1 and not isinstance(study, ComputedStudy)
     featured = headline and statistic.prominence == "headline" and not estimand.group and score == study.scores[0]
     return Declaration(
         id,
         "study",
-        estimand.title,
+        estimand.title + (f" ({study.label.replace(':', ',')})" if is_among_several else ""),
         "figure",
         estimand.statistic,
         formula,

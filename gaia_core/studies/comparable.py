@@ -12,7 +12,7 @@ def require_same_studies(a: Release, b: Release) -> None:
     ours, theirs = ({study.name: study for study in side.manifest.studies} for side in (a, b))
     if ours and theirs and a.data.keys().isdisjoint(b.data):
         names = f"{a.name} has {phrases.listing(ours)}, and {b.name} has {phrases.listing(theirs)}"
-        raise InputError(f"Studies are paired by name: {names}. Make both with the same --name.")
+        raise InputError(f"Studies are paired by name: {names}. Make both with the same name.")
     for name in ours.keys() & theirs.keys():
         if reason := _mismatch(a, b, ours[name], theirs[name]):
             raise InputError(f"The study {name} of {a.name} and of {b.name} cannot be compared: {reason}.")

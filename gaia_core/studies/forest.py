@@ -96,7 +96,7 @@ def forest_of(ledger: Ledger, pooled: Estimand, group: str, resample: bool = Tru
             totals[1] = ForestRow(name, whole.id, n, mean.value, mean.interval, text, mean.sentence)
             sentences.append(f"Pooled, it is {whole.value_text}. {mean.sentence}")
     differences = heterogeneity(statistic.scale, ((row.value, row.interval) for row in rows))
-    return Forest(whole.title, by, rows, tuple(totals), differences, tuple(sentences), statistic)
+    return Forest(pooled.title, by, rows, tuple(totals), differences, tuple(sentences), statistic)
 
 
 def _row(name: str, claim: Claim, *, resample: bool) -> ForestRow:

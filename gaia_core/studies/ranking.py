@@ -265,9 +265,10 @@ def _differences_method(rows: list[Ranked], differences: list[Difference], other
     methods = phrases.listing(dict.fromkeys(paired.method for paired in differences if paired.method), joiner="or")
     if tests * least_p >= ALPHA:
         cautions.append(f"With so many scores no adjusted p can fall below {ALPHA}, so go by the intervals.")
+    floor = f", so no p is below {least_p:.4f}" if least_p else ""
+    source = f" Its interval and two-sided p come from {methods}{floor}." if methods else ""
     method = (
-        f"A difference is the score's value less that of {other}, on the patients who have both. Its interval and "
-        f"two-sided p come from {methods}{f', so no p is below {least_p:.4f}' if least_p else ''}. "
+        f"A difference is the score's value less that of {other}, on the patients who have both.{source} "
         f"Holm's adjustment is for {phrases.count(tests, 'test')}."
     )
     return [method, ZERO_NOTE, *cautions]

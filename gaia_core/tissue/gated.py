@@ -197,7 +197,7 @@ def claims(release: Release) -> Iterator[Declaration]:
     for declared in declared_at(LEVEL):
         yield replace(declared, of=figures.pop(declared.id)[1]) if declared.id in figures else declared
     for id, (statistic, estimand) in figures.items():
-        general = study_claims.declared(replace(estimand, statistic=statistic), id)
+        general = study_claims.declared(release, replace(estimand, statistic=statistic), id)
         cohort, name = estimand.study.title.rpartition(":")[0], phrases.uncapital(STATISTICS[statistic].title)
         title = f"{cohort} pretreatment score: {name}"
         yield replace(general, level=LEVEL, title=title, of=estimand, featured=True)

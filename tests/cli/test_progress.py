@@ -5,10 +5,12 @@ import threading
 
 import pytest
 
+from gaia_core.release.writer import write_release
+
 
 class AtOnce(threading.Timer):
     def start(self):
-        self.function()
+        self.function(*self.args)
 
     def join(self):
         """It has run already."""
@@ -16,8 +18,6 @@ class AtOnce(threading.Timer):
 
 @pytest.mark.parametrize("command", [["rank", "s"], ["stress", "ici.model.c_index", "--release", "s"]])
 def test_the_bar_is_on_standard_error(cli, own_study, few_draws, tmp_path, monkeypatch, command):
-    from gaia_core.release.writer import write_release
-
     monkeypatch.chdir(tmp_path)
     write_release(own_study, tmp_path / "s")
     monkeypatch.setattr(threading, "Timer", AtOnce)

@@ -13,10 +13,9 @@ from gaia_core.biology.tables import WEIGHTS
 from gaia_core.files.reader import read_table
 from gaia_core.files.source import Source
 from gaia_core.files.spreadsheet import to_csv
-from gaia_core.release.identify import read_any
 from gaia_core.tissue.tables import CRC, CSCC, PANEL, SAMPLE_SHEET
 from gaia_core.trials.tables import COHORT
-from tests.support import release_of
+from tests.support import read_any, release_of
 
 HEADER = ["target_id", "disease", "drug", "observed_orr_pct", "predicted_orr_pct", "evaluable_n"]
 ROWS = [

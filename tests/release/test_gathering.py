@@ -9,13 +9,13 @@ from gaia_core import InputError, open_release
 from gaia_core.errors import Question
 from gaia_core.files.source import Source
 from gaia_core.release.folder import read_sources
-from gaia_core.release.identify import nearest_table, read_any
+from gaia_core.release.identify import nearest_table
 from gaia_core.release.preview import previews
 from gaia_core.release.writer import release_files, zip_bytes
 from gaia_core.tissue.tables import SAMPLE_SHEET
 from gaia_core.trials.tables import COHORT
 from tests.files.workbooks import FORMATS, xlsx
-from tests.support import release_of
+from tests.support import read_any, release_of
 
 TARGETS = b"target_id,disease,drug,observed_orr_pct,predicted_orr_pct\na,b,c,10,20\n"
 GATES = "responder,coverage_support,response_conversion_support,terminal_efficacy_support,resistant_tail_control"

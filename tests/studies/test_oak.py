@@ -131,3 +131,8 @@ def test_it_opens_from_a_folder_with_the_same_figures(oak, ledger, tmp_path):
     stored = verify(read_path(tmp_path / "oak"))
     assert stored.release.manifest.studies == oak.manifest.studies
     assert all(stored[id].value == pytest.approx(ledger[id].value) for id in oak.manifest.reported)
+
+
+def test_no_two_listed_figures_have_one_title(ledger):
+    titles = [claim.title for claim in ledger.values()]
+    assert len(set(titles)) == len(titles)

@@ -5,10 +5,9 @@ import pytest
 from gaia_core import InputError, open_release, trace, verify
 from gaia_core.files.source import Source
 from gaia_core.release.folder import read_sources
-from gaia_core.release.identify import read_any
 from gaia_core.release.writer import release_files, write_folder
 from gaia_core.tissue import samples
-from tests.support import release_of
+from tests.support import read_any, release_of
 
 
 def read(shared, name):

@@ -14,15 +14,17 @@ def closer(rows: pd.DataFrame, names: tuple[str, str], mark: str = "") -> go.Fig
     traces = []
     styles = zip((*names, TIE), (theme.MODEL, theme.CATEGORIES[2], theme.BASELINE), theme.SYMBOLS, strict=False)
     for name, colour, symbol in styles:
-        if len(own := rows[rows["closer"] == name]):
+        if len(side := rows[rows["closer"] == name]):
             hover = [
                 f"{theme.plain(row.name)}<br>Observed {row.observed_orr_pct:.1f}%; A {row.a:.1f}%; B {row.b:.1f}%"
-                for row in own.itertuples()
+                for row in side.itertuples()
             ]
-            style = {"name": theme.plain(f"{name} is closer ({len(own):,})"), "text": hover}
+            style = {"name": theme.plain(f"{name} is closer ({len(side):,})"), "text": hover}
             marker = {"color": colour, "symbol": symbol, "size": 9 if len(rows) < 500 else 4}
             traces.append(
-                theme.points(own["error_a"], own["error_b"], customdata=list(own["target_id"]), marker=marker, **style)
+                theme.points(
+                    side["error_a"], side["error_b"], customdata=list(side["target_id"]), marker=marker, **style
+                )
             )
     top = 1.05 * max(1, rows[["error_a", "error_b"]].max().max())
     span = {"range": [-0.03 * top, top], "constrain": "domain", "fixedrange": False}

@@ -11,9 +11,9 @@ def with_baselines(predictions: Release, against: Release) -> Release:
     ledger, data = verify(against), dict(predictions.data)
     for declared in (declared for declared in ledger.declarations.values() if declared.baseline):
         rows = ledger.rows_of(declared)
-        if (own := data.get(rows.tables[0].name)) and len(rows.rows):
+        if (table := data.get(rows.tables[0].name)) and len(rows.rows):
             theirs = rows.rows.set_index(rows.key)
-            lacking = [column for column in (rows.x, rows.denominator) if column and column not in own.frame]
-            columns = {column: own.frame[rows.key].map(theirs[column]).astype(float) for column in lacking}
-            data[own.table.name] = replace(own, frame=own.frame.assign(**columns))
+            lacking = [column for column in (rows.x, rows.denominator) if column and column not in table.frame]
+            columns = {column: table.frame[rows.key].map(theirs[column]).astype(float) for column in lacking}
+            data[table.table.name] = replace(table, frame=table.frame.assign(**columns))
     return replace(predictions, data=data)

@@ -61,11 +61,11 @@ class Comparison:
     @cached_property
     def _companions(self) -> dict[str, tuple[Declaration, Statistic]]:
         """Statistics that are given beside a claim's own, such as the RMSE: by id, that claim and the statistic."""
-        found = {}
+        companions = {}
         for declared in self._declared.values():
             for companion in self._ledgers[0][declared.id].statistic.companions:
-                found[f"{declared.id.rpartition('.')[0]}.{companion.id}"] = declared, companion
-        return {id: item for id, item in found.items() if id not in self._declared}
+                companions[f"{declared.id.rpartition('.')[0]}.{companion.id}"] = declared, companion
+        return {id: item for id, item in companions.items() if id not in self._declared}
 
     def _parent(self, id: str) -> Declaration:
         return self._declared.get(id) or self._companions[id][0]
@@ -76,18 +76,18 @@ class Comparison:
         statistics = {id: statistic for id, statistic in statistics.items() if not statistic.is_fitted}
         for id, (declared, companion) in self._companions.items():
             statistics[id] = companion.of(self.sides(declared.id)[0])
-        found = {}
+        differences = {}
         for id, statistic in statistics.items():
             with suppress(Undefined):
-                found[id] = difference(id, statistic, *self.sides(self._parent(id).id), self.names)
-        return found
+                differences[id] = difference(id, statistic, *self.sides(self._parent(id).id), self.names)
+        return differences
 
     @cached_property
     def shown(self) -> dict[str, Difference]:
         """The `claims` to set before a reader, in the ledger's order: all but a baseline that both sides share."""
         order = list(self._declared)
-        found = sorted(self.claims.values(), key=lambda item: order.index(self._parent(item.id).id))
-        return {item.id: item for item in found if not (self._parent(item.id).baseline and item.a == item.b)}
+        differences = sorted(self.claims.values(), key=lambda item: order.index(self._parent(item.id).id))
+        return {item.id: item for item in differences if not (self._parent(item.id).baseline and item.a == item.b)}
 
     def title(self, id: str) -> str:
         """What to call one of the `claims`."""
@@ -98,20 +98,20 @@ class Comparison:
     @cached_property
     def _contests(self) -> dict[ClaimRows, list[Difference]]:
         """The differences that can put one model ahead, by the rows that they are on."""
-        found: dict[ClaimRows, list[Difference]] = {}
+        differences: dict[ClaimRows, list[Difference]] = {}
         for id, item in self.shown.items():
             declared = self._parent(id)
             if not (item.statistic.scale.describes_only or item.statistic.is_derived or declared.baseline):
-                found.setdefault(self.sides(declared.id)[0], []).append(item)
-        return found
+                differences.setdefault(self.sides(declared.id)[0], []).append(item)
+        return differences
 
     @cached_property
     def verdicts(self) -> list[str]:
         """For each set of rows, which side is ahead and whether the interval settles it."""
         sentences = []
-        for data, found in list(self._contests.items())[:MOST_VERDICTS]:
-            subject = f"{self.title(found[0].id).partition(':')[0]}. " if len(self._contests) > 1 else ""
-            sentences.append(subject + verdict.verdict(found, data.noun, self.names))
+        for data, differences in list(self._contests.items())[:MOST_VERDICTS]:
+            subject = f"{self.title(differences[0].id).partition(':')[0]}. " if len(self._contests) > 1 else ""
+            sentences.append(subject + verdict.verdict(differences, data.noun, self.names))
         return sentences
 
     @cached_property
@@ -127,7 +127,7 @@ class Comparison:
     @cached_property
     def above_ceiling(self) -> list[str]:
         """A sentence for each correlation that is above the noise ceiling."""
-        pairs = ((item, data) for data, found in self._contests.items() for item in found)
+        pairs = ((item, data) for data, differences in self._contests.items() for item in differences)
         return [sentence for item, data in pairs for sentence in verdict.above_ceiling(item, data, self.names)]
 
     @property
@@ -141,8 +141,8 @@ class Comparison:
         sentences = [item.caution for item in self.shown.values() if item.caution]
         for declared in (item for id, item in self._declared.items() if id not in self.claims):
             for name, data in zip(self.names, self.sides(declared.id), strict=True):
-                if (found := judge(self._ledgers[0].release, declared, data)).value is None:
-                    sentences.append(f"{found.title} has no value for {name}. {found.detail}")
+                if (claim := judge(self._ledgers[0].release, declared, data)).value is None:
+                    sentences.append(f"{claim.title} has no value for {name}. {claim.detail}")
         return list(dict.fromkeys(sentences))
 
     def table(self) -> pd.DataFrame:

@@ -35,8 +35,8 @@ def under_ids_of(a: Release, b: Release) -> Release:
         key, frame = table.key[0], data[table.name].frame
         declared = {alias: id for id, alias in a.manifest.aliases.get(table.name, {}).items()}
         declared |= b.manifest.aliases.get(table.name, {})
-        theirs, own = set(a.rows(table)[key]), set(frame[key])
-        renamed = {alias: id for id, alias in declared.items() if alias in theirs - own and id in own - theirs}
+        theirs, ours = set(a.rows(table)[key]), set(frame[key])
+        renamed = {alias: id for id, alias in declared.items() if alias in theirs - ours and id in ours - theirs}
         if renamed:
             ids = frame[key].replace({id: alias for alias, id in renamed.items()})
             data[table.name] = replace(data[table.name], frame=frame.assign(**{key: ids}))
@@ -64,17 +64,17 @@ def with_observed(a: Release, b: Release) -> Release:
 
 def unshared(a: Release, b: Release) -> pd.DataFrame:
     """The `table` and `id` of each row that is `only_in` side "a" or "b", for the tables that both have."""
-    found = []
+    rows = []
     for table, _ in common_tables(a, b):
         first, second = (pd.Index(release.rows(table)[table.key[0]]) for release in (a, b))
-        found += [(table.title, id, "a") for id in first.difference(second, sort=False)]
-        found += [(table.title, id, "b") for id in second.difference(first, sort=False)]
-    return pd.DataFrame(found, columns=["table", "id", "only_in"])
+        rows += [(table.title, id, "a") for id in first.difference(second, sort=False)]
+        rows += [(table.title, id, "b") for id in second.difference(first, sort=False)]
+    return pd.DataFrame(rows, columns=["table", "id", "only_in"])
 
 
 def disagreements(a: Release, b: Release) -> pd.DataFrame:
     """The `table`, `id`, `column` and values `a` and `b` of each observed value that differs by more than rounding."""
-    found = []
+    rows = []
     for table, observed in common_tables(a, b):
         first, second = _beside(a, b, table), b.rows(table)
         for name, rounding in observed.items():
@@ -84,8 +84,8 @@ def disagreements(a: Release, b: Release) -> pd.DataFrame:
             else:
                 differs = (first[name] != second[name]) & (first[name].fillna("") != "") & (second[name] != "")
             pairs = zip(second[table.key[0]][differs], first[name][differs], second[name][differs], strict=True)
-            found += [(table.title, id, column.label, _text(one), _text(other)) for id, one, other in pairs]
-    return pd.DataFrame(found, columns=["table", "id", "column", "a", "b"])
+            rows += [(table.title, id, column.label, _text(one), _text(other)) for id, one, other in pairs]
+    return pd.DataFrame(rows, columns=["table", "id", "column", "a", "b"])
 
 
 def _text(value: float | str) -> str:

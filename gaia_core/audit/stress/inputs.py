@@ -28,8 +28,8 @@ def single_inputs(statistic: Statistic, data: ClaimRows) -> Inputs | None:
     columns = [column for column in data.inputs if data.rows[column].notna().all()]
     if not statistic.ranks_labels or len(columns) < 2:
         return None
-    found, p, assignments = best_auc_p(data.rows[columns].to_numpy(float), data.columns[1])
-    aucs = dict(zip(columns, found.tolist(), strict=True))
+    values, p, assignments = best_auc_p(data.rows[columns].to_numpy(float), data.columns[1])
+    aucs = dict(zip(columns, values.tolist(), strict=True))
     best, whole = max(aucs, key=aucs.__getitem__), AUC.value(data)
     low, high = (phrases.number(end(auc for name, auc in aucs.items() if name != best)) for end in (min, max))
     others = "the other" if len(aucs) == 2 else f"the other {phrases.spelled(len(aucs) - 1)}"

@@ -110,19 +110,19 @@ def _influence(view: View, tests: Stress, answer: Answer) -> None:
     data = tests.data
     kinds = {"row": phrases.capital(data.noun)} | {by: data.title(by) for by in tests.groups}
     by = params.segments("Leave out each", "leave", kinds) if tests.groups else "row"
-    found = tests.influence("" if by == "row" else by)
+    influence = tests.influence("" if by == "row" else by)
 
     def exclude(id: str) -> None:
         params.put(exclude=[*params.get_all("exclude"), id if by == "row" else f"{by}:{id}"], row=None)
 
     if params.get_all("exclude"):  # the headline is far above a point that was just clicked
         show.lead(f"With your exclusions, {tests.statistic.name} is {tests.claim.value_text} on {tests.claim.n_text}.")
-    show.say(found.sentence, tests.flips[1] if tests.flips else "")
-    if found.ends:
-        figure = view.memo(charts.influence, found.rows, tests.statistic, tests.value, view.mark)
-        plots.plot(figure, "influence", found.sentence, exclude)
+    show.say(influence.sentence, tests.flips[1] if tests.flips else "")
+    if influence.ends:
+        figure = view.memo(charts.influence, influence.rows, tests.statistic, tests.value, view.mark)
+        plots.plot(figure, "influence", influence.sentence, exclude)
         show.note("Click a point to exclude it. The figure and every test then follow.")
-        tables.download(found.rows, "leave_out", view.mark)
+        tables.download(influence.rows, "leave_out", view.mark)
 
 
 def _others(view: View, tests: Stress, answer: Answer) -> None:
@@ -147,14 +147,14 @@ def _inputs(view: View, tests: Stress, answer: Answer) -> None:
 
 def _changes(view: View, tests: Stress, answer: Answer) -> None:
     _sentences(view, tests, answer)
-    if not (found := tests.changes):
+    if not (changes := tests.changes):
         return
-    if len(found.dropped_rows):
-        show.note(f"The dropped {tests.data.noun}s, as {found.earlier} has them:")
-        tables.table(found.dropped_rows, "dropped_rows", view.mark, titles=tests.data.titles)
-    if len(found.changed_rows) > 3:
-        tables.table(found.changed_rows.drop(columns="id"), "changed_values", view.mark)
-    sides = {"a": params.get("release") or view.key, "b": params.get("earlier") or found.earlier}
+    if len(changes.dropped_rows):
+        show.note(f"The dropped {tests.data.noun}s, as {changes.earlier} has them:")
+        tables.table(changes.dropped_rows, "dropped_rows", view.mark, titles=tests.data.titles)
+    if len(changes.changed_rows) > 3:
+        tables.table(changes.changed_rows.drop(columns="id"), "changed_values", view.mark)
+    sides = {"a": params.get("release") or view.key, "b": params.get("earlier") or changes.earlier}
     page.link("compare", "Compare the two releases on the rows that they share", "compare_arrows", **sides)
 
 

@@ -1,5 +1,7 @@
 """The answer that a study leads with, its scores ranked, and the figures of the one that is chosen."""
 
+from typing import cast
+
 import streamlit as st
 from markupsafe import Markup
 
@@ -131,5 +133,6 @@ def reported(view: View, estimand: Estimand) -> None:
 
 
 def _reported_row(claim: Claim) -> list[object]:
-    link, status = page.anchor("claim", claim.title, claim=claim.id), badge(claim.status, MEANINGS[claim.status])
+    title = cast(Estimand, claim.declared.of).title
+    link, status = page.anchor("claim", title, claim=claim.id), badge(claim.status, MEANINGS[claim.status])
     return [link, claim.reported_text, claim.value_text, f"{claim.n:,}", status]

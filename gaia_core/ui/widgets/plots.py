@@ -58,8 +58,8 @@ def plot(
 
     def selected() -> None:
         selection = st.session_state[key]["selection"]
-        found = (point.get("customdata") for point in selection["points"])
-        ids = [id[0] if isinstance(id, list) else id for id in found if id]
+        attached = (point.get("customdata") for point in selection["points"])
+        ids = [id[0] if isinstance(id, list) else id for id in attached if id]
         if screen:
             screen.marked = frozenset(ids)
         if ids and on_lasso and selection.get("lasso"):
