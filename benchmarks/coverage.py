@@ -1,9 +1,10 @@
 """How often each 95% interval that is shown holds the true value, and how often a paired difference is a false alarm.
 
-`python -m benchmarks.coverage [SAMPLES [WORD]]` draws that many samples of each design, and measures the intervals
-whose name has that word. A sample that gets no interval is not counted, and "–" stands where under 2% get one.
+`python -m benchmarks.coverage [SAMPLES [PATTERN]]` draws that many samples of each design, and measures the intervals
+whose name matches. A sample that gets no interval is not counted, and "–" stands where under 2% get one.
 """
 
+import re
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterator
@@ -210,10 +211,10 @@ def _frame(columns: Columns) -> pd.DataFrame:
     return pd.DataFrame({"id": np.arange(len(columns["x"]))} | columns | groups)
 
 
-def _measure(place: int, samples: int, word: str) -> dict[tuple[str, bool], list[bool]]:
+def _measure(place: int, samples: int, pattern: str) -> dict[tuple[str, bool], list[bool]]:
     """For each line of the design at this place, whether each interval that was shown held the truth."""
     resample.DRAWS, design = DRAWS, list(_designs())[place]
-    lines = [line for line in design.lines() if word.lower() in line.name.lower()]
+    lines = [line for line in design.lines() if re.search(pattern, line.name, re.IGNORECASE)]
     population = _frame((design.draw_population or design.draw)(POPULATION, np.random.default_rng(0)))
     truths = [line.on(population)[0] if line.truth is None else line.truth for line in lines]
     held: dict[tuple[str, bool], list[bool]] = {(line.name, line.is_alarm): [] for line in lines}
@@ -233,10 +234,10 @@ def _wilson_coverage(n: int) -> float:
     return float(100 * np.mean(np.sum(binom.pmf(passes, n, rates) * ((low <= rates) & (rates <= high)), axis=1)))
 
 
-def main(samples: int = SAMPLES, word: str = "") -> None:
+def main(samples: int = SAMPLES, pattern: str = "") -> None:
     designs = list(_designs())
     with ProcessPoolExecutor() as pool:
-        results = list(pool.map(partial(_measure, samples=samples, word=word), range(len(designs))))
+        results = list(pool.map(partial(_measure, samples=samples, pattern=pattern), range(len(designs))))
     tables: dict[bool, dict[str, dict[str, str]]] = {False: defaultdict(dict), True: defaultdict(dict)}
     reach: dict[bool, list[tuple[float, str]]] = {False: [], True: []}
     for design, held in zip(designs, results, strict=True):

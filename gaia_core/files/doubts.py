@@ -176,7 +176,10 @@ def _apart_below_one(draft: Draft, values: pd.Series) -> Iterator[pd.Index]:
         return
     is_sorted = abs(values.rank().corr(pd.Series(range(len(values)), values.index))) > 0.95
     runs = [] if is_sorted else [(is_low != is_low.shift()).cumsum()]
-    for groups in (*runs, *(column[values.index] for _, column in draft.values.select_dtypes(object).items())):
+    for groups in (
+        *runs,
+        *(column[values.index] for _, column in draft.values.select_dtypes([object, "string"]).items()),
+    ):
         members = is_low.groupby(groups).transform("all") & (is_small.groupby(groups).transform("sum") >= 5)
         if is_small[members].sum() >= 0.85 * is_small.sum() and is_low[~members].mean() < 0.5:
             yield values.index[members]

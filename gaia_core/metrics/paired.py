@@ -54,18 +54,23 @@ def paired_test(statistic: Statistic, a: ClaimRows, b: ClaimRows, by: str = "") 
     correlation = float(first @ second) / spreads if spreads > 1e-24 else 0.0
     if correlation > 0:  # few rows often seem to agree more closely than all would
         correlation *= freedom / (freedom + 1)
-    return _recovered(statistic.value(a), intervals[0], statistic.value(b), intervals[1], correlation, freedom)
+    continuity = float(np.abs(first - second).max()) / 2 if statistic.form.is_call else 0.0
+    sides = statistic.value(a), intervals[0], statistic.value(b), intervals[1]
+    return _recovered(*sides, correlation, freedom, continuity)
 
 
-def _recovered(a: float, of_a: Ends, b: float, of_b: Ends, correlation: float, freedom: int) -> PairedTest:
+def _recovered(
+    a: float, of_a: Ends, b: float, of_b: Ends, correlation: float, freedom: int, continuity: float
+) -> PairedTest:
     """The method of variance estimates recovery (Zou and Donner, Statistics in Medicine 27:1693, 2008).
 
     Each end of the difference is made of the ends that lead there, so it keeps the skew of the two intervals. p is that
-    of Student's t, scaled to be 0.05 where an end is zero.
+    of Student's t, scaled to be 0.05 where an end is zero. Counts of calls move in steps, so each end is widened
+    by `continuity`, which is half of what one patient can change.
     """
 
     def margin(one: float, other: float) -> float:
-        return math.sqrt(one**2 + other**2 - 2 * correlation * one * other)
+        return math.sqrt(one**2 + other**2 - 2 * correlation * one * other) + continuity
 
     below, above = margin(a - of_a[0], of_b[1] - b), margin(of_a[1] - a, b - of_b[0])
     towards_zero = below if a > b else above

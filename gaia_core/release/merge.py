@@ -55,7 +55,7 @@ def _completed(release: Release, added: TableData, completion: Completion) -> Ta
     old, new = release.rows(table), Release(release.manifest, {table.name: added}).rows(table)
     new, superseded = completion(old, new)
     frame = pd.concat([old[~superseded], new], ignore_index=True)
-    frame = frame.fillna(dict.fromkeys(frame.select_dtypes(object), ""))
+    frame = frame.fillna(dict.fromkeys(frame.select_dtypes([object, "string"]), ""))
     used = [name for name in frame if name in before.frame or name in added.frame]
     places = pd.concat([before.places[~superseded], added.places], ignore_index=True)
     return replace(added, frame=frame[used], places=places, receipts=(*before.receipts, *added.receipts))

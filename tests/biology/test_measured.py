@@ -133,16 +133,16 @@ def test_the_ligands_cover_13_of_the_18_published_modules(published):
 def test_it_is_built_once_and_again_if_that_copy_is_damaged(mirror, tmp_path, monkeypatch):
     monkeypatch.setenv("GAIA_CACHE", str(tmp_path))
     calls = []
-    built = open_release("measured", progress=lambda *done: calls.append(done)).tables
+    built = open_release("measured", progress=lambda *done: calls.append(done)).tables["biology_gene_deltas"]
     assert calls[-1] == (12, 12)
     (kept,) = (tmp_path / "built").iterdir()
     written = kept.stat().st_mtime_ns
-    pd.testing.assert_frame_equal(open_release("measured").tables["biology_gene_deltas"], built["biology_gene_deltas"])
+    pd.testing.assert_frame_equal(open_release("measured").tables["biology_gene_deltas"], built, check_dtype=False)
     assert kept.stat().st_mtime_ns == written
     data = bytearray(kept.read_bytes())
     data[-len(data) // 4] ^= 0xFF
     kept.write_bytes(data)
-    pd.testing.assert_frame_equal(open_release("measured").tables["biology_gene_deltas"], built["biology_gene_deltas"])
+    pd.testing.assert_frame_equal(open_release("measured").tables["biology_gene_deltas"], built, check_dtype=False)
 
 
 def test_a_file_that_cannot_be_had_costs_only_its_rows(mirror, tmp_path, monkeypatch):

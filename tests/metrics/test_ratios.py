@@ -175,7 +175,9 @@ def test_the_adjusted_ratio_is_rs(name, expected):
     lacking = PATIENTS.head(2).assign(age=[np.nan, 50], site=["a", ""])
     patients = pd.concat([PATIENTS, lacking], ignore_index=True).assign(months=lambda frame: 12 * frame["age"])
     fit = adjusted(*rows_for(name, patients, adjust=("age", "site", "months")))
-    assert (fit.value, *fit.interval, fit.p, fit.n) == pytest.approx((*expected, 60), rel=1e-6)
+    per_sd_of_all = 1 if name == "interaction_hr" else patients["x"].std() / PATIENTS["x"].std()  # R's had the 60 alone
+    ratios = np.array(expected[:3]) ** per_sd_of_all
+    assert (fit.value, *fit.interval, fit.p, fit.n) == pytest.approx((*ratios, expected[3], 60), rel=1e-6)
 
 
 def test_a_category_without_events_does_not_stop_the_adjustment():

@@ -293,7 +293,7 @@ def test_no_computed_column_overwrites_one_of_the_files_own(example, table, comp
 def test_a_files_own_score_is_shown_beside_ours(example):
     release = edited(example, CRC.name, lambda frame: frame.assign(score="high"))
     shown = text(open_page("patients", {"mine": release}, release="mine", patient="SIM-CRC-01"))
-    assert "(as given) high" in shown and "Pretreatment score 0." in shown
+    assert "score (as given): high" in shown and "Pretreatment score 0." in shown
 
 
 def test_the_positive_controls_detail_has_nothing_of_the_pretreatment_score(mirror):

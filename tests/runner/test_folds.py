@@ -211,7 +211,10 @@ def test_patients_and_biology_are_fitted_to_their_own_outcomes(work, exported):
 def test_the_template_has_the_runs_folds(work, example, exported):
     run = run_model("cohort", Spy, exported("example") / COHORT.file, "out.csv", folds="drug")
     template = predictions_template(example, COHORT, "drug")
-    assert template[["target_id", "held_out_fold"]].equals(run.table[["target_id", "held_out_fold"]])
+    assert (
+        template.set_index("target_id")["held_out_fold"].to_dict()
+        == run.table.set_index("target_id")["held_out_fold"].to_dict()
+    )
     assert "held_out_fold" not in predictions_template(example, COHORT)
     with pytest.raises(InputError, match="cannot make folds"):
         predictions_template(example, COHORT, "observed_orr_pct")

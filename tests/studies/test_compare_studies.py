@@ -37,7 +37,7 @@ def test_two_releases_of_a_study_are_paired_by_id_and_not_by_order(own_study):
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
-        ({"name": "other"}, "same --name"),
+        ({"name": "other"}, "same name"),
         ({"id": ""}, "from row numbers"),
         ({"responders": ["CR", "PR", "SD"], "non_responders": "PD"}, "SD in opposite classes"),
         ({"events": 0, "censored": 1}, "opposite classes"),

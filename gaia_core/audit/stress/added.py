@@ -63,6 +63,8 @@ class _Partial(correlation.Correlation):
     held: tuple[str, ...]
     of_ranks: bool
 
+    fewest_to_bootstrap = 40
+
     def bootstrap_inputs(self, data: ClaimRows) -> BootstrapInputs:
         columns = [*data.columns[:2], *(data.rows[column].to_numpy(float) for column in self.held)]
         if self.of_ranks:

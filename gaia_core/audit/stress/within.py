@@ -21,7 +21,7 @@ from gaia_core.metrics.weighted import Array, Codes
 from gaia_core.text import phrases
 
 MOST_GROUPS = 100  # that are scored one by one; pairs are counted in any number
-FEWEST_A_GROUP = 10  # rows, or of the rarer outcome, and no fewer than there are groups: their biases add up
+FEWEST_A_GROUP = 25  # rows, or of the rarer outcome, and no fewer than there are groups: their biases add up
 
 
 @dataclass(frozen=True)

@@ -60,7 +60,7 @@ def _conflicts(values: pd.DataFrame, ids: pd.Series) -> list[str]:
 def _join_rows(draft: Draft, ids: pd.Series) -> None:
     """One row a patient, with the values that any of their rows has."""
     joined = _with_gaps(draft.values).groupby(ids).transform("first")
-    for name in draft.values.select_dtypes(object):
+    for name in draft.values.select_dtypes([object, "string"]):
         joined[name] = joined[name].astype(object).where(joined[name].notna(), "")
     draft.values = joined
     draft.leave_out(ids.index[ids.duplicated()], "as further rows of a patient, whose values are joined with the first")

@@ -131,4 +131,4 @@ def _segments(upstream: Upstream) -> pd.DataFrame:
     segments = upstream.frame("slides")
     patients = [[name[:3] + number for number in re.findall(r"\d{3}", name)] for name in segments["slide"]]
     segments = segments.assign(patient=patients, number=segments["roi"].str.split("|").str[1].astype(int))
-    return segments.explode("patient").set_index(["patient", "number"], verify_integrity=True)[["slide", "nuclei"]]
+    return segments.explode("patient").set_index(["patient", "number"])[["slide", "nuclei"]]

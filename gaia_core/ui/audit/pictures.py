@@ -71,7 +71,7 @@ def _weightiest(view: View, claim: Claim) -> None:
 def _columns(data: ClaimRows) -> list[str]:
     """The first that fit a page. A row that has a name needs no id or group beside it, and the download has all."""
     repeated = (data.key, *data.groups, *data.described_by) if "name" in data.rows else ()
-    texts = data.rows.head(50).select_dtypes(object)
+    texts = data.rows.head(50).select_dtypes([object, "string"])
     columns, width = [], 0
     for name in (name for name in data.rows if name not in repeated):
         longest_cell = min(texts[name].str.len().max(), 28) if name in texts else 0

@@ -1,5 +1,7 @@
 """One patient, shown in place."""
 
+from itertools import islice
+
 from gaia_core.audit.lineage import TIMEPOINTS
 from gaia_core.release.study import Score
 from gaia_core.text import phrases
@@ -12,6 +14,7 @@ from gaia_core.ui import page
 from gaia_core.ui.state.releases import View
 from gaia_core.ui.widgets import show
 
+MOST_OTHER_COLUMNS = 8  # of the file's own
 _TISSUE = {"pre": "pretreatment", "on": "on-treatment"}
 
 
@@ -52,7 +55,11 @@ def scored(view: View, study: GatedStudy, score: Score, patient: str) -> None:
     )
     show.note(formula.text)
     _worked(formula.explain(row, rows))
-    show.note(f"Regimen: {row['regimen']}." if row.get("regimen") else "")
+    others = (name for name in view.release.unknown_columns(study.table) if row[name] != "")
+    show.note(
+        f"Regimen: {row['regimen']}." if row.get("regimen") else "",
+        *(f"{name}: {row[name]}." for name in islice(others, MOST_OTHER_COLUMNS)),
+    )
     tissue(view, study.cohort, patient, study.timepoint)
 
 

@@ -124,7 +124,7 @@ def test_variance_explained_is_the_r_squared_of_the_groups(example):
     tests = stress(example, "cohort.pearson")
     rows = tests.claim.rows
     for item in tests.explained:
-        member = rows[item.by].to_numpy()[:, None] == rows[item.by].unique()
+        member = rows[item.by].to_numpy()[:, None] == np.unique(rows[item.by])
         fitted = LinearRegression().fit(member, rows["predicted_orr_pct"])
         assert item.share == pytest.approx(fitted.score(member, rows["predicted_orr_pct"]))
     assert len(tests.explained) == 3

@@ -82,7 +82,7 @@ def test_every_form_of_matrix_makes_the_same_task(add, plain, tmp_path, name):
     MATRICES[name](tmp_path / name)
     assert add(expression=tmp_path / name, labels=clinical().iloc[::-1]).code == 0
     a, b = (anndata.read_h5ad(to / "d001" / "expression.h5ad").to_df() for to in (plain / "s", tmp_path / "made"))
-    pd.testing.assert_frame_equal(a, b)
+    assert (list(a.index), list(a), np.asarray(a).tolist()) == (list(b.index), list(b), np.asarray(b).tolist())
     assert labels_file(plain / "s", "t001").read_text() == labels_file(tmp_path / "made", "t001").read_text()
 
 
