@@ -129,6 +129,13 @@ class ShareOfPairs(Share):
         """Its kernel's columns as the scores, times and events that `pairs` takes, and then any groups."""
         return columns
 
+    def left_out(self, data: ClaimRows, groups: Codes, left: Codes) -> Array:
+        """One patient takes only their own pairs with them."""
+        if not np.array_equal(groups, np.arange(len(groups))):
+            return super().left_out(data, groups, left)
+        lead, comparable = pairs.count_pairs(*self.as_pairs(*data.columns))
+        return 0.5 + ratio(lead.sum() / 2 - lead[left], comparable.sum() / 2 - comparable[left]) / 2
+
     def trials(self, data: ClaimRows) -> float:
         return self.trials_of(*data.columns)
 

@@ -166,6 +166,10 @@ class Statistic:
         """The statistic of these rows, as a function of the counts alone."""
         return self.kernel.of_counts(*data.columns)
 
+    def left_out(self, data: ClaimRows, groups: Codes, left: Codes) -> Array:
+        """The value without each of the groups in `left`."""
+        return resample.leave_out(self.on(data), groups, left)
+
     def bootstrap_inputs(self, data: ClaimRows) -> BootstrapInputs:
         return BootstrapInputs(data.columns)
 

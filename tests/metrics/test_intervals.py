@@ -103,3 +103,11 @@ def test_a_probability_that_runs_high_is_told_so(few_draws):
     tests = stress(study(rows, scores="p", probabilities="p", outcome="y", name="s"), "s.p.brier")
     assert tests.nulls == [] and "high" in tests.answers["chance"].brief
     assert tests.verdict.beats_chance != "yes"
+
+
+@pytest.mark.parametrize("id", ["auc", "c_index"])
+def test_leaving_out_a_patient_takes_only_their_pairs(id):
+    claim = verify(study(simulated(40), scores="b", outcome="y", time="t", event="e", name="s"))[f"s.b.{id}"]
+    everyone = np.arange(40)
+    looped = [claim.statistic.value(claim.data.take(np.delete(everyone, row))) for row in everyone]
+    assert claim.statistic.left_out(claim.data, everyone, everyone) == pytest.approx(looped)

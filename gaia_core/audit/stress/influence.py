@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 
 from gaia_core.audit.ledger import Claim
-from gaia_core.metrics import resample
 from gaia_core.metrics.auc_null import fewest_flips
 from gaia_core.metrics.rows import ClaimRows
 from gaia_core.metrics.statistic import Statistic
@@ -47,7 +46,7 @@ def influence(statistic: Statistic, data: ClaimRows, value: float, by: str = "")
     if len(left) * len(groups) > MOST_CELLS or len(left if statistic.is_fitted else groups) > statistic.most_left_out:
         what = f"{len(left):,} groups by {data.phrase(by)}" if by else phrases.count(len(groups), data.noun)
         return _none(f"{what} are too many to leave out in turn.")
-    without = resample.leave_out(statistic.on(data), groups, left)[alike]
+    without = statistic.left_out(data, groups, left)[alike]
     names = [phrases.spaced(id) for id in ids] if by else data.names.to_numpy()
     rows = pd.DataFrame(
         {"id": ids, "name": names, "n": np.bincount(groups)[groups[first]], "value": without, "change": without - value}

@@ -23,6 +23,7 @@ MOST_BYTES_EACH = 1024 * MB
 MOST_BYTES = 2048 * MB
 LEAST_BYTES = 2 * MB  # what the smallest upload counts as, for the results that are worked out from it
 PREFIX = "upload-"
+_COLLECT_AFTER = (0, 15, 60, 600)  # seconds
 _MAKE_ROOM = "Remove one on the page “Data and uploads”, and try again."
 GONE = f"An upload is seen only by the browser that sent it, and lasts until {HOURS} hours after it was last opened."
 
@@ -46,7 +47,7 @@ class Shelf:
     def __init__(self, clock: Callable[[], float] = time.time) -> None:
         self._clock, self._lock = clock, threading.RLock()
         self._kept: dict[str, dict[str, Upload]] = {}
-        self._has_garbage = False
+        self._collections: list[float] = []  # the moments at which to collect garbage
 
     def of(self, owner: str) -> dict[str, Upload]:
         """One browser's uploads by id, oldest first."""
@@ -91,11 +92,13 @@ class Shelf:
     def sweep(self) -> None:
         """Forget what has expired, and free the memory of what has gone.
 
-        A release and its results refer to each other, so only a full collection frees them, and those are rare.
+        A release and its results refer to each other, so only a full collection frees them, and those are rare. It is
+        repeated, since a tab that showed the release holds it until its session ends.
         """
         self._expire()
-        if self._has_garbage:
-            self._has_garbage = False
+        now = self._clock()
+        if any(moment <= now for moment in self._collections):
+            self._collections = [moment for moment in self._collections if moment > now]
             gc.collect()
 
     def _with_drafts(self, owner: str) -> dict[str, Upload]:
@@ -111,7 +114,7 @@ class Shelf:
     def _let_go(self, upload: Upload | None) -> None:
         if upload:
             upload.gone.set()
-            self._has_garbage = True
+            self._collections = [self._clock() + wait for wait in _COLLECT_AFTER]
 
     def _expire(self) -> None:
         with self._lock:
