@@ -12,7 +12,8 @@ expect.set_options(timeout=30_000)
 
 DESKTOP, PHONE = {"width": 1280, "height": 900}, {"width": 390, "height": 844}
 # As `benchmarks.browser.SERVE`, with few draws, for tests that read no interval.
-_ROUGH = "from gaia_core import cli; from gaia_core.metrics import resample; resample.DRAWS = 200; cli.main()"
+_ROUGH = """import gc; gc.set_threshold(50_000, 20, 50)
+from gaia_core import cli; from gaia_core.metrics import resample; resample.DRAWS = 500; cli.main()"""
 ROUGH_SERVE = (sys.executable, "-c", _ROUGH, "serve", "--no-browser")
 # Without a GPU, the spinners of a page that waits take more processor time than the page.
 NO_ANIMATION = """const sheet = new CSSStyleSheet();

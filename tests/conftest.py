@@ -1,5 +1,6 @@
 """Fixtures for every test. No test reaches outside this machine or touches the user's cache."""
 
+import gc
 import os
 import socket
 import sys
@@ -15,6 +16,7 @@ from tests.support import SHARED, need
 
 pytest_plugins = ["tests.jobs"]
 
+gc.set_threshold(50_000, 20, 50)  # the shared releases make each full collection slow
 settings.register_profile("quick", max_examples=40, derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
 
@@ -175,10 +177,11 @@ def page(tab, profile):
 
 @pytest.fixture(scope="session")
 def dashboard(browser):
-    """The address of a dashboard with the default settings. `benchmarks.browser.server` starts others."""
-    from benchmarks.browser import SERVE, server
+    """The address of a dashboard with the default settings and fewer draws. `benchmarks.browser.server` starts others."""
+    from benchmarks.browser import server
+    from tests.browsing import ROUGH_SERVE
 
-    with server(SERVE) as address:
+    with server(ROUGH_SERVE) as address:
         yield address
 
 

@@ -118,6 +118,11 @@ window.gaiaExplorer ??= (() => {
   };
   addEventListener("click", follow, true);
 
+  addEventListener("focusin", ({ target }) => {
+    if (target.closest?.('[role="listbox"]')) return;
+    document.body.classList.toggle("gx-in-long-list", Boolean(target.closest?.('[class*="st-key-long_list_"]')));
+  });
+
   // A saved PNG cannot use the page's font, so Plotly must lay it out in one that it can, or labels would be cut.
   const saveInSystemFont = (event) => {
     const plot = event.target.closest?.('.modebar-btn[data-title^="Download"]')?.closest(".js-plotly-plot");

@@ -4,7 +4,6 @@ import io
 import re
 
 import pandas as pd
-import pytest
 from playwright.sync_api import expect
 
 from benchmarks.browser import settle
@@ -43,10 +42,11 @@ def test_the_form_makes_a_score_of_a_cell_type(dashboard, page):
     expect(main(page)).to_contain_text("(10.00% + 50.00%) / 2 = 30.00%")
 
 
-@pytest.mark.parametrize("path", ["", "claim", "study?release=compass", "study?release=oak", "trace?release=crc-codex"])
-def test_a_main_page_is_at_most_three_screens(mirror, dashboard, tab, path):
+def test_a_main_page_is_at_most_three_screens(mirror, dashboard, tab):
     tab.set_viewport_size({"width": 1440, "height": 900})
-    go(tab, f"{dashboard}/{path}")
-    height = main(tab).evaluate("main => main.scrollHeight")
+    heights = {}
+    for path in ("", "claim", "study?release=compass", "study?release=oak", "trace?release=crc-codex"):
+        go(tab, f"{dashboard}/{path}")
+        heights[path] = main(tab).evaluate("main => main.scrollHeight")
     tab.set_viewport_size(DESKTOP)
-    assert height <= 3 * 900
+    assert max(heights.values()) <= 3 * 900, heights

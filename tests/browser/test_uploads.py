@@ -42,8 +42,12 @@ def test_a_sample_sheet_completes_the_published_release(mirror, shared, dashboar
     (tmp_path / "sheet.csv").write_text(f"cohort;patient_id;timepoint;slide_id;fovs\nCRC;P2;pre;S01;{fov}\n")
     visit(page, f"{dashboard}/data")
     upload(page, positions)
+    expect(page.get_by_role("button", name=f"Close {positions.name}")).to_be_visible()
     upload(page, tmp_path / "sheet.csv")
+    expect(page.get_by_role("button", name="Close sheet.csv")).to_be_visible()
     load(page)
+    expect(page.locator(".gx-banner")).to_contain_text("with your files")
+    settle(page)
     with page.expect_download() as started:
         page.get_by_role("button", name="This release as a zip").click()
     sheet = pd.read_csv(io.BytesIO(zipfile.ZipFile(started.value.path()).read("patient_sample_provenance.csv")))

@@ -142,7 +142,12 @@ def select(
         return chosen
     labels = distinct(labels)
     bound = _bound(name, chosen, clears, keeps=keeps)
-    return st.selectbox(label, list(labels), index, labels.__getitem__, **bound, **rest)
+
+    def changed_to() -> None:
+        if st.session_state[bound["key"]] in (None, *labels):  # a busy browser can send the last view's choice
+            bound["on_change"]()
+
+    return st.selectbox(label, list(labels), index, labels.__getitem__, bound["key"], on_change=changed_to, **rest)
 
 
 def _matches(labels: Mapping[str, str], typed: str) -> list[str]:
