@@ -177,7 +177,7 @@ def page(tab, profile):
 
 @pytest.fixture(scope="session")
 def dashboard(browser):
-    """The address of a dashboard with the default settings and fewer draws. `benchmarks.browser.server` starts others."""
+    """The address of a dashboard that makes few draws. `benchmarks.browser.server` starts others."""
     from benchmarks.browser import server
     from tests.browsing import ROUGH_SERVE
 
