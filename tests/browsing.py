@@ -140,11 +140,17 @@ def point_position(page, key, id):
     )
 
 
+def point_at(page, key, id):
+    """Move the pointer to a point, and follow it until it holds still. Plotly takes a click only after a hover."""
+    pointer = None
+    while (position := point_position(page, key, id)) != pointer:
+        page.mouse.move(*(pointer := position))
+        settle(page)
+    return pointer
+
+
 def click_point(page, key, id):
-    x, y = point_position(page, key, id)
-    page.mouse.move(x, y)
-    settle(page)  # Plotly takes a click only on a point that it has seen the pointer over
-    page.mouse.click(x, y)
+    page.mouse.click(*point_at(page, key, id))
     settle(page)
 
 

@@ -13,13 +13,20 @@ window.gaiaExplorer ??= (() => {
     return top >= HEADER - 16 && innerHeight >= top + Math.min(height, ENOUGH);
   };
 
-  // Scroll to what a click changed, unless the reader can already see a change.
+  const distance = (pane) => {
+    const { top, bottom } = pane.getBoundingClientRect();
+    return Math.max(top - innerHeight, -bottom);
+  };
+
+  // Scroll to the nearest thing that a click changed, unless the reader can already see a change.
   const reveal = ({ target, texts, path }) => {
     if (path !== location.pathname) return;
     const panes = [...document.querySelectorAll(PANES)];
     const changed = panes.filter((pane) => pane.textContent !== texts.get(pane.className));
-    if (changed.length && !changed.some(isInSight)) changed[0].scrollIntoView({ block: "start" });
-    else if (!changed.length && !target.isConnected && !texts.size)
+    const [nearest] = changed.sort((a, b) => distance(a) - distance(b));
+    if (nearest && !changed.some(isInSight))
+      nearest.scrollIntoView({ block: nearest.offsetHeight < ENOUGH ? "nearest" : "start" });
+    else if (!nearest && !target.isConnected && !texts.size)
       document.querySelector('[data-testid="stMain"]').scrollTo(0, 0);
   };
 
@@ -117,6 +124,12 @@ window.gaiaExplorer ??= (() => {
     if (innerWidth < PHONE) sidebar?.querySelector('[data-testid="stSidebarCollapseButton"] button')?.click();
   };
   addEventListener("click", follow, true);
+
+  // Plotly takes two clicks in half a second for a double click, however far apart, and so would lose the second point.
+  addEventListener("mousedown", ({ target, detail }) => {
+    const plot = target.closest?.(".js-plotly-plot");
+    if (plot && detail === 1) plot._mouseDownTime = 0;
+  }, true);
 
   addEventListener("focusin", ({ target }) => {
     if (target.closest?.('[role="listbox"]')) return;

@@ -14,6 +14,7 @@ from tests.browsing import (
     lasso_around,
     main,
     navigate,
+    point_at,
     point_position,
     query,
     visit,
@@ -60,7 +61,24 @@ def test_a_covered_point_is_listed_at_its_spot(dashboard, tab):
     assert query(tab) == {"target": "crc::oxaliplatin"}
 
 
-def test_a_zoom_outlasts_a_click(dashboard, page):
+def test_of_two_quick_clicks_or_with_shift_the_last_point_is_chosen(dashboard, tab):
+    go(tab, f"{dashboard}/cohort")
+    second = point_at(tab, "orr", "breast::doxorubicin")
+    first = point_at(tab, "orr", "crc::raltitrexed")
+    tab.mouse.click(*first)
+    tab.mouse.move(*second)
+    expect(plot(tab).locator(".hovertext")).to_contain_text("Doxorubicin")
+    tab.mouse.click(*second)
+    settle(tab)
+    assert (query(tab), pink(tab)) == ({"target": "breast::doxorubicin"}, ["breast::doxorubicin"])
+    for id in ("crc::raltitrexed", "breast::doxorubicin"):
+        tab.keyboard.down("Shift")
+        click_point(tab, "orr", id)
+        tab.keyboard.up("Shift")
+        assert (query(tab), pink(tab)) == ({"target": id}, [id])
+
+
+def test_a_zoom_outlasts_a_click_and_ends_with_a_double_click(dashboard, page):
     span = "plot => plot._fullLayout.xaxis.range[1] - plot._fullLayout.xaxis.range[0]"
     visit(page, f"{dashboard}/cohort")
     whole = plot(page).evaluate(span)
@@ -68,6 +86,9 @@ def test_a_zoom_outlasts_a_click(dashboard, page):
     click_point(page, "orr", "breast::doxorubicin")
     assert query(page) == {"target": "breast::doxorubicin"}
     assert plot(page).evaluate(span) == pytest.approx(whole / 2)
+    plot(page).locator(".nsewdrag").dblclick(position={"x": 5, "y": 5})
+    settle(page)
+    assert plot(page).evaluate(span) == pytest.approx(whole)
 
 
 def test_a_lasso_is_told_from_a_click_and_says_why_a_filter_is_empty(dashboard, page):

@@ -80,9 +80,8 @@ def test_a_cell_of_the_heatmap_leads_to_its_reported_figure(mirror, dashboard, t
     pane = tab.locator(".st-key-pane_subgroup")
     expect(pane).to_contain_text("TIDE, cohort Allen")
     expect(pane).to_contain_text("reproduced")
-    expect(main(tab)).to_contain_text("cannot be told from it")  # the intervals have come, so nothing moves any more
+    expect(tab.locator(".st-key-pane_cell").get_by_text("TIDE, cohort Allen")).to_be_in_viewport()
     settle(tab)
-    tab.wait_for_timeout(300)  # for the scroll to what changed
     click_point(tab, "forest", "ici.tide.auc@cohort:Liu")
     expect(pane).to_contain_text("TIDE, cohort Liu")
     settle(tab)

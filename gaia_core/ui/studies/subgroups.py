@@ -5,7 +5,7 @@ from typing import Any
 import streamlit as st
 from markupsafe import Markup
 
-from gaia_core.audit.ledger import MEANINGS
+from gaia_core.audit.ledger import MEANINGS, Claim
 from gaia_core.audit.plot_kind import PlotRequest
 from gaia_core.metrics.declared import STATISTICS
 from gaia_core.studies.charts import heatmap
@@ -103,9 +103,21 @@ def _heatmap(view: View, estimand: Estimand, group: str, reported: list[str]) ->
     claim = claim_of(view.ledger, estimand)
     drawn = view.memo(heatmap.heatmap, cells, claim.statistic, claim.id, view.mark)
     plots.chart(drawn, "heatmap", f"{claim.statistic.title} of each score by {estimand.study.title_of(group)}", picked)
+    with page.pane("cell"):
+        _cell(claim, estimand)
     with st.container(horizontal=True, vertical_alignment="center"):
         show.note(f"{claim.statistic.title}.", view.memo(heatmap.legend, cells, claim.statistic))
         subject = controls.subject(estimand.pooled, estimand.statistic, f"by {group}", has_score=False)
         tables.download(
             cells.drop(columns=["heading", "text", "merit"]), "subgroups", view.mark, "Download the cells", subject
         )
+
+
+def _cell(claim: Claim, estimand: Estimand) -> None:
+    """The outlined cell in words, since the rest of what a click changes is far above."""
+    show.say(
+        Markup("<b>{}, {}:</b>").format(estimand.score_title, estimand.subgroup or "pooled"),
+        f"{claim.value_text} on {claim.n_text}.",
+        f"Reported: {claim.reported_text}." if claim.figure else "",
+        page.anchor("claim", "Stress-test this figure", claim=claim.id),
+    )

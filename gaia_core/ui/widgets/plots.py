@@ -60,12 +60,13 @@ def plot(
         selection = st.session_state[key]["selection"]
         attached = (point.get("customdata") for point in selection["points"])
         ids = [id[0] if isinstance(id, list) else id for id in attached if id]
+        marked_before = screen.marked if screen else frozenset()
         if screen:
             screen.marked = frozenset(ids)
         if ids and on_lasso and selection.get("lasso"):
             on_lasso(list(dict.fromkeys(ids)))
         elif ids and on_click:
-            on_click(ids[-1])
+            on_click(([id for id in ids if id not in marked_before] or ids)[-1])  # with Shift, the last one stays
         clicks.record(key)
 
     modes = ("points", "lasso") if on_lasso else "points"
