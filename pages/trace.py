@@ -10,7 +10,9 @@ from gaia_core.tissue.regions.lineage import regions_named
 from gaia_core.tissue.regions.tables import REGIONS
 from gaia_core.tissue.tables import SAMPLE_SHEET, cohort_name
 from gaia_core.ui import page
-from gaia_core.ui.tissue import lineage, regions
+from gaia_core.ui.tissue import lineage
+from gaia_core.ui.tissue.regions import section as regions
+from gaia_core.ui.tissue.regions.shown import OF_A_PATIENT
 from gaia_core.ui.widgets import params, show
 
 view = page.start("Trace a patient")
@@ -32,7 +34,7 @@ def choose(text: str, subjects: list[Subject]) -> Subject | None:
         by_id, labels = view.get(offered, text, params.get("patient"))
     label = phrases.capital(phrases.listing(sorted({subject.kind for subject in subjects[:100]}), joiner="or"))
     default = None if text and subjects[1:] else subjects[0].id
-    clears = ["cohort", *regions.OF_A_PATIENT]
+    clears = ["cohort", *OF_A_PATIENT]
     if not (id := params.select(label, "patient", labels, default, clears=clears, placeholder="Choose one")):
         return None
     if len(by_id[id]) == 1:
@@ -45,7 +47,7 @@ def follow() -> None:
     first, *between, last = st.columns(4 if view.release.manifest.regions else 2)
     with last:
         label = "Or find a slide, GSM or region" if between else "Or find a sample, slide, GSM, study, target or row"
-        text = params.text(label, "find", clears=("patient", "cohort", "versus", *regions.OF_A_PATIENT))
+        text = params.text(label, "find", clears=("patient", "cohort", "versus", *OF_A_PATIENT))
     subjects = view.get(trace.find, text) if text else view.get(trace.patients)
     if not subjects and not text:
         page.gap("trace", f"This release names no patient: it has no cohort, study or {SAMPLE_SHEET.file}.", REGIONS)

@@ -14,7 +14,7 @@ from gaia_core.release.manifest import Manifest, Origin
 from gaia_core.release.model import Release
 from gaia_core.release.study import Score, Study
 from gaia_core.runner.predictions import columns
-from gaia_core.studies.importing.choices import with_markers_as_numbers
+from gaia_core.studies.importing.scores import with_markers_as_numbers
 from gaia_core.studies.patients import patients_of
 from gaia_core.text import phrases
 

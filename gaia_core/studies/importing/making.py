@@ -17,8 +17,9 @@ from gaia_core.release.manifest import Manifest, Origin
 from gaia_core.release.merge import with_studies, with_table
 from gaia_core.release.model import Release, is_marked
 from gaia_core.release.study import Study
-from gaia_core.studies.importing.choices import Choices, read_as_chosen
+from gaia_core.studies.importing.choices import Choices
 from gaia_core.studies.importing.figures import reported_figures
+from gaia_core.studies.importing.roles import read_as_chosen
 from gaia_core.studies.patients import patients_of
 from gaia_core.studies.table import grid_with
 

@@ -4,9 +4,10 @@ from gaia_core.files.cells import value_key
 from gaia_core.files.columns import read_column
 from gaia_core.files.grid import Grid
 from gaia_core.files.schema import Column, fold, says
-from gaia_core.studies.importing.choices import Choices, is_measurement
+from gaia_core.studies.importing.choices import Choices
 from gaia_core.studies.importing.classes import EVENT, NO, RESPONSE, YES, Dichotomy, tally
 from gaia_core.studies.importing.doubts import PATIENT_ID
+from gaia_core.studies.importing.values import is_measurement
 
 MOST_SUBGROUPS = 30
 MOST_PROPOSED = 30  # scores, or groups

@@ -111,27 +111,25 @@ class Workers:
 workers = Workers()
 
 
-def start(view: View, owner: str, work: Callable[[], T]) -> Job[T]:
-    """Begin work on a release, in this browser's turn."""
-    job = Job(owner, work, lambda: view.gone.is_set())
+def start(owner: str, gone: threading.Event, function: Callable[..., T], *args: object) -> Job[T]:
+    """Begin `function(*args)` in this browser's turn. It stops once its release is `gone`."""
+    job = Job(owner, partial(function, *args), gone.is_set)
     workers.add(job)
     return job
 
 
-def _start_call(gone: threading.Event, function: Callable[..., T], *args: Hashable) -> Job[T]:
-    job = Job(uploads.owner(), partial(function, *args), gone.is_set)
-    workers.add(job)
-    return job
+def _start_for_this_browser(gone: threading.Event, function: Callable[..., T], *args: Hashable) -> Job[T]:
+    return start(uploads.owner(), gone, function, *args)
 
 
 def result(view: View, function: Callable[..., T], *args: Hashable) -> T | None:
     """`function(*args)`, or None with a note in its place. The page then runs again once it is ready."""
-    return _within(PATIENCE, view.memo(_start_call, view.gone, function, *args))
+    return _within(PATIENCE, view.memo(_start_for_this_browser, view.gone, function, *args))
 
 
 def ready(view: View, function: Callable[..., T], *args: Hashable) -> T | None:
     """Like `result`, for a place that has more of the page under it, and so hardly waits."""
-    return _within(GLANCE * PATIENCE, view.memo(_start_call, view.gone, function, *args))
+    return _within(GLANCE * PATIENCE, view.memo(_start_for_this_browser, view.gone, function, *args))
 
 
 def _note(text: str, share_done: float, style: str = "") -> str:

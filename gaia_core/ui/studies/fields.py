@@ -7,10 +7,11 @@ from typing import Any
 
 import streamlit as st
 
-from gaia_core.studies.importing.choices import Choices, is_measurement
+from gaia_core.studies.importing.choices import Choices
 from gaia_core.studies.importing.classes import EVENT, RESPONSE, Dichotomy
 from gaia_core.studies.importing.doubts import says_no_event
 from gaia_core.studies.importing.proposal import MOST_SUBGROUPS, likely_values
+from gaia_core.studies.importing.values import is_measurement
 from gaia_core.text.markup import markdown
 from gaia_core.ui.studies.draft import TISSUE, Extra, StudyDraft, Table
 from gaia_core.ui.widgets import show

@@ -25,7 +25,7 @@ def report(view: View) -> None:
     def make() -> bytes:
         from gaia_core.audit.report.evidence import evidence_report
 
-        job = background.start(view, owner, lambda: evidence_report(view.release))
+        job = background.start(owner, view.gone, evidence_report, view.release)
         if isinstance(job.future.exception(), Cancelled):
             raise InputError("The upload was removed before its report was ready.")
         return job.future.result().encode()

@@ -66,10 +66,10 @@ def ask(
 class Asker:
     """Reads a visitor's files in one run of a page, with a control for each question, however many reads raise it.
 
-    `kept` holds the answers between runs, where they must outlast a reload.
+    `kept` holds the answers between runs, so that they outlast a reload.
     """
 
-    def __init__(self, key: str, kept: dict[str, str] | None = None) -> None:
+    def __init__(self, key: str, kept: dict[str, str]) -> None:
         self._key, self._kept = key, kept
         self._given: dict[str, str] = {}
 
@@ -90,8 +90,6 @@ class Asker:
                 answers[question.key] = self._given[question.key] = answer
 
     def _ask(self, question: Question) -> str | None:
-        if self._kept is None:
-            return ask(question, self._key)
         return ask(question, self._key, partial(self._kept.__setitem__, question.key), self._kept.get(question.key))
 
 

@@ -1,0 +1,1 @@
+"""A patient's regions and cells, on the page that traces them."""
