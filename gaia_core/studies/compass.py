@@ -53,9 +53,9 @@ def compass(progress: Progress | None = None) -> Release:
     names = [key.removesuffix("_scores") for key in upstream.contents if key.endswith("_scores")]
     if "clinical" not in upstream or not names:
         raise upstream.unavailable("compass")
-    texts = dict.fromkeys([_ID, "response_label", *_GROUPS, *_SHOWN, _EVENT], str)
-    patients = upstream.frame("clinical", usecols=[*texts, _TIME], dtype=texts, float_precision="round_trip")
-    patients = patients.fillna(dict.fromkeys(texts, ""))
+    texts = [_ID, "response_label", *_GROUPS, *_SHOWN, _EVENT]
+    patients = upstream.frame("clinical", usecols=[*texts, _TIME], dtype=str)
+    patients = patients.fillna(dict.fromkeys(texts, "")).astype({_TIME: float})
     patients[_EVENT] = patients[_EVENT].str.removesuffix(".0")
     scores = {name: _scores(upstream, name).reindex(patients[_ID]).to_numpy() for name in names}
     patients = pd.concat([patients[[*texts, _TIME]], pd.DataFrame(scores)], axis=1)
@@ -92,7 +92,7 @@ def _study(names: list[str], cohorts: int, followed: Iterable[str]) -> Study:
 
 def _scores(upstream: Upstream, name: str) -> pd.Series:
     """The probability of response by patient, which is the column headed 1."""
-    return upstream.frame(f"{name}_scores", usecols=[_ID, "1"], index_col=_ID, float_precision="round_trip")["1"]
+    return upstream.frame(f"{name}_scores", usecols=[_ID, "1"], index_col=_ID, engine="pyarrow")["1"]
 
 
 def _figures(upstream: Upstream, name: str) -> Iterator[tuple[str, Reported]]:

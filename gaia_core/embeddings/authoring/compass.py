@@ -73,7 +73,7 @@ def write_compass(folder: Path, files: dict[str, bytes]) -> None:
 
 
 def _frame(data: bytes, separator: str = ",") -> pd.DataFrame:
-    return pd.read_csv(io.BytesIO(data), sep=separator, index_col=_ID, float_precision="round_trip")
+    return pd.read_csv(io.BytesIO(data), sep=separator, index_col=_ID, engine="pyarrow")
 
 
 def _labels_csv(labels: pd.Series, kind: TaskType, random: np.random.Generator) -> bytes:

@@ -44,7 +44,10 @@ class Upstream:
         return Source(self.files[key].name, self.contents[key])
 
     def frame(self, key: str, **options: Any) -> pd.DataFrame:
-        """A file as `pandas.read_csv` reads it with these options. The hash has vouched for its shape."""
+        """A file as `pandas.read_csv` reads it with these options. The hash has vouched for its shape.
+
+        For numbers, ask for `engine="pyarrow"`: the default engine of pandas 2 can round the last digit wrongly.
+        """
         name = self.files[key].name
         is_tabbed = name.removesuffix(".gz").endswith((".tsv", ".txt"))
         usual = {"sep": "\t" if is_tabbed else ",", "compression": "gzip" if name.endswith(".gz") else None}

@@ -52,7 +52,7 @@ def geomx(progress: Progress | None = None) -> Release:
     upstream = Upstream(NAME, NAME, progress)
     if "patients" not in upstream:
         raise upstream.unavailable(NAME)
-    rows = upstream.frame("patients", float_precision="round_trip")
+    rows = upstream.frame("patients", engine="pyarrow")
     pathways = [header.removesuffix(_POSTERIOR) for header in rows if header.endswith(_POSTERIOR)]
     study = _study(sorted(pathways, key=lambda pathway: pathway != _FIRST))
     patients = pd.DataFrame(
@@ -96,7 +96,7 @@ def _letters(name: str) -> str:
 
 
 def _add_regions(upstream: Upstream, study: Study, pathways: list[str]) -> None:
-    rows = upstream.frame("regions", float_precision="round_trip")
+    rows = upstream.frame("regions", engine="pyarrow")
     patient, roi = rows["Patient ID"], rows["ROI ID"].str.split().str[-1].astype(int)
     segments, headers = _segments(upstream), {_letters(header): header for header in rows}
     located = segments.reindex(pd.MultiIndex.from_arrays([patient, roi])).set_axis(rows.index)
