@@ -23,6 +23,7 @@ class Declaration:
     reported: Reported | None = None  # by Gaia. A release's own figures are in its manifest
     of: Hashable = ""
     about_gaia: str = ""  # qualifies it where a release is checked against Gaia's figures
+    by_chance: str = ""  # what a wrong answer reaches, which is said wherever the figure is
     headline: bool = True  # others are counted, and shown only when asked for or when they differ
     featured: bool = True  # a headline claim that the report stress-tests, and that a lineage ends in
     leads: bool = False  # it speaks for its level in a summary

@@ -193,7 +193,8 @@ def judge(release: Release, declared: Declaration, data: ClaimRows, exclude: Col
     if exclude and value is not None:
         detail = "A subset of the rows, not the reported figure."
     detail = f"{detail} {statistic.caution(data)}".strip()
-    qualification = f"{declared.about_gaia if manifest.reported_from else ''} {declared.qualification}".strip()
+    about_gaia = declared.about_gaia if manifest.reported_from else ""
+    qualification = " ".join(filter(None, [about_gaia, declared.by_chance, declared.qualification]))
     return Claim(
         declared.id, value, len(data.rows), status, detail, figure, declared, statistic, data, qualification, release
     )

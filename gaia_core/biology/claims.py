@@ -45,8 +45,7 @@ def _beside_wrong_pathways(release: Release, claim: Declaration) -> Declaration:
     if claim.of not in EDITS or not (wrong := wrong_pathway_rate(release, claim.of)):
         return claim
     rows = edit_count(release, claim.of, wrong.rows)
-    sentence = f"A wrong pathway passes {wrong.percent} of the time ({wrong.counts} of {rows})."
-    return replace(claim, qualification=f"{sentence} {claim.qualification}")
+    return replace(claim, by_chance=f"A wrong pathway passes {wrong.percent} of the time ({wrong.counts} of {rows}).")
 
 
 def _of_experiments(claim: Declaration) -> Declaration:

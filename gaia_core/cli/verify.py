@@ -56,8 +56,9 @@ def _print(ledger: "Ledger") -> None:
     rows, above = [], ""
     for claim in shown:
         detail = "" if claim.status in ("reproduced", "computed") else claim.detail
+        detail = f"{detail} {claim.declared.by_chance}".strip()
         why, above = "As above." if detail and detail == above else detail, detail
         rows.append((claim.id, claim.reported_text, claim.value_text, claim.n, claim.status, why))
-    print_table(("Claim", "Reported", "Recomputed", "n", "Status", "Why"), rows)
+    print_table(("Claim", "Reported", "Recomputed", "n", "Status", "Note"), rows)
     say(f"{rest} --json lists them all.\n" if rest else "")
     print_table(("Check", "Status", "Detail"), ((item.id, item.status, item.detail) for item in ledger.checks.values()))

@@ -1,5 +1,6 @@
 """What a study's page and its part of the report open with: the answer in words, and one score's figures."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from gaia_core.audit.ledger import Claim, Ledger
@@ -45,6 +46,15 @@ def figures_of(
             claim = claim_of(ledger, replace(estimand, statistic=id))
             figures.append((claim, interval_of(claim, resample=resample)))
     return figures
+
+
+def gaps(claims: Iterable[Claim]) -> list[str]:
+    """Why each of these figures that has no value has none. A reason that several share is given once."""
+    by_reason: dict[str, list[str]] = {}
+    for claim in claims:
+        if claim.value is None:
+            by_reason.setdefault(claim.detail, []).append(claim.statistic.name)
+    return [f"There is no value for {phrases.listing(names, joiner='or')}. {why}" for why, names in by_reason.items()]
 
 
 def adjustment(ledger: Ledger, estimand: Estimand) -> str:

@@ -86,6 +86,11 @@ def test_a_sign_is_easy_to_pass(measured):
     assert "A wrong pathway passes 58% of the time (166 of 286" in ledger["biology.oe_pass_rate"].qualification
 
 
+def test_verify_gives_no_pass_rate_without_that_of_a_wrong_pathway(mirror, cli):
+    line = next(line for line in cli("verify", "measured").out.splitlines() if "ko_pass_rate" in line)
+    assert "87.5%" in line and "A wrong pathway passes 49%" in line
+
+
 def test_z_is_its_formula(measured):
     tables = measured.tables
     deltas = tables["biology_gene_deltas"].query("row_id == 'EPAS1'")

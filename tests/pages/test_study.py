@@ -138,6 +138,10 @@ def test_the_headline_follows_the_subgroup(compass):
     assert "compass_pft" not in page
 
 
+def test_a_figure_with_no_value_says_why(compass):
+    assert "There is no value for the calibration slope" in shown(compass, score="tide", subgroup="Allen")
+
+
 def test_a_probability_is_told_that_it_runs_high(compass):
     assert re.search(r"It predicts \d+% response where 31% is seen, so it runs high", shown(compass, score="gep"))
 

@@ -12,7 +12,7 @@ from gaia_core.studies.ids import Estimand, column_title
 from gaia_core.studies.patients import EVENTS, NO_OUTCOME, Mask, Patients, patients_of
 from gaia_core.studies.reading import number_text
 
-MOST_NAMED = 40  # patients who each get a line of their own
+MOST_NAMED = 20  # patients who each get a line of their own
 _STYLES = {
     **theme.RESPONSES,
     EVENTS[1]: (theme.NO, "diamond"),

@@ -99,6 +99,7 @@ def figures(view: View, estimand: Estimand) -> None:
         show.facts(["Statistic", "Value", "95% interval", "n"][: len(rows[0])], rows)
         show.note(
             f"On {claims[0][0].n_text}." if has_one_size else "",
+            *answer.gaps(claim for claim, _ in claims),
             f"A lower {score.label} is better." if score.lower_is_better else "",
             view.memo(answer.adjustment, view.ledger, estimand),
             more,
