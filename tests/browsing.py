@@ -25,7 +25,6 @@ CUT = """root => [...root.querySelectorAll('svg.main-svg text, svg.marks text')]
     return label.width && getComputedStyle(text).opacity !== '0' && (outside > 2 || text.textContent.endsWith('…'));
 }).map(text => text.textContent)"""
 _GO = "url => { history.pushState(null, '', url); dispatchEvent(new PopStateEvent('popstate')); }"
-_FRAMES = "new Promise(drawn => requestAnimationFrame(() => requestAnimationFrame(drawn)))"
 
 
 def visit(page, url):
@@ -105,9 +104,10 @@ def follow(page, name):
 
 def open_list(page, label):
     """Open a drop-down list, and give the box in which to type."""
+    settle(page)  # a list closes when the page moves under it
     box = page.get_by_role("combobox", name=label).first
     box.scroll_into_view_if_needed()
-    page.evaluate(_FRAMES)  # the scroll's event comes with the next frame, and would close the list
+    settle(page)
     box.click()
     return box
 
