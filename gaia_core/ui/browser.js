@@ -13,20 +13,13 @@ window.gaiaExplorer ??= (() => {
     return top >= HEADER - 16 && innerHeight >= top + Math.min(height, ENOUGH);
   };
 
-  const distance = (pane) => {
-    const { top, bottom } = pane.getBoundingClientRect();
-    return Math.max(top - innerHeight, -bottom);
-  };
-
-  // Scroll to the nearest thing that a click changed, unless the reader can already see a change.
-  const reveal = ({ target, texts, path }) => {
+  // Scroll to what a click changed, unless the reader can already see a change.
+  const reveal = ({ target, scope, texts, path }) => {
     if (path !== location.pathname) return;
-    const panes = [...document.querySelectorAll(PANES)];
+    const panes = [...scope.querySelectorAll(PANES)];
     const changed = panes.filter((pane) => pane.textContent !== texts.get(pane.className));
-    const [nearest] = changed.sort((a, b) => distance(a) - distance(b));
-    if (nearest && !changed.some(isInSight))
-      nearest.scrollIntoView({ block: nearest.offsetHeight < ENOUGH ? "nearest" : "start" });
-    else if (!nearest && !target.isConnected && !texts.size)
+    if (changed.length && !changed.some(isInSight)) changed[0].scrollIntoView({ block: scope === document ? "start" : "nearest" });
+    else if (!changed.length && !target.isConnected && !texts.size)
       document.querySelector('[data-testid="stMain"]').scrollTo(0, 0);
   };
 
@@ -56,7 +49,8 @@ window.gaiaExplorer ??= (() => {
     const target = event.target.closest?.(CLICKABLE);
     const panes = [...document.querySelectorAll(PANES)];
     const texts = new Map(panes.map((pane) => [pane.className, pane.textContent]));
-    click = target?.closest('[data-testid="stMain"]') ? { target, texts, path: location.pathname } : null;
+    const scope = target?.closest('[class*="st-key-with_own_pane_"]') ?? document;
+    click = target?.closest('[data-testid="stMain"]') ? { target, scope, texts, path: location.pathname } : null;
   };
   addEventListener("pointerdown", remember, true);
   addEventListener("keydown", remember, true);

@@ -147,6 +147,12 @@ def pane(name: str) -> DeltaGenerator:
     return st.container(key=f"pane_{name}", gap="xsmall")
 
 
+def with_own_pane(name: str) -> tuple[DeltaGenerator, DeltaGenerator]:
+    """Places for a picture and a `pane` under it. A click on the picture scrolls to no other, whatever it changes."""
+    with st.container(key=f"with_own_pane_{name}", gap="xsmall"):
+        return st.container(), pane(name)
+
+
 def split() -> tuple[DeltaGenerator, DeltaGenerator, DeltaGenerator]:
     """Places for a picture, for the details of what is clicked beside it, and for a table under both."""
     with st.container(key="split"):

@@ -102,8 +102,11 @@ def _heatmap(view: View, estimand: Estimand, group: str, reported: list[str]) ->
     cells = view.memo(by_subgroup, view.ledger, estimand.study, estimand.statistic, group)
     claim = claim_of(view.ledger, estimand)
     drawn = view.memo(heatmap.heatmap, cells, claim.statistic, claim.id, view.mark)
-    plots.chart(drawn, "heatmap", f"{claim.statistic.title} of each score by {estimand.study.title_of(group)}", picked)
-    with page.pane("cell"):
+    picture, under = page.with_own_pane("cell")
+    with picture:
+        alt = f"{claim.statistic.title} of each score by {estimand.study.title_of(group)}"
+        plots.chart(drawn, "heatmap", alt, picked)
+    with under:
         _cell(claim, estimand)
     with st.container(horizontal=True, vertical_alignment="center"):
         show.note(f"{claim.statistic.title}.", view.memo(heatmap.legend, cells, claim.statistic))
