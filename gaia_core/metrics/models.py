@@ -56,9 +56,9 @@ def only_term(fits: Fits, failure: str = SEPARATED) -> Term:
 
 
 def _cox(design: Array, times: Array, events: Array) -> tuple[Any, Array]:
-    from statsmodels.duration.hazard_regression import PHReg
+    from gaia_core.metrics.cox_likelihood import CoxLikelihood
 
-    return PHReg(times, design, events, ties="efron"), np.zeros(design.shape[1])
+    return CoxLikelihood(design, times, events), np.zeros(design.shape[1])
 
 
 def _logistic(design: Array, labels: Array) -> tuple[Any, Array]:

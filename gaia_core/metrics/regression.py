@@ -59,11 +59,11 @@ def _running(values: Array) -> Array:
     return sums
 
 
-class _RiskSets:
+class RiskSets:
     """Patients from the latest time to the earliest, so that those at risk at an event are the first so many."""
 
     def __init__(self, x: Array, times: Array, events: Array) -> None:
-        order = np.lexsort((events, -times))
+        self.order = order = np.lexsort((events, -times))
         self.z, self.enters, self.spread = _standardised(x[:, order])
         self.events = np.flatnonzero(events[order])
         event_times = -times[order][self.events]
@@ -87,12 +87,13 @@ class _RiskSets:
         """At each event: how far its value lies above the mean of those at risk, and their variance."""
         log_risk = np.where(self.enters, coefficient[:, None] * self.z, -np.inf)
         risk = np.exp(log_risk - log_risk.max(axis=1, keepdims=True))
-        total, first, second = (self._at_risk(values) for values in (risk, risk * self.z, risk * self.z**2))
+        total, first, second = (self.at_risk(values) for values in (risk, risk * self.z, risk * self.z**2))
         total = np.where(self.counted, total, 1)
         mean = first / total
         return (self.z[:, self.events] - mean) * self.counted, (second / total - mean**2) * self.counted
 
-    def _at_risk(self, values: Array) -> Array:
+    def at_risk(self, values: Array) -> Array:
+        """At each event, each line's sum over those at risk, less Efron's share of the tied events."""
         sums = _running(values)
         return (1 - self.gone) * sums[:, self.through] + self.gone * sums[:, self.before]
 
@@ -111,7 +112,7 @@ def cox(x: Array, times: Array, events: Array) -> Fits:
     >>> cox(np.array([[1.0, 0, 1, 0]]), np.arange(4.0), np.ones(4)).coefficient.round(4).tolist()
     [0.9406]
     """
-    sets = _RiskSets(x, times, events)
+    sets = RiskSets(x, times, events)
 
     def gradient_and_information(coefficient: Array) -> tuple[Array, Array]:
         residuals, variances = sets.terms(coefficient)

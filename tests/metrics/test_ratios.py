@@ -14,6 +14,7 @@ from gaia_core.metrics.adjustment import adjusted
 from gaia_core.metrics.declared import STATISTICS
 from gaia_core.metrics.heterogeneity import heterogeneity
 from gaia_core.metrics.intervals import Z
+from gaia_core.metrics.models import COX
 from gaia_core.metrics.multiple import benjamini_hochberg
 from gaia_core.metrics.outcomes import SURVIVAL
 from gaia_core.metrics.rows import ClaimRows
@@ -103,6 +104,18 @@ def test_the_treatments_effect_is_on_one_side_and_on_the_two_arms():
     _, data = rows_for("treatment_hr_high", PATIENTS.assign(arm=np.where(I == 1, np.nan, ARM)))
     assert len(data.rows) == np.sum((X >= 6) & (I != 1))
     assert set(data.left_out["reason"]) == {"x < 6.", "In neither the placebo nor the drug arm."}
+
+
+@pytest.mark.parametrize("distinct_times", [1, 4, 30, 10_000])
+@pytest.mark.parametrize("terms", [1, 2, 6])
+def test_a_cox_model_of_several_terms_is_statsmodels_however_many_ties(terms, distinct_times):
+    random = np.random.default_rng(terms)
+    design = random.normal(size=(150, terms)) * 10.0 ** np.arange(terms)
+    times = np.ceil(distinct_times * random.random(150) ** np.exp(design[:, 0]))
+    events = (random.random(150) < 0.7).astype(float)
+    theirs = PHReg(times, design, events, ties="efron").fit()
+    term, likelihood = COX.first_term(design, times, events)
+    assert (term.coefficient, term.error, likelihood) == pytest.approx((theirs.params[0], theirs.bse[0], theirs.llf))
 
 
 def test_many_fits_at_once_are_statsmodels_whatever_their_unit_and_gaps():
