@@ -7,6 +7,7 @@ from typing import Literal
 from gaia_core.audit.ledger import Claim, Status
 from gaia_core.audit.stress.alternatives import reference
 from gaia_core.audit.stress.analyses import Analyses
+from gaia_core.audit.stress.influence import group_name
 from gaia_core.metrics.rows import ClaimRows
 from gaia_core.metrics.scale import Ends
 from gaia_core.metrics.statistic import Statistic
@@ -100,6 +101,8 @@ def verdict(tests: Analyses) -> Verdict:
     *first, last = [clause for clause in clauses if clause] or [""]
     joint = ", and " if first[1:] or " and " in last or " or " in last else " and "
     told = f"It {', '.join(first)}{joint if first else ''}{last}." if last else ""
+    if chance == "yes" and baselines in ("yes", None) and group not in ("yes", None):
+        told = f"It {phrases.listing(first)}, but {last}."
     return Verdict(chance, baselines, group, " ".join(filter(None, [opening(claim), told, *_marks(tests)])))
 
 
@@ -142,9 +145,7 @@ def _most_helpful(tests: Analyses) -> tuple[ClaimRows, str, float] | None:
     if not losses:
         return None
     by, row = min(losses, key=lambda loss: tests.statistic.scale.merit(loss[1].value))
-    name = f"the {phrases.spelled(row.n)} {row.name} {data.noun}{'' if row.n == 1 else 's'}"
-    if data.score:  # a study's groups are any column's values, such as 1 and 2
-        name = f"the {phrases.count(row.n, data.noun)} whose {data.phrase(by)} is {row.id}"
+    name = group_name(data, by, row.id, row.n, data.noun)
     return data.without(set(data.ids[data.rows[by] == row.id])), name, float(row.value)
 
 

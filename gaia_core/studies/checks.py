@@ -31,9 +31,10 @@ def complete_rows(release: Release) -> Check:
         gaps = gaps[gaps.any(axis=1)]
         problems = (f"No {phrases.listing(gaps.columns[row], joiner='or')}." for row in gaps.to_numpy())
         rows.append(findings(release, study.table, "gap", patients.ids[gaps.index], problems))
-    summary = f"All {total:,} patients have every score and an outcome."
+    counted = "patients" if len(rows) == 1 else f"rows of the {phrases.spelled(len(rows))} studies"  # they may overlap
+    summary = f"All {total:,} {counted} have every score and an outcome."
     if short := sum(map(len, rows)):
-        summary = f"{short:,} of {total:,} patients lack a score or an outcome. Each figure uses those who have both."
+        summary = f"{short:,} of {total:,} {counted} lack a score or an outcome. Each figure uses those who have both."
     return conclude("study.complete_rows", rows, summary)
 
 

@@ -180,3 +180,4 @@ def test_the_report_of_a_trial_with_arms_has_both_outcomes(few_draws):
     report = evidence_report(trial.randomised())
     assert report.count("Marker ≥ 0 marks patients who gain more from New") == 2
     assert all(words in report for words in ("With Marker &lt; 0.", "Exploratory", "Sensitivity"))
+    assert "Wald&#39;s test against 1" in report and "It has no verdict" not in report  # only the interaction is tested

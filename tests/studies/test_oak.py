@@ -89,6 +89,15 @@ def test_adjustment(oak):
     assert (tests.adjusted.n, tests.adjusted.covariates) == (582, ("ECOGGR", "HIST", "blSLD"))
 
 
+def test_a_subgroup_is_named_with_its_column_and_no_patient_is_counted_twice(oak, ledger):
+    tests = stress(oak, next(iter(ledger)))
+    assert "It beats chance, but is not shown to beat chance without the 376 patients whose sex is M" in (
+        tests.verdict.sentence
+    )
+    assert any("the 383 patients whose ECOG status is 1" in tests.influence(by).sentence for by in tests.groups)
+    assert ledger.checks["study.complete_rows"].detail.startswith("All 1,588 rows of the four studies")
+
+
 def test_thresholds_of_one_column_are_neither_rivals_nor_copies(ledger):
     claim = ledger["oak_pfs.btmb_16.c_index"]
     assert (claim.data.rivals, "other way" in claim.detail) == ((), False)

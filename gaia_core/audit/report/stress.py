@@ -39,8 +39,14 @@ class Section:
 
 
 def is_tested(claim: Claim) -> bool:
-    """A baseline is only something to beat, and a p or a best step is read off a claim that has a section."""
-    return claim.value is not None and not claim.declared.baseline and not claim.statistic.is_derived
+    """A baseline is only something to beat, and a p or a best step is read off a claim that has a section.
+
+    In a trial with arms, a figure that pools them does not say who benefits.
+    """
+    statistic = claim.statistic
+    if claim.data.arm and not statistic.is_interaction:
+        return False
+    return claim.value is not None and not claim.declared.baseline and not statistic.is_derived
 
 
 def sections(every: Sequence[Stress], canvas: Canvas) -> dict[str, Section]:

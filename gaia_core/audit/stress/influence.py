@@ -55,14 +55,19 @@ def influence(statistic: Statistic, data: ClaimRows, value: float, by: str = "")
     if rows.empty:
         return _none("Leaving any of these out leaves no value.")
     ends, top = (float(rows["value"].min()), float(rows["value"].max())), rows.iloc[0]
-    what = top["name"]
-    if by:
-        what = f"the {phrases.spelled(top['n'])} {what} {'row' if top['n'] == 1 else 'rows'}"
+    what = group_name(data, by, top["id"], top["n"], "row") if by else top["name"]
     sentence = f"Leaving out {what} {moves(statistic, value, top['value'])}."
     if not by:
         is_unmoved = statistic.text(ends[0]) == statistic.text(ends[1])
         sentence = f"{range_sentence(statistic, data.noun, ends)} {'' if is_unmoved else sentence}".strip()
     return Influence(rows.reset_index(drop=True), ends, sentence)
+
+
+def group_name(data: ClaimRows, by: str, id: str, n: int, noun: str) -> str:
+    """For example "the six taxane targets". A study's values, such as 1 and 2, mean nothing without their column."""
+    if data.score:
+        return f"the {phrases.count(n, data.noun)} whose {data.phrase(by)} is {id}"
+    return f"the {phrases.spelled(n)} {phrases.spaced(id)} {noun}{'' if n == 1 else 's'}"
 
 
 def range_sentence(statistic: Statistic, noun: str, ends: tuple[float, float]) -> str:

@@ -160,5 +160,5 @@ def _fixed_effect(statistic: Statistic, data: ClaimRows, by: str) -> Within:
             figures.append((statistic.value(group), statistic.interval(group).ends))
     if not (mean := heterogeneity(statistic.scale, figures)):
         return Within(by, None, None, f"Fewer than two groups by {phrase} have a value of {statistic.name}.")
-    method = f"Fitted within each {phrase} and averaged by inverse variance"
+    method = f"Fitted within each group by {phrase} and averaged by inverse variance"
     return _worded(statistic, by, method, mean.value, Interval(mean.interval, "", "Wald's method"))
