@@ -35,10 +35,10 @@ def main() -> None:
         for number, page in enumerate(pages):
             own_error = page.get_by_role("row", name="mean absolute error").get_by_role("cell").nth(2)
             expect(own_error).to_have_text(f"{number}.00", timeout=300_000)
-            page.get_by_role("combobox", name="Release").click()
-            page.get_by_role("option", name=_name(number)).wait_for()
+            page.locator(".st-key-release").get_by_role("button").click()
+            page.get_by_role("list", name="Releases").get_by_role("link", name=_name(number)).wait_for()
             strangers += sum(_name(other) in page.content() for other in range(VISITORS) if other != number)
-            page.keyboard.press("Tab")
+            page.keyboard.press("Escape")
         for link in ("Claims and stress tests", "BiologyBench", "Patients"):
             for page in pages:
                 page.get_by_test_id("stSidebar").get_by_role("link", name=link, exact=False).first.dispatch_event(
