@@ -52,6 +52,12 @@ def set_screen(page, size, theme):
     page.emulate_media(color_scheme=theme, media="null")
 
 
+def close_toasts(page):
+    """One lasts for seconds, on any page, and covers what is under it."""
+    page.locator("[data-testid=stToast] button[aria-label=Close]").evaluate_all("all => all.forEach(b => b.click())")
+    expect(page.get_by_test_id("stToast")).to_have_count(0, timeout=3000)
+
+
 def _arrive(page):
     settle(page)
     assert page.get_by_test_id("stException").all_inner_texts() == []
@@ -98,6 +104,7 @@ def query(page):
 
 def follow(page, name):
     """Click a link in the page's body."""
+    settle(page)
     main(page).get_by_role("link", name=name).first.click()
     settle(page)
 
@@ -128,6 +135,7 @@ def choose_release(page, title):
 
 def point_position(page, key, id):
     """Where on screen the Plotly chart of that key draws the point of that id."""
+    settle(page)  # a chart is drawn again when its intervals come
     plot = page.locator(f".st-key-{key} .js-plotly-plot")
     plot.locator(".point").first.wait_for(state="attached")
     plot.evaluate("plot => plot.scrollIntoView({block: 'center'})")
@@ -145,7 +153,6 @@ def point_at(page, key, id):
     pointer = None
     while (position := point_position(page, key, id)) != pointer:
         page.mouse.move(*(pointer := position))
-        settle(page)
     return pointer
 
 
@@ -166,6 +173,7 @@ def lasso_around(page, x, y):
 
 def click_row(page, name, row):
     """Click a row of the table with that download name, counting from 0."""
+    settle(page)
     grid = page.locator(f".st-key-table_{name} [data-testid=stDataFrame]")
     grid.locator("canvas").first.wait_for()
     grid.scroll_into_view_if_needed()
@@ -196,6 +204,7 @@ def load(page):
 
 def download(page, name):
     """The text of the table download of that name."""
+    settle(page)
     with page.expect_download() as started:
         page.locator(f".st-key-download_{name} button").click()
     return started.value.path().read_text()

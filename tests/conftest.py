@@ -154,10 +154,11 @@ def tab(profile, browser):
 
     It is for tests that only look and click. One that uploads takes `page`.
     """
-    from tests.browsing import DESKTOP, set_screen
+    from tests.browsing import DESKTOP, close_toasts, set_screen
 
     tab = profile.pages[0] if profile.pages else profile.new_page()
     set_screen(tab, DESKTOP, "light")
+    close_toasts(tab)
     return tab
 
 
