@@ -20,6 +20,7 @@ from gaia_core.text.markup import markdown
 from gaia_core.ui.embeddings import datasets, submissions
 from gaia_core.ui.embeddings.snapshots import Snapshot
 from gaia_core.ui.embeddings.submissions import Request, Sender
+from gaia_core.ui.state import polling
 from gaia_core.ui.state.uploads import HOURS, owner
 from gaia_core.ui.widgets import params, reading, show
 
@@ -59,6 +60,7 @@ def elsewhere(snapshot: Snapshot) -> None:
 
     @st.fragment(run_every=1)
     def watch() -> None:
+        polling.mark()
         if not sender.is_working:
             st.rerun()
         st.progress(sender.share, markdown(sender.status))

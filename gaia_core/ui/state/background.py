@@ -17,7 +17,7 @@ from typing import Any, Generic, TypeVar
 import streamlit as st
 
 from gaia_core.progress import Cancelled, watched
-from gaia_core.ui.state import uploads
+from gaia_core.ui.state import polling, uploads
 from gaia_core.ui.state.releases import View
 
 PATIENCE = 2.0  # seconds; what takes longer is drawn when it is ready
@@ -143,6 +143,7 @@ def _within(seconds: float, job: Job[T]) -> T | None:
 
     @st.fragment(run_every=0.5)
     def watch() -> None:
+        polling.mark()
         if job.future.done():
             st.rerun()
         doing = "Computing intervals and tests." if job.started else "Waiting for earlier work to finish."

@@ -16,7 +16,7 @@ import streamlit as st
 from gaia_core.errors import InputError
 from gaia_core.text import phrases
 from gaia_core.text.markup import markdown
-from gaia_core.ui.state import background
+from gaia_core.ui.state import background, polling
 from gaia_core.ui.widgets import show
 
 Options = Mapping[str, str] | Iterable[str]  # id -> label, or ids that are their own labels
@@ -50,7 +50,7 @@ def changed(**changes: Value) -> dict[str, list[str]]:
 
 def put(**changes: Value) -> None:
     """Change the URL in one step of the browser's history. An empty value removes its parameter."""
-    if (after := changed(**changes)) != everything():
+    if (after := changed(**changes)) != everything() and not polling.is_poll():
         st.query_params.from_dict(after)
 
 

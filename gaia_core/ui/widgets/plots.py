@@ -79,9 +79,11 @@ def chart(spec: dict[str, Any], key: str, alt: str, on_click: Callable[[dict[str
     if not on_click:
         st.vega_lite_chart(spec=spec, key=key, alt=alt, width="stretch")
         return
-    identity = f"{key}_{clicks.revision(key)}_chart"
+    identity = st.session_state[f"{key}_identity"] = f"{key}_{clicks.revision(key)}_chart"
 
     def selected() -> None:
+        if st.session_state[f"{key}_identity"] != identity:  # a busy browser still sends a replaced chart's click
+            return
         if picked := st.session_state[identity]["selection"].get("pick"):
             on_click(picked[0])
             clicks.record(key)
